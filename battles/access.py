@@ -1,0 +1,90 @@
+"""Who may see a battle, and which seats they play."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from battles.models import CODE_LENGTH, Battle, Player
+from core.errors import Forbidden, NotFound
+
+
+@dataclass
+class Sitting:
+    """A battle as one person sits at it."""
+
+    battle: Battle
+    user_id: str | None
+
+    @cached_property
+    def state(self) -> Any:
+        return self.battle.read_state()
+
+    @cached_property
+    def players(self) -> list[Player]:
+        return list(self.battle.players.order_by("id"))
+
+    @property
+    def is_maker(self) -> bool:
+        return self.battle.owner_id == self.user_id
+
+    @property
+    def is_player(self) -> bool:
+        return self.is_maker or any(player.user_id == self.user_id for player in self.players)
+
+    @cached_property
+    def seats(self) -> list[str]:
+        taken = {player.seat for player in self.players}
+        own = {player.seat for player in self.players if player.user_id == self.user_id}
+        return [s for s in self.state.seats if s in own or (self.is_maker and s not in taken)]
+
+    def require_seat(self, seat: str | None) -> str:
+        """The seat to act for: this one, or with None any of this person's."""
+        if seat is None and self.seats:
+            return self.seats[0]
+        if seat is None or not self.is_player:
+            raise Forbidden("You have no seat in this game, so you can only watch.")
+        if seat not in self.seats:
+            raise Forbidden(f"Someone else plays {self.state.seats[seat]}.")
+        return seat
+
+
+def battle_to_watch(user: User | AnonymousUser, id: str) -> Sitting:
+    battle = Battle.objects.filter(pk=id).first()
+    if battle is not None:
+        sitting = Sitting(battle, user.pk)
+        if battle.is_shared or sitting.is_player:
+            return sitting
+    raise NotFound("There is no such battle, or it is private.")
+
+
+def battle_to_play(user: User | AnonymousUser, id: str) -> Sitting:
+    sitting = battle_to_watch(user, id)
+    if not sitting.is_player:
+        raise Forbidden("You have no seat in this game, so you can only watch.")
+    return sitting
+
+
+def battle_to_manage(user: User | AnonymousUser, id: str) -> Sitting:
+    sitting = battle_to_watch(user, id)
+    if not sitting.is_maker:
+        raise Forbidden("Only its maker can say who sees this battle.")
+    return sitting
+
+
+def battle_with_code(code: str) -> Battle:
+    letters = "".join(filter(str.isalnum, code.upper()))[: CODE_LENGTH + 1]
+    battle = Battle.objects.filter(code=letters).first()
+    if battle is None:
+        raise NotFound("No game has that code. Check it with whoever set the game up.")
+    return battle
+
+
+def battles_of(user: User | None) -> QuerySet[Battle]:
+    if user is None:
+        return Battle.objects.none()
+    joined = Player.objects.filter(user=user).values("battle")
+    return Battle.objects.filter(Q(owner=user) | Q(pk__in=joined)).defer("state_json")

@@ -1,0 +1,162 @@
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import caller
+from battles import log, starting, writer
+from battles.access import Sitting, battle_to_manage, battle_to_play, battle_to_watch, battles_of
+from battles.games import GAMES, MONKEYS
+from battles.models import Battle
+from battles.monkeys.preview import Preview, preview
+from battles.monkeys.rules.firing import Attack
+from battles.monkeys.rules.muster import warnings
+from battles.starting import BattlePatch
+from core import rest
+from core.errors import Refusal
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, any_of, operation
+
+ANY_COMMAND = {"application/json": any_of(*(game.commands for game in GAMES.values()))}
+
+
+class BattleSummary(Struct):
+    id: str
+    game: str
+    status: str
+    seq: int
+    title: str
+    page: str
+    visibility: str
+    updated: datetime
+
+
+class SeatAnswer(Struct):
+    """`players` are those who have taken it. `yours` says whether the caller may act for it."""
+
+    id: str
+    name: str
+    players: list[str]
+    yours: bool
+
+
+class BattleDetail(BattleSummary):
+    """`code` lets others join, and is shown to players alone."""
+
+    rulebook: str
+    code: str | None
+    seats: list[SeatAnswer]
+    warnings: list[str]
+    state: Annotated[Any, Meta(extra_json_schema=any_of(*(g.state for g in GAMES.values())))]
+
+
+def summary(battle: Battle) -> BattleSummary:
+    return BattleSummary(
+        id=battle.pk,
+        game=battle.game_key,
+        status=battle.status,
+        seq=battle.seq,
+        title=battle.title,
+        page=battle.get_absolute_url(),
+        visibility=battle.visibility,
+        updated=battle.updated,
+    )
+
+
+def detail(sitting: Sitting) -> BattleDetail:
+    battle, state = sitting.battle, sitting.state
+    return BattleDetail(
+        **asdict(summary(battle)),
+        rulebook=battle.rulebook_id,
+        code=battle.code if sitting.is_player else None,
+        seats=[
+            SeatAnswer(
+                id, name, [p.name for p in sitting.players if p.seat == id], id in sitting.seats
+            )
+            for id, name in state.seats.items()
+        ],
+        warnings=warnings(state) if battle.game is MONKEYS else [],
+        state=state,
+    )
+
+
+class BattlesView(APIView):
+    @operation("list_battles", answers=rest.Page[BattleSummary], parameters=[CURSOR])
+    def get(self, request: Request) -> Response:
+        """Those that the caller made or joined, the newest first."""
+        battles = battles_of(caller(request))
+        return rest.paged(request, battles, "-created", lambda rows: list(map(summary, rows)))
+
+    @operation(
+        "create_battle",
+        takes=starting.NewBattle,
+        answers=BattleDetail,
+        status=201,
+        parameters=[IDEMPOTENCY_KEY],
+    )
+    def post(self, request: Request) -> Response:
+        """Its maker plays every seat that no one else takes."""
+        user, wish = caller(request), rest.body(request, starting.NewBattle)
+        return rest.created(rest.attempt(request), lambda: detail(starting.start(user, wish)))
+
+
+class JoinView(APIView):
+    @operation(
+        "join_battle", takes=starting.Joining, answers=BattleDetail, parameters=[IDEMPOTENCY_KEY]
+    )
+    def post(self, request: Request) -> Response:
+        """Takes a side or a hero, and may bring a troop to a side that has none."""
+        user, joining = caller(request), rest.body(request, starting.Joining)
+        id = rest.attempt(request).once(lambda: starting.join(user, joining).battle.pk)
+        return Response(detail(battle_to_watch(user, id)))
+
+
+class BattleView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation("get_battle", answers=BattleDetail)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(detail(battle_to_watch(request.user, id)))
+
+    @operation("update_battle", takes=BattlePatch, answers=BattleDetail)
+    def patch(self, request: Request, id: str) -> Response:
+        sitting = battle_to_manage(request.user, id)
+        writer.set_visibility(sitting.battle, rest.body(request, BattlePatch).visibility)
+        return Response(detail(sitting))
+
+
+class CommandsView(APIView):
+    @operation(
+        "give_command", takes=ANY_COMMAND, answers=BattleDetail, parameters=[IDEMPOTENCY_KEY]
+    )
+    def post(self, request: Request, id: str) -> Response:
+        """A refusal is a 409 that says why, and changes nothing."""
+        user = caller(request)
+        order = rest.body(request, battle_to_play(user, id).battle.game.commands)
+        rest.attempt(request).once(lambda: str(writer.play(user, id, order).battle.seq))
+        return Response(detail(battle_to_watch(user, id)))
+
+
+class PreviewView(APIView):
+    @operation("preview_attack", takes=Attack, answers=Preview)
+    def post(self, request: Request, id: str) -> Response:
+        """Changes nothing, and works whoever's turn it is."""
+        sitting = battle_to_watch(request.user, id)
+        if sitting.battle.game is not MONKEYS:
+            raise Refusal("no-attacks", f"{sitting.battle.game.name} has no attack to preview.")
+        return Response(preview(sitting.state, rest.body(request, Attack), sitting.battle.book))
+
+
+class LogView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation("read_log", answers=rest.Page[log.LogEntry], parameters=[CURSOR])
+    def get(self, request: Request, id: str) -> Response:
+        """From the set-up on."""
+        sitting = battle_to_watch(request.user, id)
+        entries = log.entries_of(sitting)
+        return rest.paged(request, entries, "seq", lambda rows: log.told(sitting, rows))

@@ -1,0 +1,75 @@
+"""The pages that come before play: setting a game up, joining one, and who may watch."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.guests import actor, visitor
+from accounts.models import User
+from battles import starting, writer
+from battles.access import Sitting, battle_to_manage, battle_with_code
+from battles.elite.rules import MOST_HEROES
+from core.errors import Problem
+from core.taps import Notice, tap_attempt, tapped
+from roster import sources
+from roster.search import find_troops
+
+MOST_TROOPS_OFFERED = 100
+
+
+def troop_choices(user: User | None) -> dict[str, list[tuple[str, str]]]:
+    own = find_troops(user).values_list("id", "name")[:MOST_TROOPS_OFFERED]
+    examples = [(key, sources.example_file(key).name) for key in sources.EXAMPLES]
+    return {"Your troops": list(own), "Examples": examples}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_battle(request: HttpRequest, game: str) -> HttpResponse:
+    notice = None
+    if request.method == "POST":
+        try:
+            wish, user = tapped(request.POST, starting.NewBattle), actor(request)
+            attempt = tap_attempt(request, user.pk)
+            return redirect("battle", attempt.once(lambda: starting.start(user, wish).battle.pk))
+        except Problem as problem:
+            notice = Notice.of(problem)
+    troops = troop_choices(visitor(request))
+    usual = request.GET.get("troop") or next(iter(troops["Your troops"]), sources.EXAMPLES)[0]
+    first, second, *_ = [*request.POST.getlist("troops"), usual, sources.EXAMPLES[-1]]
+    heroes = [*request.POST.getlist("heroes"), *[""] * MOST_HEROES][:MOST_HEROES]
+    context = {
+        "troops": troops,
+        "first": first,
+        "second": second,
+        "heroes": heroes,
+        "notice": notice,
+    }
+    template = f"battles/{game}/new.html"
+    return render(request, template, context, status=notice.status if notice else 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest) -> HttpResponse:
+    code = request.POST.get("code") or request.GET.get("code", "")
+    sitting = notice = None
+    try:
+        if code:
+            sitting = Sitting(battle_with_code(code), request.user.pk)
+        if request.method == "POST":
+            joining, user = tapped(request.POST, starting.Joining), actor(request)
+            attempt = tap_attempt(request, user.pk)
+            return redirect("battle", attempt.once(lambda: starting.join(user, joining).battle.pk))
+    except Problem as problem:
+        notice = Notice.of(problem)
+    troops = troop_choices(visitor(request))
+    context = {"code": code, "sitting": sitting, "troops": troops, "notice": notice}
+    return render(request, "battles/join.html", context, status=notice.status if notice else 200)
+
+
+@require_POST
+def share_battle(request: HttpRequest, id: str) -> HttpResponse:
+    battle = battle_to_manage(request.user, id).battle
+    writer.set_visibility(battle, tapped(request.POST, starting.BattlePatch).visibility)
+    messages.info(request, f"Who can watch: {battle.get_visibility_display().lower()}")
+    return redirect(battle)

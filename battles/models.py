@@ -1,0 +1,114 @@
+"""A battle, its log and its players. Only `battles.writer` changes them."""
+
+import secrets
+from functools import cache
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from battles.engine import Record
+from battles.games import GAMES, Game
+from core.models import Shareable
+from core.shapes import NAME_LENGTH
+from rulebooks.catalogue import Rulebook
+from rulebooks.models import Version, rulebook
+
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that can be read as another
+CODE_LENGTH = 8
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+@cache
+def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape)
+
+
+class Battle(Shareable):
+    """The state is kept beside the log, so a tap costs the same in round 30 as in round 1."""
+
+    game_key = models.CharField(max_length=10, choices={k: g.name for k, g in GAMES.items()})
+    rulebook = models.ForeignKey(Version, models.PROTECT, related_name="battles")
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
+    seq = models.PositiveIntegerField(default=0)
+    state_json = models.TextField()
+    # These two repeat the state, so that lists need not read it.
+    title = models.TextField()
+    status = models.CharField(max_length=8)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("battle", args=[self.pk])
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.game_key]
+
+    @property
+    def book(self) -> Rulebook:
+        return rulebook(self.rulebook_id)
+
+    def read_state(self, json: str = "") -> Any:
+        return _decoder(self.game.state).decode(json or self.state_json)
+
+
+class Player(models.Model):
+    """Someone who has taken a seat. The battle's maker plays every seat that no one has."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="players")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="seats")
+    seat = models.CharField(max_length=10)
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["battle", "user", "seat"], name="one_player_a_seat")
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.seat
+
+
+class Entry(models.Model):
+    """One step of the log. Entry 0 is the set-up."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="entries")
+    seq = models.PositiveIntegerField()
+    seat = models.CharField(max_length=10, blank=True)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="Never shown: it tells teammates' latest commands apart for undo.",
+    )
+    format = models.PositiveSmallIntegerField(default=1)
+    command_json = models.TextField(blank=True)
+    rolls = models.JSONField(default=list)
+    events_json = models.TextField()
+    undone_by = models.PositiveIntegerField(null=True, help_text="The seq of the undo.")
+    checkpoint = models.TextField(blank=True, help_text="Now and then, the state after it.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["battle", "seq"], name="one_entry_a_seq")]
+
+    def __str__(self) -> str:
+        return f"Entry {self.seq}"
+
+    def record(self, game: Game) -> Record:
+        events = _decoder(list[game.events]).decode(self.events_json)  # type: ignore[name-defined]
+        command = _decoder(game.commands).decode(self.command_json) if self.command_json else None
+        return Record(self.seq, events, command, self.rolls, self.undone_by is not None)

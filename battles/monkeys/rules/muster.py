@@ -1,0 +1,141 @@
+"""A battle copies each troop as it starts, so later edits to the list leave it alone."""
+
+from collections import Counter
+
+from battles.monkeys.rules.events import Deployed
+from battles.monkeys.rules.state import (
+    MonkeysState,
+    PlatoonState,
+    PrimateState,
+    Side,
+    SquadState,
+    VehicleState,
+    WeaponState,
+)
+from core.errors import Refusal
+from roster.rules.appraisal import appraise
+from roster.rules.billing import is_braced, size
+from roster.rules.troop import (
+    LEADERS,
+    ROLE_NAMES,
+    Platoon,
+    Primate,
+    Squad,
+    Troop,
+    Unit,
+    Vehicle,
+    carried,
+    type_name,
+)
+from rulebooks.catalogue import Rulebook, scrap
+
+
+def deploy(state: MonkeysState, side: str, troop: Troop, book: Rulebook) -> Deployed:
+    if any(other.id == side and other.deployed for other in state.sides):
+        raise Refusal("side-has-troop", f"{state.seats[side]} is already on that side.")
+    if not troop.units:
+        raise Refusal("empty-troop", f"{troop.name} has no one in it to fight.")
+    name = f"{troop.name} II" if troop.name in state.seats.values() else troop.name
+    appraisal = appraise(troop, book)
+    problems = list(dict.fromkeys(problem.message for problem in appraisal.problems))
+    platoons = [
+        _platoon(platoon, f"{side}{number}", side, book)
+        for number, platoon in enumerate(troop.platoons, 1)
+    ]
+    return Deployed(Side(side, name, True, scrap(appraisal.cost), problems), platoons)
+
+
+def warnings(state: MonkeysState) -> list[str]:
+    """Uneven or illegal troops may fight, with a warning (T1)."""
+    found = [f"{side.name}: {problem}" for side in state.sides for problem in side.problems]
+    first, second = (sum(p.side == side.id for p in state.platoons) for side in state.sides)
+    if first and second and first != second:
+        found.insert(0, f"The sides are uneven: {first} and {second} platoons.")
+    return found
+
+
+def _platoon(platoon: Platoon, id: str, side: str, book: Rulebook) -> PlatoonState:
+    talents = {key for squad in platoon.squads for p in squad.primates for key in p.talents}
+    training = sum(book.talents[key].accuracy for key in talents if not book.talents[key].range)
+    squads = [
+        _squad(squad, f"{id}s{number}", id, training, book)
+        for number, squad in enumerate(platoon.squads, 1)
+    ]
+    return PlatoonState(id, side, platoon.name, squads)
+
+
+def _squad(squad: Squad, id: str, platoon: str, training: int, book: Rulebook) -> SquadState:
+    names = _names(squad, book)
+    primates = [
+        PrimateState(
+            id=f"{id}p{number}",
+            squad=id,
+            name=names[primate.id],
+            accuracy=book.species[primate.species].accuracy + training,
+            weapons=_weapons(primate, f"{id}p{number}", book),
+            species=primate.species,
+            role=primate.role,
+            size=size(primate, book),
+            armor=list(primate.armor),
+            talents=list(primate.talents),
+            origin=primate.id,
+        )
+        for number, primate in enumerate(squad.primates, 1)
+    ]
+    vehicles = [
+        VehicleState(
+            id=f"{id}v{number}",
+            squad=id,
+            name=names[vehicle.id],
+            accuracy=training,
+            weapons=_weapons(vehicle, f"{id}v{number}", book),
+            vehicle=vehicle.vehicle,
+        )
+        for number, vehicle in enumerate(squad.vehicles, 1)
+    ]
+    return SquadState(id, platoon, squad.name, squad.kind, primates, vehicles)
+
+
+def _names(squad: Squad, book: Rulebook) -> dict[str, str]:
+    """Those with no name of their own are told apart: Baboon Sergeant, Baboon 1, Baboon 2."""
+
+    def called(unit: Unit) -> str:
+        leads = isinstance(unit, Primate) and unit.role in LEADERS
+        rank = f" {ROLE_NAMES[unit.role]}" if leads and isinstance(unit, Primate) else ""
+        return type_name(unit, book) + rank
+
+    plain = {unit.id: called(unit) for unit in squad.units if not unit.name}
+    totals, seen = Counter(plain.values()), Counter[str]()
+    names = {unit.id: unit.name for unit in squad.units}
+    for id, name in plain.items():
+        seen[name] += 1
+        names[id] = f"{name} {seen[name]}" if totals[name] > 1 else name
+    return names
+
+
+def _weapons(unit: Unit, id: str, book: Rulebook) -> list[WeaponState]:
+    weapons = [
+        WeaponState(
+            id=f"{id}w{slot + 1}",
+            unit=id,
+            weapon=weapon.weapon,
+            ammo=weapon.ammo,
+            spares=list(weapon.spares),
+            accessories=list(weapon.accessories),
+            braced=is_braced(unit, weapon, book),
+        )
+        for slot, weapon in carried(unit)
+    ]
+    if isinstance(unit, Vehicle):
+        _stock(unit, weapons, book)
+    return weapons
+
+
+def _stock(vehicle: Vehicle, weapons: list[WeaponState], book: Rulebook) -> None:
+    """Each default weapon that was kept has the free loads that its vehicle comes with."""
+    unstocked = list(weapons)
+    for mount in book.vehicles[vehicle.vehicle].mounts:
+        if kept := next((weapon for weapon in unstocked if weapon.weapon == mount.weapon), None):
+            unstocked.remove(kept)
+            if standard := book.weapons[kept.weapon].standard:
+                kept.spares += [standard] * (mount.loads - 1)

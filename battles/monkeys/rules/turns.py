@@ -1,0 +1,95 @@
+"""Whose turn it is, and what ends with it (T1-T3)."""
+
+from battles.engine import Command, Event, Table, evolve
+from battles.monkeys.rules import events
+from battles.monkeys.rules.state import MonkeysState, PlatoonState
+from core.errors import Refusal
+from core.shapes import Reference, unknown
+from core.words import listed
+
+
+def next_platoons(state: MonkeysState) -> list[PlatoonState]:
+    """Those that may take the next turn of this round. They are all of one side."""
+    if state.round > 1:
+        return [state.get(PlatoonState, id) for id in state.order[len(state.started) :][:1]]
+    waiting = [platoon for platoon in state.platoons if platoon.id not in state.started]
+    sitting_out = state.sides[-1].id
+    if state.started:
+        sitting_out = state.get(PlatoonState, state.started[-1]).side
+    return [platoon for platoon in waiting if platoon.side != sitting_out] or waiting
+
+
+class StartTurn(Command, tag="start_turn"):
+    """`platoon` is needed only in round 1, and only where there is a choice."""
+
+    platoon: Reference | None = None
+
+    def seat(self, state: MonkeysState) -> str | None:
+        if self.platoon is not None:
+            return state.get(PlatoonState, self.platoon, "/platoon").side
+        return next((platoon.side for platoon in next_platoons(state)), None)
+
+    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        if state.active:
+            message = (
+                f"{_full_name(state.get(PlatoonState, state.active), state)} is still on its turn."
+            )
+            raise Refusal("turn-under-way", message, rule="T1")
+        choices = next_platoons(state)
+        names = listed((_full_name(platoon, state) for platoon in choices), "or")
+        if self.platoon is None and len(choices) > 1:
+            raise Refusal("platoon-needed", f"Say which platoon goes: {names}.", rule="T2")
+        platoon = state.get(PlatoonState, self.platoon or choices[0].id, "/platoon")
+        if all(choice is not platoon for choice in choices):
+            raise Refusal("out-of-turn", f"The next turn belongs to {names}.", rule="T2")
+        return [events.TurnStarted(platoon.id, state.round)]
+
+
+class EndTurn(Command, tag="end_turn"):
+    """With `start_next`, the next turn starts too, unless a player has a platoon to pick."""
+
+    start_next: bool = False
+
+    def seat(self, state: MonkeysState) -> str | None:
+        return state.get(PlatoonState, state.active).side if state.active else None
+
+    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        platoon = active_platoon(state)
+        happened: list[Event] = [events.TurnEnded(platoon.id)]
+        happened += (
+            events.ConditionChanged(unit.id, "time")
+            for squad in platoon.squads
+            for unit in squad.units
+            if unit.until is not None and unit.until <= state.round
+        )
+        happened += (
+            events.SmokeLifted(cloud.id)
+            for cloud in state.smoke
+            if cloud.platoon == platoon.id and cloud.until <= state.round
+        )
+        if len(state.started) == len(state.platoons):
+            happened.append(events.RoundStarted(state.round + 1))
+        if self.start_next and len(next_platoons(after := evolve(state, happened))) == 1:
+            happened += StartTurn().decide(after, table)
+        return happened
+
+
+class EndBattle(Command, tag="finish"):
+    """Declares the result. `winner` is a side's id; without one it is a draw."""
+
+    winner: Reference | None = None
+
+    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        if self.winner is not None and self.winner not in state.seats:
+            raise unknown("side", self.winner, state.seats, "/winner")
+        return [events.BattleEnded(self.winner)]
+
+
+def active_platoon(state: MonkeysState) -> PlatoonState:
+    if state.active is None:
+        raise Refusal("no-turn", "No turn is under way. Start the next one first.", rule="T1")
+    return state.get(PlatoonState, state.active)
+
+
+def _full_name(platoon: PlatoonState, state: MonkeysState) -> str:
+    return f"{platoon.name} of {state.seats[platoon.side]}"

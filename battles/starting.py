@@ -1,0 +1,65 @@
+"""How a battle is asked for and joined, from a page or the API alike."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from accounts.models import User
+from battles import writer
+from battles.access import Sitting, battle_with_code
+from battles.elite.rules import MOST_HEROES
+from core.models import VisibilityName
+from core.shapes import Name, OptionalName, Reference, Shape
+from roster import sources
+from roster.access import troop_to_read
+from roster.loading import load
+from roster.rules.troop import Troop
+
+
+class NewMonkeysBattle(Shape, tag_field="game", tag="monkeys"):
+    """`troops` are ids, or `red-fangs` or `canopy-guard`. With fewer than two it waits."""
+
+    troops: Annotated[list[Reference], Meta(max_length=2)] = []
+    visibility: VisibilityName = "private"
+
+
+class NewEliteGame(Shape, tag_field="game", tag="elite"):
+    """With `basic_weapon`, every hero starts with a basic weapon of that name."""
+
+    heroes: Annotated[list[Name], Meta(min_length=1, max_length=MOST_HEROES)]
+    basic_weapon: Name | None = None
+    visibility: VisibilityName = "private"
+
+
+NewBattle = NewMonkeysBattle | NewEliteGame
+
+
+class Joining(Shape):
+    """`code` is the battle's own, which its players are shown. `name` is the player's."""
+
+    code: Reference
+    seat: Reference
+    name: OptionalName = ""
+    troop: Reference | None = None
+
+
+class BattlePatch(Shape):
+    visibility: VisibilityName
+
+
+def start(maker: User, wish: NewBattle) -> Sitting:
+    if isinstance(wish, NewEliteGame):
+        return writer.start_elite(maker, wish.heroes, wish.basic_weapon, wish.visibility)
+    return writer.start_monkeys(maker, [_troop(maker, id) for id in wish.troops], wish.visibility)
+
+
+def join(user: User, joining: Joining) -> Sitting:
+    battle = battle_with_code(joining.code)
+    troop = _troop(user, joining.troop) if joining.troop else None
+    return writer.join(user, battle.pk, joining.seat, joining.name, troop)
+
+
+def _troop(user: User, id: str) -> Troop:
+    if id in sources.EXAMPLES:
+        return sources.from_file(sources.example_file(id))
+    return load(troop_to_read(user, id)).troop

@@ -1,0 +1,39 @@
+from csp.decorators import csp_update
+from django.urls import path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+import accounts.api
+import ammo.api
+import battles.api
+import roster.api
+import rulebooks.api
+
+# Swagger UI draws its icons from data: addresses.
+browser = csp_update({"img-src": ["data:"]})(
+    SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="core/api_docs.html")
+)
+
+urlpatterns = [
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("docs/", browser, name="api-docs"),
+    path("guests/", accounts.api.GuestsView.as_view()),
+    path("me/", accounts.api.MeView.as_view()),
+    path("ammo/", ammo.api.AmmoView.as_view()),
+    path("rulebooks/", rulebooks.api.RulebooksView.as_view()),
+    path("rulebooks/<id:id>/export/json", rulebooks.api.RulebookExportView.as_view()),
+    path("troops/", roster.api.TroopsView.as_view()),
+    path("troops/check/", roster.api.CheckView.as_view()),
+    path("troops/examples/", roster.api.ExamplesView.as_view()),
+    path("troops/<id:id>/", roster.api.TroopView.as_view()),
+    path("troops/<id:id>/edits/", roster.api.EditsView.as_view()),
+    path("troops/<id:id>/copy/", roster.api.CopyView.as_view()),
+    path("troops/<id:id>/export/json", roster.api.ExportView.as_view()),
+    path("loadouts/", roster.api.LoadoutsView.as_view()),
+    path("loadouts/<id:id>/", roster.api.LoadoutView.as_view()),
+    path("battles/", battles.api.BattlesView.as_view()),
+    path("battles/join/", battles.api.JoinView.as_view()),
+    path("battles/<id:id>/", battles.api.BattleView.as_view()),
+    path("battles/<id:id>/commands/", battles.api.CommandsView.as_view()),
+    path("battles/<id:id>/preview/", battles.api.PreviewView.as_view()),
+    path("battles/<id:id>/log/", battles.api.LogView.as_view()),
+]

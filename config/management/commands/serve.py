@@ -1,0 +1,61 @@
+import os
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+import ifaddr
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connections
+
+UNUSED_STATIC_FILES = ["redoc", "ext", "htmax-*", "htmx-4*"]
+
+
+class Command(BaseCommand):
+    help = "Migrates the database and serves Bandolier."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--lan", action="store_true", help="Serve the local network too.")
+        parser.add_argument("--workers", type=int, default=1, help="How many processes serve.")
+
+    def handle(self, *args: Any, port: int, lan: bool, workers: int, **options: Any) -> None:
+        interface = "0.0.0.0" if lan else "127.0.0.1"
+        require_free_port(interface, port)
+        try:
+            call_command("migrate", verbosity=0)
+        except OperationalError as error:
+            raise CommandError(f"The database can't be opened: {error}") from error
+        connections.close_all()
+        call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC_FILES)
+
+        addresses = lan_addresses() if lan else []
+        settings.ALLOWED_HOSTS += addresses
+        # Worker processes read their settings anew.
+        os.environ["BANDOLIER_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+        self.stdout.write(f"Bandolier keeps its data in {settings.DATA_DIR}")
+        for address in ["127.0.0.1", *addresses]:
+            self.stdout.write(f"Open http://{address}:{port}/")
+        self.stdout.flush()
+        uvicorn.run(
+            "config.asgi:application",
+            host=interface,
+            port=port,
+            workers=workers,
+            lifespan="off",
+            log_level="warning",
+            server_header=False,
+        )
+
+
+def require_free_port(interface: str, port: int) -> None:
+    try:
+        socket.create_server((interface, port)).close()
+    except (OSError, OverflowError) as error:
+        raise CommandError(f"Port {port} can't be used ({error}). Pick another.") from error
+
+
+def lan_addresses() -> list[str]:
+    addresses = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    return [ip for ip in addresses if isinstance(ip, str) and not ip.startswith("127.")]

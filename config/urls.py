@@ -1,0 +1,30 @@
+from django.urls import include, path
+
+import ammo.views
+import battles.lobby
+import battles.views
+import core.views
+import roster.views
+from config.home import home
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("healthz", core.views.health),
+    path("armory/", ammo.views.armory, name="armory"),
+    path("troops/", roster.views.troops, name="troops"),
+    path("troops/new/", roster.views.new_troop, name="new-troop"),
+    path("troops/<id:id>/", roster.views.troop, name="troop"),
+    path("troops/<id:id>/copy/", roster.views.copy_troop, name="copy-troop"),
+    path("battles/", battles.views.battles, name="battles"),
+    path("battles/new/", battles.lobby.new_battle, {"game": "monkeys"}, name="new-battle"),
+    path("battles/new/elite/", battles.lobby.new_battle, {"game": "elite"}, name="new-elite"),
+    path("battles/<id:id>/", battles.views.battle, name="battle"),
+    path("battles/<id:id>/log/", battles.views.battle_log, name="battle-log"),
+    path("battles/<id:id>/share/", battles.lobby.share_battle, name="share-battle"),
+    path("join/", battles.lobby.join, name="join"),
+    path("api/v1/", include("config.api_urls")),
+]
+
+handler400 = core.views.bad_request
+handler404 = core.views.not_found
+handler500 = core.views.server_error

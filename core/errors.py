@@ -1,0 +1,41 @@
+"""Every way in which Bandolier says no. Pages show the message; the API sends problem JSON."""
+
+
+class Problem(Exception):
+    status: int
+    code: str
+
+    def __init__(self, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = {name: value for name, value in details.items() if value is not None}
+
+
+class Malformed(Problem):
+    status = 400
+    code = "malformed"
+
+
+class Forbidden(Problem):
+    status = 403
+    code = "forbidden"
+
+
+class NotFound(Problem):
+    status = 404
+    code = "not-found"
+
+
+class Refusal(Problem):
+    """A rule says no, and nothing has changed."""
+
+    status = 409
+
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(message, **details)
+        self.code = code
+
+
+class TooBig(Problem):
+    status = 413
+    code = "too-big"

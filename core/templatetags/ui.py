@@ -1,0 +1,64 @@
+from functools import cache
+from typing import Any
+
+import msgspec
+from django import template
+from django.middleware.csrf import get_token
+from django.templatetags.static import static
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from core import words
+from core.ids import new_id
+
+register = template.Library()
+
+register.filter("number", words.number)
+register.filter("signed", words.signed)
+register.filter("counted", words.counted)
+register.filter("listed", words.listed)
+
+STANDINGS = {
+    "published": "The game says so.",
+    "ruling": "Bandolier's reading, where the game is unclear or silent.",
+    "house": "Bandolier's stand-in for a part of the game that it doesn't have.",
+    "second-hand": "From second-hand accounts of the base game.",
+}
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.simple_tag
+def standing(source: str, detail: str = "") -> SafeString:
+    """The badge that tells the game's own rules and figures from ours."""
+    label = f"{source} {detail}".strip()
+    return format_html(
+        '<span class="standing {}" title="{}">{}</span>', source, STANDINGS[source], label
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tap_fields(context: template.Context) -> SafeString:
+    """What every form that changes something carries: the CSRF token and an idempotency key.
+
+    A page whose taps must not land on a newer state names that field and its value as `fresh`.
+    """
+    fields = [("csrfmiddlewaretoken", get_token(context["request"])), ("key", new_id())]
+    if fresh := context.get("fresh"):
+        fields.append(fresh)
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields)
+
+
+@register.simple_tag
+def tap(command: Any = None, **fields: Any) -> SafeString:
+    """The attributes that make a button send a command: a struct, or a type and its fields."""
+    if isinstance(command, str):
+        fields = {"type": command, **fields}
+    payload = msgspec.json.encode(fields or command, enc_hook=str.__str__)
+    return format_html('name="do" value="{}"', payload.decode())

@@ -1,0 +1,21 @@
+"""Who may see and change a troop: 404 for a stranger, 403 for a reader who isn't its owner."""
+
+from django.contrib.auth.models import AnonymousUser
+
+from accounts.models import User
+from core.errors import Forbidden, NotFound
+from roster.models import Troop
+
+
+def troop_to_read(user: User | AnonymousUser, id: str) -> Troop:
+    troop = Troop.objects.filter(pk=id).first()
+    if troop is None or not (troop.is_shared or troop.owner_id == user.pk):
+        raise NotFound("There is no such troop, or it is private.")
+    return troop
+
+
+def troop_to_edit(user: User | AnonymousUser, id: str) -> Troop:
+    troop = troop_to_read(user, id)
+    if troop.owner_id != user.pk:
+        raise Forbidden("Only its owner can change this troop. Make a copy to edit your own.")
+    return troop

@@ -1,0 +1,92 @@
+"""Reads troops from their rows, in the same number of queries whatever their size."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Manager
+
+from roster import models
+from roster.rules.appraisal import Appraisal, appraise
+from roster.rules.file import TroopFile, to_file
+from roster.rules.troop import Platoon, Primate, Squad, Troop, Vehicle, Weapon
+from rulebooks.catalogue import Rulebook
+from rulebooks.models import rulebook
+
+
+@dataclass
+class Roster:
+    """A stored troop at one revision: its row, its tree, and what follows from them."""
+
+    row: models.Troop
+    troop: Troop
+
+    @property
+    def book(self) -> Rulebook:
+        return rulebook(self.troop.rulebook)
+
+    @cached_property
+    def appraisal(self) -> Appraisal:
+        return appraise(self.troop, self.book)
+
+    @cached_property
+    def file(self) -> TroopFile:
+        return to_file(self.troop, self.book)
+
+
+def load(row: models.Troop) -> Roster:
+    """The troop as one revision of it stood, even while a writer is at work."""
+    while True:
+        (roster,) = load_many([row])
+        if models.Troop.objects.filter(pk=row.pk, revision=row.revision).exists():
+            return roster
+        row.refresh_from_db()
+
+
+def load_many(rows: Sequence[models.Troop]) -> list[Roster]:
+    ids = [row.pk for row in rows]
+
+    def live(parts: Manager[Any], *fields: str) -> Iterable[tuple[Any, ...]]:
+        found = parts.filter(troop__in=ids, deleted=False).order_by("position")
+        return found.values_list("id", "name", *fields)
+
+    mounts = _weapons_by_carrier(ids)
+    primates, vehicles = defaultdict(list), defaultdict(list)
+    squads, platoons = defaultdict(list), defaultdict(list)
+    fields = ("squad", "species", "role", "fireteam", "armor", "talents", "notes")
+    for id, name, squad, species, role, team, *rest in live(models.Primate.objects, *fields):
+        weapons = [weapon for weapon in mounts[id] if weapon]
+        primates[squad].append(Primate(id, species, name, role, team, weapons, *rest))
+    for id, name, squad, kind in live(models.Vehicle.objects, "squad", "vehicle"):
+        vehicles[squad].append(Vehicle(id, kind, name, mounts[id]))
+    for id, name, platoon, kind in live(models.Squad.objects, "platoon", "kind"):
+        squads[platoon].append(Squad(id, name, kind, primates[id], vehicles[id]))
+    for id, name, troop in live(models.Platoon.objects, "troop"):
+        platoons[troop].append(Platoon(id, name, squads[id]))
+    return [
+        Roster(row, Troop(row.name, row.rulebook_id, platoons[row.pk], row.budget, row.notes))
+        for row in rows
+    ]
+
+
+def _weapons_by_carrier(troops: list[str]) -> dict[str, list[Weapon | None]]:
+    rows: Iterable[tuple[Any, ...]] = (
+        models.Weapon.objects.filter(troop__in=troops)
+        .order_by("slot", "purchases__position")
+        .values_list(
+            *("primate", "vehicle", "slot", "weapon", "accessories"),
+            *("purchases__position", "purchases__ammo"),
+        )
+    )
+    mounts: dict[str, list[Weapon | None]] = defaultdict(list)
+    for primate, vehicle, slot, kind, accessories, position, ammo in rows:
+        slots = mounts[primate or vehicle]
+        slots += [None] * (slot + 1 - len(slots))
+        weapon = slots[slot] = slots[slot] or Weapon(kind, None, [], accessories)
+        if position == models.AmmoPurchase.LOADED:
+            weapon.ammo = ammo
+        elif ammo:
+            weapon.spares.append(ammo)
+    return mounts

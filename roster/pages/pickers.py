@@ -1,0 +1,215 @@
+"""Lists to choose from. Each choice shows its stats, and what it would do, before it is made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.words import counted
+from roster import loadouts, wording
+from roster.loading import Roster
+from roster.pages.selection import Choice, Selection
+from roster.rules.edits import details, gear, structure
+from roster.rules.offers import Quotes
+from roster.rules.squad_checks import fireteams
+from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad, SquadKind, Troop, Vehicle
+
+
+@dataclass
+class Picker:
+    title: str
+    choices: list[Choice]
+    back: str
+    then: str
+    """Where a choice leads."""
+    hint: str = ""
+    template: str = "roster/sheets/picker.html"
+
+
+def platoon_picker(roster: Roster) -> Picker:
+    book = roster.book
+    quotes = Quotes(Troop("", ""), book)
+    choices = [
+        Choice(
+            f"{species.name} platoon",
+            quotes.offer(structure.AddPlatoon(species=key)),
+            wording.species_stats(species, book),
+            species,
+        )
+        for key, species in book.species.items()
+    ]
+    hint = "The smallest legal platoon of one species. Change anyone afterwards."
+    return Picker("Add a platoon", choices, "", "?", hint)
+
+
+def pick(what: str, selection: Selection, slot: int) -> Picker | None:
+    if what == "weapon" and isinstance(selection.part, Primate | Vehicle):
+        return _weapon(selection, slot)
+    picker = _PICKERS[type(selection.part)].get(what)
+    return picker(selection) if picker else None
+
+
+def _weapon(selection: Selection, slot: int) -> Picker:
+    book, unit = selection.book, selection.part
+    held = unit.weapons[slot] if slot < len(unit.weapons) else None
+    choices = [
+        selection.choice(
+            weapon.name,
+            gear.SetWeapon(**selection.scope, slot=slot, weapon=key),
+            wording.weapon_stats(weapon, book),
+            weapon,
+            chosen=held is not None and held.weapon == key,
+        )
+        for key, weapon in book.weapons.items()
+    ]
+    if not held:
+        return _picker("Add a weapon", choices, selection)
+    nothing = selection.choice("None", gear.SetWeapon(**selection.scope, slot=slot, weapon=None))
+    hint = "Ammo and accessories stay if they fit the new weapon, and are refunded if not."
+    title = f"Swap the {book.weapons[held.weapon].name}"
+    return _picker(title, [*choices, nothing], selection, hint)
+
+
+def _species(selection: Selection) -> Picker:
+    book, members = selection.book, _members(selection)
+    choices = [
+        selection.choice(
+            species.name,
+            details.SetSpecies(**selection.scope, species=key),
+            wording.species_stats(species, book),
+            species,
+            chosen=all(primate.species == key for primate in members),
+        )
+        for key, species in book.species.items()
+    ]
+    return _picker("Species", choices, selection)
+
+
+def _armor(selection: Selection) -> Picker:
+    choices = []
+    for key, armor in selection.book.armor.items():
+        worn = all(key in primate.armor for primate in _members(selection))
+        change = gear.SetArmor(**selection.scope, armor=key, on=not worn)
+        choices.append(
+            selection.choice(armor.name, change, wording.armor_stats(armor), armor, worn)
+        )
+    hint = "One suit and one helmet at most. Tap a piece again to take it off."
+    return Picker("Armor", choices, selection.link, f"{selection.link}&pick=armor", hint)
+
+
+def _role(selection: Selection) -> Picker:
+    primate, squad = selection.part, selection.place.parent
+    roles: list[tuple[Role, int | None]] = [("sergeant", None), ("trooper", None)]
+    if isinstance(squad, Squad) and squad.kind == "command":
+        teams = sorted(fireteams(squad))
+        fresh = next(number for number in range(1, len(teams) + 2) if number not in teams)
+        roles = [("co", None), ("xo", None)]
+        roles += [("specialist", team) for team in [*teams, fresh]]
+    choices = [
+        selection.choice(
+            ROLE_NAMES[role] + ("" if team is None else f", fireteam {team}"),
+            details.SetRole(**selection.scope, role=role, fireteam=team),
+            chosen=(primate.role, primate.fireteam) == (role, team),
+        )
+        for role, team in roles
+    ]
+    return _picker("Role", choices, selection)
+
+
+def _loadout(selection: Selection) -> Picker:
+    choices = []
+    for saved in loadouts.loadouts_of(selection.roster.row.owner_id):
+        change = gear.SetLoadout(**selection.scope, loadout=saved.loadout)
+        choice = selection.choice(saved.name, change)
+        if choice.offer.possible:
+            choice.detail = wording.loadout_summary(saved.loadout, selection.book)
+        choice.saved_as = saved.id
+        choices.append(choice)
+    picker = _picker("Loadouts", choices, selection)
+    picker.template = "roster/sheets/loadouts.html"
+    return picker
+
+
+def _recruits(selection: Selection) -> Picker:
+    book, squad = selection.book, selection.part
+    serving = {primate.species for primate in squad.primates}
+    choices = [
+        selection.choice(
+            species.name,
+            structure.AddPrimates(target=squad.id, species=key),
+            wording.species_stats(species, book),
+            species,
+        )
+        for key, species in sorted(book.species.items(), key=lambda item: item[0] not in serving)
+    ]
+    if squad.kind == "command":
+        hint = f"{counted(book.troop.fireteam_size, 'specialist')} of one species."
+        return Picker(f"Add a fireteam to {squad.name}", choices, "", "?", hint)
+    return Picker(f"Add a primate to {squad.name}", choices, "", "?")
+
+
+def _vehicle(selection: Selection) -> Picker:
+    book, squad = selection.book, selection.part
+    choices = [
+        selection.choice(
+            vehicle.name,
+            structure.AddVehicle(target=squad.id, vehicle=key),
+            wording.vehicle_stats(vehicle, book),
+            vehicle,
+        )
+        for key, vehicle in book.vehicles.items()
+    ]
+    return Picker(f"Add a vehicle to {squad.name}", choices, "", "?")
+
+
+def _squad(kind: SquadKind) -> Callable[[Selection], Picker]:
+    def picker(selection: Selection) -> Picker:
+        choices = [
+            selection.choice(
+                f"{species.name} squad",
+                structure.AddSquad(target=selection.part.id, kind=kind, species=key),
+                wording.species_stats(species, selection.book),
+                species,
+            )
+            for key, species in selection.book.species.items()
+        ]
+        return Picker(f"Add a {kind} squad", choices, selection.link, "?")
+
+    return picker
+
+
+def _destination(
+    verb: str, edit: type[structure.Move | structure.Copy]
+) -> Callable[[Selection], Picker]:
+    def picker(selection: Selection) -> Picker:
+        choices = []
+        for platoon in selection.roster.troop.platoons:
+            is_squad = isinstance(selection.part, Squad)
+            homes: list[Platoon | Squad] = [platoon] if is_squad else [*platoon.squads]
+            for home in homes:
+                if home is not selection.place.parent or edit is structure.Copy:
+                    offer = selection.offer_at(home, edit(**selection.scope, to=home.id))
+                    choices.append(Choice(home.name, offer, "" if is_squad else platoon.name))
+        hint = "" if choices else "Add another platoon first."
+        return Picker(f"{verb} {selection.title} to…", choices, selection.link, "?", hint)
+
+    return picker
+
+
+def _members(selection: Selection) -> list[Primate]:
+    return selection.part.primates if isinstance(selection.part, Squad) else [selection.part]
+
+
+def _picker(title: str, choices: list[Choice], selection: Selection, hint: str = "") -> Picker:
+    return Picker(title, choices, selection.link, selection.link, hint)
+
+
+_PLACING = {
+    "move": _destination("Move", structure.Move),
+    "copy": _destination("Copy", structure.Copy),
+}
+_OUTFITTING = {"species": _species, "armor": _armor, "loadout": _loadout}
+_PICKERS: dict[type, dict[str, Callable[[Selection], Picker]]] = {
+    Primate: {**_PLACING, **_OUTFITTING, "role": _role},
+    Vehicle: _PLACING,
+    Squad: {**_PLACING, **_OUTFITTING, "recruit": _recruits, "vehicle": _vehicle},
+    Platoon: {"standard": _squad("standard"), "command": _squad("command")},
+}

@@ -1,0 +1,53 @@
+"""Every change that can be made to a troop. The pages and the API send the same ones."""
+
+from core.shapes import clone
+from roster.rules.edits import details, gear, structure
+from roster.rules.edits.base import Change, Request, Workbench
+from roster.rules.troop import NewId, Troop, require_within_limits
+from rulebooks.catalogue import Rulebook
+
+
+class UndoEdit(Request, tag="undo"):
+    pass
+
+
+class RedoEdit(Request, tag="redo"):
+    pass
+
+
+Edit = (
+    structure.AddPlatoon
+    | structure.AddSquad
+    | structure.AddPrimates
+    | structure.AddVehicle
+    | structure.Remove
+    | structure.Shrink
+    | structure.Copy
+    | structure.Move
+    | structure.Reorder
+    | details.DescribeTroop
+    | details.SetBudget
+    | details.Rename
+    | details.SetNotes
+    | details.SetSpecies
+    | details.SetRole
+    | details.SetTalent
+    | gear.SetWeapon
+    | gear.SetAmmo
+    | gear.AddSpare
+    | gear.RemoveSpare
+    | gear.SetAccessory
+    | gear.LoadSquad
+    | gear.SetArmor
+    | gear.SetLoadout
+    | UndoEdit
+    | RedoEdit
+)
+
+
+def edited(troop: Troop, change: Change, book: Rulebook, new_id: NewId) -> tuple[Troop, str]:
+    """The troop after the change, and what was done in a few words."""
+    bench = Workbench(book, new_id, clone(troop))
+    summary = change.apply(bench)
+    require_within_limits(bench.troop)
+    return bench.troop, summary

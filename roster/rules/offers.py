@@ -1,0 +1,52 @@
+"""What an edit would do, found by making it on a copy: pickers show it before the tap."""
+
+from itertools import count
+
+from msgspec import Struct
+
+from core.errors import Problem
+from roster.rules.appraisal import appraise
+from roster.rules.edits import edited
+from roster.rules.edits.base import Change
+from roster.rules.troop import Troop
+from rulebooks.catalogue import Rulebook, scrap
+
+NO_BUDGET = 1e12
+
+
+class Offer(Struct):
+    change: Change
+    scrap: float = 0
+    slots: float = 0
+    """The change for each primate, where `scrap` is for them all."""
+    why_not: str = ""
+    """A rule that it would newly break."""
+    possible: bool = True
+    changes_anything: bool = True
+
+
+class Quotes:
+    """Prices edits to `troop`, which need hold only the part that they concern."""
+
+    def __init__(self, troop: Troop, book: Rulebook, unit: str = "") -> None:
+        self.troop, self.book, self.unit = troop, book, unit
+        self.before = appraise(troop, book)
+        self.known = {(p.code, p.at, p.weapon) for p in self.before.problems}
+
+    def offer(self, change: Change) -> Offer:
+        ids = map(str, count())
+        try:
+            troop, _ = edited(self.troop, change, self.book, lambda: next(ids))
+        except Problem as problem:
+            return Offer(change, why_not=problem.message, possible=False)
+        after = appraise(troop, self.book)
+        offer = Offer(
+            change, scrap(after.cost - self.before.cost), changes_anything=troop != self.troop
+        )
+        if self.unit in after.bills:
+            offer.slots = after.bills[self.unit].slots - self.before.bills[self.unit].slots
+        for found in after.problems:
+            is_worse = found.code == "overloaded" and found.at == self.unit and offer.slots > 0
+            if is_worse or (found.code, found.at, found.weapon) not in self.known:
+                offer.why_not = found.message
+        return offer

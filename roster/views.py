@@ -1,0 +1,92 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.guests import actor, visitor
+from core.errors import Problem
+from core.shapes import unknown
+from core.taps import Notice, screen, tap_attempt, tapped
+from roster import models, sources, writer
+from roster.access import troop_to_edit, troop_to_read
+from roster.loading import load, load_many
+from roster.pages import taps
+from roster.pages.overview import Overview
+from roster.pages.sheets import selection_for, sheet_for
+from roster.rules.edits.base import Change
+from roster.rules.troop import Troop
+from roster.search import SHELVES, find_troops
+
+TROOPS_A_PAGE = 24
+
+
+@require_safe
+def troops(request: HttpRequest) -> HttpResponse:
+    shelf, words = request.GET.get("shelf", "mine"), request.GET.get("q", "")
+    found = find_troops(visitor(request), shelf, words)
+    page = Paginator(found, TROOPS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "shelves": SHELVES,
+        "shelf": shelf,
+        "words": words,
+        "page": page,
+        "rosters": load_many(list(page)),
+    }
+    return render(request, "roster/troops.html", context)
+
+
+@require_POST
+def new_troop(request: HttpRequest) -> HttpResponse:
+    example = request.POST.get("example")
+    if example is None:
+        return create(request, sources.from_template())
+    if example not in sources.EXAMPLES:
+        raise unknown("example", example, sources.EXAMPLES, "/example")
+    return create(request, sources.from_file(sources.example_file(example)))
+
+
+@require_POST
+def copy_troop(request: HttpRequest, id: str) -> HttpResponse:
+    row = troop_to_read(request.user, id)
+    return create(request, sources.copy_of(load(row), rename=row.owner_id == request.user.pk))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def troop(request: HttpRequest, id: str) -> HttpResponse:
+    if request.method != "POST":
+        return _troop_screen(request, troop_to_read(request.user, id))
+    row = troop_to_edit(request.user, id)
+    try:
+        tap = tapped(request.POST, taps.Tap)
+        summary = tap_attempt(request, row.owner_id).once(lambda: taps.perform(row, tap))
+        notice = Notice(summary, undoable=isinstance(tap, Change))
+    except Problem as problem:
+        notice = Notice.of(problem)
+    row.refresh_from_db()
+    return _troop_screen(request, row, notice)
+
+
+def create(request: HttpRequest, troop: Troop) -> HttpResponse:
+    owner = actor(request)
+    id = tap_attempt(request, owner.pk).once(lambda: writer.create(owner, troop).row.pk)
+    return redirect("troop", id)
+
+
+def _troop_screen(
+    request: HttpRequest, row: models.Troop, notice: Notice | None = None
+) -> HttpResponse:
+    roster = load(row)
+    context = {
+        "row": row,
+        "troop": roster.troop,
+        "book": roster.book,
+        "appraisal": roster.appraisal,
+        "overview": Overview(roster.troop, roster.appraisal, roster.book),
+        "can_edit": row.owner_id == request.user.pk,
+        "fresh": ("expected_revision", row.revision),
+    }
+    if context["can_edit"]:
+        selection = context["selection"] = selection_for(roster, request.GET)
+        context["sheet"] = sheet_for(roster, selection, request.GET)
+        context["undo"], context["redo"] = writer.next_steps(row)
+    return screen(request, "roster/troop.html", context, notice)

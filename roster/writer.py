@@ -1,0 +1,92 @@
+"""The one writer of troops: it locks the row, checks, writes and commits."""
+
+import zlib
+
+import msgspec
+from django.db import transaction
+from django.dispatch import Signal
+
+from accounts.models import User
+from core.errors import Refusal
+from core.ids import new_id
+from core.models import VisibilityName
+from roster import models
+from roster.loading import Roster, load_many
+from roster.rules.edits import Edit, RedoEdit, UndoEdit, edited
+from roster.rules.troop import Troop
+from roster.saving import save
+
+UNDO_STEPS = 100
+
+troop_changing = Signal()
+"""Sent with `before` and `after` rosters in the transaction. A receiver may raise a Refusal."""
+
+
+@transaction.atomic
+def create(owner: User, troop: Troop) -> Roster:
+    row = models.Troop(owner=owner)
+    save(row, Troop(troop.name, troop.rulebook), troop)
+    return Roster(row, troop)
+
+
+@transaction.atomic
+def edit(troop_id: str, request: Edit) -> tuple[Roster, str]:
+    """The troop afterwards, and what was done in a few words."""
+    row = models.Troop.objects.select_for_update().get(pk=troop_id)
+    if request.expected_revision not in (None, row.revision):
+        message = (
+            "This troop was changed in another tab or on another device, so that edit was not "
+            "made. Look it over, then try again."
+        )
+        raise Refusal("stale", message)
+    (before,) = load_many([row])
+    if isinstance(request, UndoEdit | RedoEdit):
+        troop, summary = _step(before, back=isinstance(request, UndoEdit))
+    else:
+        troop, summary = edited(before.troop, request, before.book, new_id)
+        if troop == before.troop:
+            return before, ""
+        _remember(before, summary)
+    after = Roster(row, troop)
+    troop_changing.send(models.Troop, before=before, after=after)
+    save(row, before.troop, troop)
+    return after, summary
+
+
+def file_away(
+    row: models.Troop, visibility: VisibilityName | None = None, archived: bool | None = None
+) -> None:
+    """Changes where a troop is kept and who sees it, which is no edit to the list."""
+    given = {"visibility": visibility, "archived": archived}
+    changes = {field: value for field, value in given.items() if value is not None}
+    models.Troop.objects.filter(pk=row.pk).update(**changes)
+    row.refresh_from_db()
+
+
+def next_steps(row: models.Troop) -> tuple[str, str]:
+    """What undo and redo would each act on, or "" for nothing."""
+    steps = list(row.steps.order_by("id").values_list("summary", "undone"))
+    undo = next((summary for summary, undone in reversed(steps) if not undone), "")
+    return undo, next((summary for summary, undone in steps if undone), "")
+
+
+def _remember(before: Roster, summary: str) -> None:
+    steps = before.row.steps
+    steps.filter(undone=True).delete()
+    steps.create(summary=summary, other_side=_pack(before.troop))
+    steps.filter(pk__in=steps.order_by("-id").values("id")[UNDO_STEPS:]).delete()
+
+
+def _step(current: Roster, *, back: bool) -> tuple[Troop, str]:
+    verb = "undo" if back else "redo"
+    step = current.row.steps.filter(undone=not back).order_by("-id" if back else "id").first()
+    if step is None:
+        raise Refusal(f"nothing-to-{verb}", f"There is nothing to {verb}.")
+    troop = msgspec.json.decode(zlib.decompress(step.other_side), type=Troop)
+    step.undone, step.other_side = back, _pack(current.troop)
+    step.save()
+    return troop, f"{'Undid' if back else 'Redid'} “{step.summary}”"
+
+
+def _pack(troop: Troop) -> bytes:
+    return zlib.compress(msgspec.json.encode(troop))

@@ -1,0 +1,25 @@
+from typing import Any
+
+import msgspec
+from django.apps import AppConfig
+from django.apps import apps as installed_apps
+from django.db.models.signals import post_migrate
+
+from rulebooks.starter import starters
+
+
+class RulebooksConfig(AppConfig):
+    name = "rulebooks"
+
+    def ready(self) -> None:
+        post_migrate.connect(store_starters, sender=self)
+
+
+def store_starters(using: str, apps: Any = installed_apps, **kwargs: Any) -> None:
+    try:
+        versions = apps.get_model("rulebooks", "Version").objects.using(using)
+    except LookupError:  # migrated back to nothing
+        return
+    for version_id, book in starters().items():
+        content = msgspec.json.encode(book).decode()
+        versions.get_or_create(id=version_id, defaults={"name": book.name, "content": content})
