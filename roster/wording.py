@@ -99,9 +99,9 @@ def role_name(primate: Primate) -> str:
 
 def caption(unit: Unit, book: Rulebook) -> str:
     """What its name doesn't say."""
-    has_rank = isinstance(unit, Primate) and (unit.role != "trooper" or unit.fireteam is not None)
-    rank = role_name(unit) if has_rank and isinstance(unit, Primate) else ""
-    return line(unit.name and type_name(unit, book), rank)
+    rank = role_name(unit) if isinstance(unit, Primate) else ""
+    is_news = rank != ROLE_NAMES["trooper"] and rank not in unit.name.split()
+    return line(unit.name and type_name(unit, book), is_news and rank)
 
 
 def kit(primate: Primate, book: Rulebook) -> list[str]:

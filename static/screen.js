@@ -87,6 +87,7 @@ function tap(form, button) {
   waiting.add(identity);
   values.set("key", newKey());
   if (form.hasAttribute("data-clear")) form.reset();
+  if (button?.hasAttribute("data-to-top")) scrollTo(0, 0);
   enqueue(() => {
     // This page's own earlier taps are no reason to call this one stale.
     for (const name of FRESH_FIELDS.filter((name) => values.has(name))) {
@@ -164,6 +165,7 @@ const untouched = new WeakSet();
 Object.assign(Idiomorph.defaults.callbacks, {
   beforeNodeMorphed(old, fresh) {
     untouched.delete(old);
+    if (old.localName === "details" && old.id === fresh.id) untouched.add(old);
     if (!old.matches?.("input:not([type=hidden]), textarea")) return true;
     const isTick = old.type === "checkbox" || old.type === "radio";
     const isSame = old.defaultValue === fresh.defaultValue && old.defaultChecked === fresh.defaultChecked;
@@ -171,7 +173,6 @@ Object.assign(Idiomorph.defaults.callbacks, {
     return !(untouched.has(old) && old.localName === "textarea");
   },
   beforeAttributeUpdated(name, element) {
-    if (name === "open" || name === "inert") return false;
-    return !((name === "value" || name === "checked") && untouched.has(element));
+    return name !== "inert" && !(["open", "value", "checked"].includes(name) && untouched.has(element));
   },
 });

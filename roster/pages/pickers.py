@@ -60,6 +60,7 @@ def _weapon(selection: Selection, slot: int) -> Picker:
         )
         for key, weapon in book.weapons.items()
     ]
+    choices.sort(key=lambda choice: bool(choice.offer.why_not))
     if not held:
         return _picker("Add a weapon", choices, selection)
     nothing = selection.choice("None", gear.SetWeapon(**selection.scope, slot=slot, weapon=None))

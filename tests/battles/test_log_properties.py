@@ -1,0 +1,123 @@
+"""Random play through the real writer, with undo and redo anywhere in the log."""
+
+import random
+from contextlib import suppress
+from typing import get_args
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from battles import log, starting, writer
+from battles.access import battle_to_watch
+from battles.engine import Redo, Undo, replay
+from battles.monkeys.board import Board
+from battles.monkeys.rules.conditions import Condition
+from core.errors import Problem
+from core.shapes import parse
+
+
+def monkeys_move(state, pick):
+    if state.active is None:
+        return {"type": "start_turn"}
+    squad = pick.choice(state.pieces[state.active].squads)
+    weapons = [weapon for unit in squad.units for weapon in unit.weapons]
+    weapon = pick.choice([w for w in weapons if w.empty or w.spares] or weapons)
+    enemy = pick.choice([s for s in state.squads if s.platoon != state.active])
+    aim = {
+        "weapons": [w.id for w in pick.sample(weapons, pick.choice([1, 1, 3]))],
+        "target": pick.choice([enemy, *enemy.vehicles]).id,
+        "cover": pick.random() < 0.5,
+    }
+    victim, condition = pick.choice(enemy.primates).id, pick.choice(get_args(Condition))
+    return pick.choice(
+        [
+            {"type": "attack", **aim},
+            {"type": "attack", **aim, "dice": {"ammo": 1, "effect": [2]}},
+            {"type": "record_attack", **aim, "outcomes": {victim: "wia"}},
+            {"type": "smoke", "weapon": "a1s1p3w1", "squads": [enemy.id]},
+            {"type": "mark_empty", "weapon": weapon.id},
+            {"type": "reload", "weapon": weapon.id, "spare": pick.choice([None, *weapon.spares])},
+            {
+                "type": "reload",
+                "weapon": weapon.id,
+                "spare": pick.choice(["inc", "trc", "missile"]),
+            },
+            {"type": "set_condition", "unit": victim, "condition": condition},
+            {"type": "move", "squad": squad.id},
+            {"type": "end_turn", "start_next": pick.random() < 0.5},
+        ]
+    ) | {"confirm": pick.random() < 0.7}
+
+
+def elite_move(state, pick):
+    hero = pick.choice(state.heroes).id
+    weapon = pick.choice([w.id for h in state.heroes for w in h.weapons] or ["none"])
+    return pick.choice(
+        [
+            *[{"type": "activate", "weapon": weapon}] * 8,
+            {"type": "equip", "hero": hero, "name": "Gun", "basic": pick.random() < 0.2},
+            {"type": "search", "hero": hero, "at_crate": pick.random() < 0.7},
+            {"type": "hand_over", "weapon": weapon, "hero": hero},
+            {"type": "discard", "weapon": weapon},
+        ]
+    )
+
+
+def spares_are_accounted_for(sitting, opening, records):
+    loaded = [e for r in records if not r.undone for e in r.events if getattr(e, "from_spare", 0)]
+    for unit in opening.units:
+        for weapon in unit.weapons:
+            used = [event.ammo for event in loaded if event.weapon == weapon.id]
+            assert sorted(sitting.state.pieces[weapon.id].spares + used) == sorted(weapon.spares)
+    assert Board(sitting.state, sitting.battle.book, sitting.seats).platoons
+
+
+def tokens_are_in_range(sitting, opening, records):
+    assert all(0 <= w.tokens <= 3 for hero in sitting.state.heroes for w in hero.weapons)
+
+
+@pytest.mark.parametrize(
+    ("wish", "move", "invariant"),
+    [
+        (
+            starting.NewMonkeysBattle(["red-fangs", "canopy-guard"]),
+            monkeys_move,
+            spares_are_accounted_for,
+        ),
+        (starting.NewEliteGame(["Ana", "Bo"]), elite_move, tokens_are_in_range),
+    ],
+    ids=["monkeys", "elite"],
+)
+@settings(max_examples=settings().max_examples // 4)
+@given(seed=st.integers())
+def test_any_log_replays_to_the_stored_state_and_undo_restores_the_one_before(
+    owner, monkeypatch, wish, move, invariant, seed
+):
+    pick = random.Random(seed)
+    monkeypatch.setattr(writer, "roll_die", lambda: pick.randint(1, 6))
+    monkeypatch.setattr(writer, "CHECKPOINT_EVERY", 7)
+    sitting = starting.start(owner.user, wish)
+    id, game, opening = sitting.battle.pk, sitting.battle.game, sitting.state
+
+    def play(order):
+        return writer.play(owner.user, id, order).state
+
+    for _ in range(60):
+        before = sitting.state
+        after = None
+        with suppress(Problem):
+            if pick.random() < 0.25:
+                play(pick.choice([Undo, Redo])(seq=pick.randint(0, sitting.battle.seq)))
+            else:
+                after = play(parse(move(before, pick), game.commands))
+        if after is not None and pick.random() < 0.3:
+            assert play(Undo()) == before
+            assert play(Redo()) == after
+        sitting = battle_to_watch(owner.user, id)
+        records = [entry.record(game) for entry in sitting.battle.entries.order_by("seq")]
+        assert [record.seq for record in records] == list(range(sitting.battle.seq + 1))
+        assert replay(game.state(), records) == sitting.state
+        invariant(sitting, opening, records)
+    assert sitting.battle.seq > 5
+    assert all(entry.text for entry in log.told(sitting, log.entries_of(sitting)))

@@ -1,0 +1,98 @@
+import pytest
+from django.test import Client
+
+from tests.cast import Person, refusal
+
+
+def join(person, battle, seat, **fields):
+    return person.post("battles/join/", {"code": battle["code"], "seat": seat, **fields})
+
+
+@pytest.fixture
+def battle(owner, member):
+    lobby = owner.battle(troops=["red-fangs"])
+    return join(member, lobby, "b", troop=member.troop("canopy-guard")["id"], name="Kim").json()
+
+
+def test_a_battle_with_one_troop_waits_in_the_lobby(owner):
+    lobby = owner.battle(troops=["red-fangs"])
+    assert lobby["status"] == "lobby"
+    assert refusal(owner.command(lobby, "start_turn")) == (409, "not-started")
+    assert refusal(join(owner, lobby, "a", troop="red-fangs")) == (409, "side-has-troop")
+    started = join(owner, lobby, "b", troop="red-fangs").json()
+    assert (started["status"], [seat["yours"] for seat in started["seats"]]) == (
+        "playing",
+        [True] * 2,
+    )
+
+
+def test_joining_is_an_entry_that_names_the_seat(battle, member):
+    entry = member.get(f"battles/{battle['id']}/log/").json()["results"][1]
+    assert (battle["status"], battle["seq"], entry["seat"]) == ("playing", 1, "b")
+    assert entry["text"][0] == "Kim takes Canopy Guard."
+    assert [b["id"] for b in member.get("battles/").json()["results"]] == [battle["id"]]
+
+
+def test_no_one_acts_or_undoes_for_a_side_that_another_has_taken(battle, owner, member):
+    assert refusal(member.command(battle, "start_turn")) == (403, "forbidden")
+    owner.play(battle, "start_turn")
+    assert refusal(member.command(battle, "end_turn")) == (403, "forbidden")
+    assert refusal(member.command(battle, "undo", seq=2)) == (403, "forbidden")
+    assert refusal(member.command(battle, "undo")) == (409, "nothing-to-undo")
+    assert refusal(owner.command(battle, "mark_empty", weapon="b1s1p1w1")) == (403, "forbidden")
+
+
+def test_teammates_share_a_side_and_each_undoes_their_own(battle, member):
+    mate = Person()
+    join(mate, battle, "b")
+    member.play(battle, "mark_empty", weapon="b1s1p1w1")
+    mate.play(battle, "mark_empty", weapon="b1s1p2w1")
+    command = member.play(battle, "undo")["state"]["platoons"][1]["squads"][0]["primates"]
+    assert [primate["weapons"][0]["empty"] for primate in command[:2]] == [False, True]
+
+
+def test_a_hero_has_one_player_and_the_maker_plays_the_rest(owner, member, stranger):
+    mission = owner.mission()
+    spaced = mission | {"code": f" {mission['code'][:4]}-{mission['code'][4:]} ".lower()}
+    assert join(member, spaced, "h2").status_code == 200
+    assert refusal(join(stranger, mission, "h2")) == (409, "seat-taken")
+    equips = [
+        person.command(mission, "equip", hero=hero, name="Gun").status_code
+        for person in (owner, member)
+        for hero in ("h1", "h2")
+    ]
+    assert equips == [200, 403, 403, 200]
+
+
+def test_a_stranger_finds_nothing_of_a_private_battle(battle, stranger):
+    path = f"battles/{battle['id']}/"
+    responses = [
+        stranger.get(path),
+        stranger.get(f"{path}log/"),
+        stranger.patch(path, visibility="public"),
+        stranger.post(f"{path}preview/", {}),
+        stranger.command(battle, "start_turn"),
+        join(stranger, {"code": "WRONG"}, "a"),
+        stranger.browser.get(battle["page"]),
+        stranger.browser.get(f"{battle['page']}log/"),
+        stranger.browser.post(f"{battle['page']}share/", {"visibility": "link"}),
+        stranger.tap(battle["page"], {"type": "start_turn"}),
+    ]
+    assert {response.status_code for response in responses} == {404}
+    assert refusal(Client().get(f"/api/v1/{path}")) == (401, "unauthenticated")
+
+
+def test_a_shared_battle_can_be_watched_and_no_more(battle, owner, member, stranger):
+    path = f"battles/{battle['id']}/"
+    assert refusal(member.patch(path, visibility="link")) == (403, "forbidden")
+    owner.patch(path, visibility="link")
+    assert stranger.get(path).json()["code"] is None
+    page = Client().get(f"{battle['page']}?menu=1")
+    assert (page.status_code, battle["code"] in page.text) == (200, False)
+    assert refusal(stranger.command(battle, "finish")) == (403, "forbidden")
+    assert stranger.tap(battle["page"], {"type": "finish"}).status_code == 403
+
+
+def test_a_private_troop_cannot_be_fielded_by_another(owner, stranger):
+    wish = {"game": "monkeys", "troops": [owner.troop()["id"], "red-fangs"]}
+    assert refusal(stranger.post("battles/", wish)) == (404, "not-found")
