@@ -23,7 +23,7 @@ class Remark(Struct, frozen=True):
     standing: Standing
 
 
-class Check(Struct):
+class Check(Struct, kw_only=True):
     cost: float
     budget: float
     legal: bool
@@ -66,7 +66,13 @@ def check(troop: Troop, appraisal: Appraisal, file: TroopFile) -> Check:
         return list(dict.fromkeys(found))
 
     problems, advice = remarks(appraisal.problems), remarks(appraisal.advice)
-    return Check(appraisal.cost, appraisal.budget, appraisal.legal, problems, advice)
+    return Check(
+        cost=appraisal.cost,
+        budget=appraisal.budget,
+        legal=appraisal.legal,
+        problems=problems,
+        advice=advice,
+    )
 
 
 def summary(roster: Roster, file: TroopFile | None = None) -> TroopSummary:

@@ -3,6 +3,7 @@ import pytest
 from tests.cast import Person, refusal
 from tests.troops import file, platoon
 
+QUERIES_A_COMMAND = 10
 BREAKERS = {"weapons": [f"a1s2p{n}w1" for n in range(1, 6)], "target": "b1s3"}
 
 
@@ -158,6 +159,3 @@ def test_a_tap_costs_as_many_queries_late_in_a_game_as_early(owner, django_asser
             owner.play(mission, "search", hero="h1", at_crate=True)
         for _ in range(30):
             owner.play(mission, "search", hero="h1", at_crate=True)
-
-
-QUERIES_A_COMMAND = 10

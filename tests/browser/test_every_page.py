@@ -1,0 +1,40 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, a.row, .tick, summary")]
+    .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.5)
+    .map((control) => control.outerHTML)"""
+
+
+def tour(phone):
+    """Stops at each page and sheet."""
+    for page in ("/", "/armory/", "/troops/", "/battles/new/", "/battles/new/elite/", "/join/"):
+        yield phone.visit(page)
+    yield phone.copy_example()
+    for steps in (["Cinder"], ["Assault Rifle"], ["Done", "Edit Breakers"], ["Done", "Share"]):
+        for step in steps:
+            phone.tap(step)
+        yield
+    yield phone.fight_example()
+    yield phone.tap("Attack", phone.card("Spotters"))
+    yield phone.tap("Roll")
+    yield phone.tap("Carry on")
+    yield phone.tap("Cinder")
+    yield phone.visit("/battles/")
+    phone.visit("/battles/new/elite/")
+    phone.type("Hero 1", "Ana")
+    yield phone.tap("Start the mission")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_pages_fit_a_phone_and_have_no_serious_accessibility_fault(device, theme):
+    phone, faults = device(color_scheme=theme, reduced_motion="reduce"), []
+    for _ in tour(phone):
+        page = phone.page
+        for violation in Axe().run(page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                faults.append((page.url, violation["id"], violation["nodes"][0]["html"]))
+        faults += [(page.url, "small", html) for html in page.evaluate(SMALL_TARGETS)]
+        if page.evaluate("document.documentElement.scrollWidth") > 390:
+            faults.append((page.url, "too wide"))
+    assert faults == []

@@ -1,0 +1,79 @@
+"""The real `serve`, on an empty data folder, driven by the API manual's own curl commands."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+from tests.needs import program
+
+ROOT = Path(__file__).parents[2]
+
+
+def serve(data, port):
+    unset = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
+    env = {name: value for name, value in os.environ.items() if name not in unset}
+    return subprocess.Popen(
+        [sys.executable, ROOT / "manage.py", "serve", "--port", str(port)],
+        env=env | {"BANDOLIER_DATA": str(data)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+@contextmanager
+def serving(data):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    site = f"http://127.0.0.1:{port}"
+    with serve(data, port) as server:
+        try:
+            patience = ["--retry", "60", "--retry-delay", "1", "--retry-connrefused"]
+            subprocess.run([program("curl"), "-fs", *patience, f"{site}/healthz"], check=True)
+            yield site
+        finally:
+            server.send_signal(signal.SIGINT)
+
+
+def test_the_manuals_walkthrough_runs_and_its_games_survive_a_restart(tmp_path):
+    manual = (ROOT / "docs" / "api.md").read_text()
+    script = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL))
+    with serving(tmp_path) as site:
+        script = script.replace("http://127.0.0.1:8000", site) + 'echo "$TOKEN $BATTLE $GAME"'
+        run = subprocess.run(["bash", "-euc", script], capture_output=True, text=True, check=True)
+        with urlopen(site) as home:
+            stylesheet = re.search(r"/static/bandolier\.\w+\.css", home.read().decode())[0]
+        with urlopen(site + stylesheet) as styles:
+            assert "immutable" in styles.headers["Cache-Control"]
+    *answers, ids = run.stdout.splitlines()
+    answers = [json.loads(answer) for answer in answers]
+    assert [answer["code"] for answer in answers if "detail" in answer] == ["no-ammo"]
+    assert (answers[0]["legal"], answers[0]["cost"]) == (True, 250)
+
+    token, battle, game = ids.split()
+    with serving(tmp_path) as site:
+
+        def get(path):
+            headers = {"Authorization": f"Bearer {token}"}
+            with urlopen(Request(f"{site}/api/v1/battles/{path}/", headers=headers)) as response:
+                return json.load(response)
+
+        assert get(battle)["state"]["round"] == 4
+        assert get(game)["state"]["heroes"][0]["weapons"][0]["tokens"] == 3
+        told = " ".join(line for entry in get(f"{battle}/log")["results"] for line in entry["text"])
+    for words in ("Tracers:", "at attack 3", "lays smoke", "cloud lifts", "1 stunned", "a spare"):
+        assert words in told
+
+
+def test_a_port_in_use_is_a_clear_error(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        output, _ = serve(tmp_path, taken.getsockname()[1]).communicate()
+    assert "can't be used" in output
+    assert "Traceback" not in output
