@@ -35,5 +35,16 @@ class Token(Identified):
         return secret
 
 
+class Handover(models.Model):
+    """A user's open link for carrying on from another device."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Handover of {self.user}"
+
+
 def digest(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()

@@ -6,6 +6,7 @@ import accounts.api
 import ammo.api
 import battles.api
 import roster.api
+import roster.transfer_api
 import rulebooks.api
 
 # Swagger UI draws its icons from data: addresses.
@@ -18,6 +19,7 @@ urlpatterns = [
     path("docs/", browser, name="api-docs"),
     path("guests/", accounts.api.GuestsView.as_view()),
     path("me/", accounts.api.MeView.as_view()),
+    path("me/handover/", accounts.api.HandoverView.as_view()),
     path("ammo/", ammo.api.AmmoView.as_view()),
     path("rulebooks/", rulebooks.api.RulebooksView.as_view()),
     path("rulebooks/<id:id>/export/json", rulebooks.api.RulebookExportView.as_view()),
@@ -27,7 +29,9 @@ urlpatterns = [
     path("troops/<id:id>/", roster.api.TroopView.as_view()),
     path("troops/<id:id>/edits/", roster.api.EditsView.as_view()),
     path("troops/<id:id>/copy/", roster.api.CopyView.as_view()),
-    path("troops/<id:id>/export/json", roster.api.ExportView.as_view()),
+    path("troops/<id:id>/export/<extension>", roster.transfer_api.ExportView.as_view()),
+    path("troops/import/", roster.transfer_api.ImportView.as_view()),
+    path("troops/import/check/", roster.transfer_api.ImportCheckView.as_view()),
     path("loadouts/", roster.api.LoadoutsView.as_view()),
     path("loadouts/<id:id>/", roster.api.LoadoutView.as_view()),
     path("battles/", battles.api.BattlesView.as_view()),

@@ -20,6 +20,7 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 DEBUG = env.bool("BANDOLIER_DEBUG", False)
 SECRET_KEY = env.str("BANDOLIER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("BANDOLIER_HOSTS", default=[])]
+LAN_ADDRESS = env.str("BANDOLIER_LAN_ADDRESS", "")
 
 INSTALLED_APPS = [
     "config",

@@ -1,9 +1,11 @@
 from django.urls import include, path
 
+import accounts.views
 import ammo.views
 import battles.lobby
 import battles.views
 import core.views
+import roster.transfer_views
 import roster.views
 from config.home import home
 
@@ -15,6 +17,13 @@ urlpatterns = [
     path("troops/new/", roster.views.new_troop, name="new-troop"),
     path("troops/<id:id>/", roster.views.troop, name="troop"),
     path("troops/<id:id>/copy/", roster.views.copy_troop, name="copy-troop"),
+    path("troops/import/", roster.transfer_views.import_troop, name="import-troop"),
+    path("troops/<id:id>/print/", roster.transfer_views.print_troop, name="print-troop"),
+    path(
+        "troops/<id:id>/export/<extension>", roster.transfer_views.export_troop, name="export-troop"
+    ),
+    path("carry/", accounts.views.carry, name="carry"),
+    path("carry/<slug:secret>/", accounts.views.arrive, name="arrive"),
     path("battles/", battles.views.battles, name="battles"),
     path("battles/new/", battles.lobby.new_battle, {"game": "monkeys"}, name="new-battle"),
     path("battles/new/elite/", battles.lobby.new_battle, {"game": "elite"}, name="new-elite"),

@@ -1,5 +1,9 @@
 """Every way in which Bandolier says no. Pages show the message; the API sends problem JSON."""
 
+from msgspec import Struct
+
+from core.words import counted
+
 
 class Problem(Exception):
     status: int
@@ -14,6 +18,21 @@ class Problem(Exception):
 class Malformed(Problem):
     status = 400
     code = "malformed"
+
+
+class LineError(Struct, omit_defaults=True):
+    line: int
+    message: str
+    nearest: str | None = None
+
+
+class Unreadable(Malformed):
+    """A file with errors in it, each on its line."""
+
+    def __init__(self, first: LineError, *rest: LineError) -> None:
+        more = f" ({counted(len(rest), 'more error')})" if rest else ""
+        message = f"Line {first.line}: {first.message}{more}"
+        super().__init__(message, errors=[first, *rest], nearest=first.nearest)
 
 
 class Forbidden(Problem):

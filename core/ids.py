@@ -1,7 +1,7 @@
 import base64
 import secrets
 
-ID_LENGTH = 16
+from core.shapes import ID_LENGTH
 
 
 def new_id() -> str:

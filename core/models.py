@@ -3,7 +3,8 @@ from typing import Literal
 from django.conf import settings
 from django.db import models
 
-from core.ids import ID_LENGTH, new_id
+from core.ids import new_id
+from core.shapes import ID_LENGTH
 
 VisibilityName = Literal["private", "link", "public"]
 

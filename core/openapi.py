@@ -21,6 +21,18 @@ IDEMPOTENCY_KEY = OpenApiParameter(
 _components: dict[str, dict[str, Any]] = {}
 
 
+BINARY = {"type": "string", "format": "binary"}
+UPLOAD = {
+    "multipart/form-data": {
+        "type": "object",
+        "properties": {
+            "file": BINARY,
+            "text": {"type": "string", "description": "In place of a file."},
+        },
+    }
+}
+
+
 def schema_of(shape: Any) -> dict[str, Any]:
     (schema,), components = msgspec.json.schema_components(
         [shape], ref_template="#/components/schemas/{name}"

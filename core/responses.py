@@ -6,6 +6,8 @@ import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from core.errors import LineError
+
 PROBLEM_JSON = "application/problem+json"
 
 
@@ -19,6 +21,7 @@ class ProblemDetails(msgspec.Struct):
     type: str = "about:blank"
     path: str | msgspec.UnsetType = msgspec.UNSET
     nearest: str | msgspec.UnsetType = msgspec.UNSET
+    errors: list[LineError] | msgspec.UnsetType = msgspec.UNSET
     rule: str | msgspec.UnsetType = msgspec.UNSET
 
 

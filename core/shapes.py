@@ -14,6 +14,7 @@ from core.words import nearest, shortened
 
 T = TypeVar("T")
 
+ID_LENGTH = 16
 NAME_LENGTH = 120
 NOTES_LENGTH = 5000
 

@@ -1,4 +1,3 @@
-from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
@@ -14,7 +13,6 @@ from core.shapes import Shape
 from roster import answers, loadouts, sources, writer
 from roster.access import troop_to_edit, troop_to_read
 from roster.answers import Check, TroopDetail, TroopSummary
-from roster.exporting import download
 from roster.loading import load, load_many
 from roster.rules.appraisal import appraise
 from roster.rules.edits import Edit
@@ -140,11 +138,3 @@ class LoadoutView(APIView):
         if not loadouts.forget(caller(request).pk, id):
             raise NotFound("You have no such loadout.")
         return Response(status=204)
-
-
-class ExportView(APIView):
-    permission_classes = [IsAuthenticatedOrReadOnly]
-
-    @operation("export_troop", answers=TroopFile)
-    def get(self, request: Request, id: str) -> HttpResponse:
-        return download(load(troop_to_read(request.user, id)), "json")

@@ -1,10 +1,12 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.templatetags.static import static
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.guests import actor, visitor
 from core.errors import Problem
+from core.links import link_to
 from core.shapes import unknown
 from core.taps import Notice, screen, tap_attempt, tapped
 from roster import models, sources, writer
@@ -12,7 +14,7 @@ from roster.access import troop_to_edit, troop_to_read
 from roster.loading import load, load_many
 from roster.pages import taps
 from roster.pages.overview import Overview
-from roster.pages.sheets import selection_for, sheet_for
+from roster.pages.sheets import ShareSheet, selection_for, sheet_for
 from roster.rules.edits.base import Change
 from roster.rules.troop import Troop
 from roster.search import SHELVES, find_troops
@@ -83,10 +85,14 @@ def _troop_screen(
         "appraisal": roster.appraisal,
         "overview": Overview(roster.troop, roster.appraisal, roster.book),
         "can_edit": row.owner_id == request.user.pk,
+        "link": link_to(request, row.get_absolute_url()),
+        "picture": link_to(request, static("preview.png")),
         "fresh": ("expected_revision", row.revision),
     }
     if context["can_edit"]:
         selection = context["selection"] = selection_for(roster, request.GET)
         context["sheet"] = sheet_for(roster, selection, request.GET)
         context["undo"], context["redo"] = writer.next_steps(row)
+    if request.GET.get("open") == "share":
+        context["sheet"] = ShareSheet(roster)
     return screen(request, "roster/troop.html", context, notice)

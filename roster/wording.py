@@ -2,12 +2,14 @@
 
 from collections import Counter
 
+from ammo.descriptions import describe
 from core.words import counted, number, signed
 from roster.rules.edits.gear import Loadout
 from roster.rules.troop import ROLE_NAMES, Primate, Unit, Weapon, type_name
 from rulebooks.catalogue import (
     SIZE_NAMES,
     AccessoryType,
+    AmmoType,
     ArmorType,
     Rulebook,
     Species,
@@ -15,6 +17,7 @@ from rulebooks.catalogue import (
     VehicleType,
     WeaponType,
 )
+from rulebooks.glossary import FEATURES
 
 AT_THE_TABLE = "settled at the table"
 
@@ -44,8 +47,15 @@ def weapon_stats(weapon: WeaponType, book: Rulebook) -> str:
         weapon.accuracy and f"Accuracy {signed(weapon.accuracy)}",
         weapon.area and f"Area {weapon.area}",
         weapon.arc and f"Firing Arc {weapon.arc}",
-        *(feature.replace("-", " ").title() for feature in weapon.features),
+        *(FEATURES[feature][0] for feature in weapon.features),
         weapon.standard is None and "No reload",
+    )
+
+
+def ammo_stats(ammo: AmmoType, book: Rulebook) -> str:
+    return (
+        line(ammo.short, *(effect.name for effect in describe(ammo, book)))
+        or "No effect of its own"
     )
 
 

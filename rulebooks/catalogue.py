@@ -10,8 +10,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from core.ids import ID_LENGTH
-from core.shapes import Key, Name, Notes, Shape
+from core.shapes import ID_LENGTH, Key, Name, Notes, Shape
 
 Standing = Literal["published", "ruling", "house"]
 Effect = Literal[

@@ -3,8 +3,7 @@ from functools import lru_cache
 import msgspec
 from django.db import models
 
-from core.ids import ID_LENGTH
-from core.shapes import NAME_LENGTH
+from core.shapes import ID_LENGTH, NAME_LENGTH
 from rulebooks.catalogue import Rulebook
 from rulebooks.starter import starters
 

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from ammo import rules as ammo_rules
 from ammo.descriptions import EffectText, describe
 from roster import wording
+from roster.formats import FORMATS
 from roster.loading import Roster
 from roster.pages.pickers import Picker, pick, platoon_picker
 from roster.pages.selection import Choice, Selection
@@ -23,6 +24,17 @@ from rulebooks.catalogue import SIZE_NAMES, scrap
 @dataclass
 class PlainSheet:
     template: str
+
+
+class ShareSheet:
+    """The only sheet that a reader has too."""
+
+    template = "roster/sheets/share.html"
+    formats = FORMATS
+    visibilities = {"private": "Private", "link": "By link", "public": "Public"}
+
+    def __init__(self, roster: Roster) -> None:
+        self.text = FORMATS["txt"].write(roster.troop, roster.book).decode()
 
 
 class PartSheet:
@@ -154,7 +166,7 @@ def selection_for(roster: Roster, query: QueryDict) -> Selection | None:
 def sheet_for(roster: Roster, selection: Selection | None, query: QueryDict) -> Sheet | None:
     if selection is None:
         wanted = query.get("open")
-        if wanted in ("troop", "problems", "share"):
+        if wanted in ("troop", "problems"):
             return PlainSheet(f"roster/sheets/{wanted}.html")
         return platoon_picker(roster) if wanted == "platoon" else None
     slot = next((slot for slot in range(MOST_WEAPONS) if str(slot) == query.get("slot")), 0)

@@ -28,6 +28,7 @@ class Line(Struct):
     weapon: int | None = None
     slots: float = 0
     size: int | None = None
+    is_issued: bool = False
 
 
 class Bill(Struct):
@@ -58,6 +59,18 @@ def is_braced(unit: Unit, weapon: Weapon, book: Rulebook) -> bool:
     return book.weapons[weapon.weapon].size - size(unit, book) >= BRACED
 
 
+def spares_in_hand(unit: Unit, book: Rulebook) -> dict[int, list[str]]:
+    """By slot: those bought, and the free loads of each default weapon that a vehicle kept."""
+    spares = {slot: list(weapon.spares) for slot, weapon in carried(unit)}
+    unstocked = carried(unit)
+    for mount in [] if isinstance(unit, Primate) else book.vehicles[unit.vehicle].mounts:
+        if kept := next((held for held in unstocked if held[1].weapon == mount.weapon), None):
+            unstocked.remove(kept)
+            if standard := book.weapons[kept[1].weapon].standard:
+                spares[kept[0]] += [standard] * (mount.loads - 1)
+    return spares
+
+
 def _lines(unit: Unit, book: Rulebook) -> Iterator[Line]:
     if isinstance(unit, Primate):
         species = book.species[unit.species]
@@ -80,10 +93,12 @@ def _armament(unit: Unit, defaults: list[str], book: Rulebook) -> Iterator[Line]
     for slot, weapon in carried(unit):
         kind = book.weapons[weapon.weapon]
         label, price = kind.name, kind.cost
-        if weapon.weapon in unclaimed:
+        if is_issued := weapon.weapon in unclaimed:
             unclaimed.remove(weapon.weapon)
             label, price = f"{kind.name}, included", 0
-        yield Line("weapon", weapon.weapon, label, kind, price, slot, size=kind.size)
+        yield Line(
+            "weapon", weapon.weapon, label, kind, price, slot, size=kind.size, is_issued=is_issued
+        )
         yield from _fittings(weapon, slot, book)
     for key in unclaimed:
         kind = book.weapons[key]

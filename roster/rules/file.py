@@ -80,7 +80,7 @@ class TroopFile(Shape, kw_only=True):
 
 
 def tidy_notes(notes: str) -> str:
-    return "\n".join(line.rstrip() for line in notes.strip().splitlines())
+    return "\n".join(line.strip() for line in notes.strip().splitlines())
 
 
 def require_known(what: str, key: str, known: Collection[str], path: str) -> str:
@@ -104,7 +104,8 @@ class Reader:
         require_at_most("primates", sum(e.count for squad in squads for e in squad.primates))
         require_at_most("vehicles", sum(len(squad.vehicles) for squad in squads))
         platoons = [self._platoon(e, f"/platoons/{i}") for i, e in enumerate(file.platoons)]
-        return Troop(file.name.strip(), rulebook, platoons, file.budget, tidy_notes(file.notes))
+        budget = None if file.budget is None else scrap(file.budget)
+        return Troop(file.name.strip(), rulebook, platoons, budget, tidy_notes(file.notes))
 
     def weapon(self, entry: WeaponEntry, path: str) -> Weapon:
         book = self.book

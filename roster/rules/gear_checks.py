@@ -54,7 +54,8 @@ def _burden(primate: Primate, bill: Bill, book: Rulebook) -> Iterator[Finding]:
     if not primate.weapons:
         yield Finding("unarmed", "Every primate needs a weapon.", primate.id, "B7")
     if bill.slots > book.troop.slots:
-        message = f"Carries {counted(bill.slots, 'slot')} of gear, with room for {number(book.troop.slots)}."
+        room = number(book.troop.slots)
+        message = f"Carries {counted(bill.slots, 'slot')} of gear, with room for {room}."
         yield Finding("overloaded", message, primate.id, "B9")
     own_size = size(primate, book)
     has_braced = False

@@ -15,6 +15,13 @@ def tour(phone):
         for step in steps:
             phone.tap(step)
         yield
+    yield phone.tap("By link")
+    yield phone.tap("Print")
+    yield phone.visit("/troops/import/")
+    phone.type("Or paste a list", "Hello\nSquad: A\nBaboon")
+    yield phone.tap("Read the list")
+    phone.visit("/carry/")
+    yield phone.tap("Show my code")
     yield phone.fight_example()
     yield phone.tap("Attack", phone.card("Spotters"))
     yield phone.tap("Roll")

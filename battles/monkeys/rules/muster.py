@@ -14,7 +14,7 @@ from battles.monkeys.rules.state import (
 )
 from core.errors import Refusal
 from roster.rules.appraisal import appraise
-from roster.rules.billing import is_braced, size
+from roster.rules.billing import is_braced, size, spares_in_hand
 from roster.rules.troop import (
     LEADERS,
     ROLE_NAMES,
@@ -23,7 +23,6 @@ from roster.rules.troop import (
     Squad,
     Troop,
     Unit,
-    Vehicle,
     carried,
     type_name,
 )
@@ -114,28 +113,16 @@ def _names(squad: Squad, book: Rulebook) -> dict[str, str]:
 
 
 def _weapons(unit: Unit, id: str, book: Rulebook) -> list[WeaponState]:
-    weapons = [
+    spares = spares_in_hand(unit, book)
+    return [
         WeaponState(
             id=f"{id}w{slot + 1}",
             unit=id,
             weapon=weapon.weapon,
             ammo=weapon.ammo,
-            spares=list(weapon.spares),
+            spares=spares[slot],
             accessories=list(weapon.accessories),
             braced=is_braced(unit, weapon, book),
         )
         for slot, weapon in carried(unit)
     ]
-    if isinstance(unit, Vehicle):
-        _stock(unit, weapons, book)
-    return weapons
-
-
-def _stock(vehicle: Vehicle, weapons: list[WeaponState], book: Rulebook) -> None:
-    """Each default weapon that was kept has the free loads that its vehicle comes with."""
-    unstocked = list(weapons)
-    for mount in book.vehicles[vehicle.vehicle].mounts:
-        if kept := next((weapon for weapon in unstocked if weapon.weapon == mount.weapon), None):
-            unstocked.remove(kept)
-            if standard := book.weapons[kept.weapon].standard:
-                kept.spares += [standard] * (mount.loads - 1)

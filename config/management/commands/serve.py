@@ -32,8 +32,10 @@ class Command(BaseCommand):
 
         addresses = lan_addresses() if lan else []
         settings.ALLOWED_HOSTS += addresses
+        settings.LAN_ADDRESS = settings.LAN_ADDRESS or next(iter(addresses), "")
         # Worker processes read their settings anew.
         os.environ["BANDOLIER_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+        os.environ["BANDOLIER_LAN_ADDRESS"] = settings.LAN_ADDRESS
         self.stdout.write(f"Bandolier keeps its data in {settings.DATA_DIR}")
         for address in ["127.0.0.1", *addresses]:
             self.stdout.write(f"Open http://{address}:{port}/")
@@ -57,5 +59,7 @@ def require_free_port(interface: str, port: int) -> None:
 
 
 def lan_addresses() -> list[str]:
-    addresses = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    return [ip for ip in addresses if isinstance(ip, str) and not ip.startswith("127.")]
+    """A home router's range first, before those of containers and VPNs."""
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    usable = (ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254.")))
+    return sorted(usable, key=lambda ip: not ip.startswith("192.168."))

@@ -7,7 +7,7 @@ from roster.rules.edits.base import Change, PartChange, Workbench
 from roster.rules.edits.gear import exchanged, toggle
 from roster.rules.file import Fireteam, require_known, tidy_notes
 from roster.rules.troop import ROLE_NAMES, Platoon, Role, Squad
-from rulebooks.catalogue import Scrap
+from rulebooks.catalogue import Scrap, scrap
 
 
 class DescribeTroop(Change, tag="describe_troop"):
@@ -29,7 +29,7 @@ class SetBudget(Change, tag="set_budget"):
     budget: Scrap | None = None
 
     def apply(self, bench: Workbench) -> str:
-        bench.troop.budget = self.budget
+        bench.troop.budget = None if self.budget is None else scrap(self.budget)
         if self.budget is None:
             return "Went back to the usual budget"
         return f"Set the budget to {number(self.budget)}"

@@ -1,0 +1,52 @@
+"""Carrying a guest to another device, by a link that works once and not for long."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils import timezone
+
+from accounts.models import Handover, User, digest
+from core.errors import NotFound
+
+LINK_LASTS = timedelta(minutes=10)
+
+merging = Signal()
+"""Sent with `guest` and `into` before the guest is deleted. Each app moves what it keeps."""
+
+
+def offer(user: User) -> tuple[str, datetime]:
+    """The link's secret and when it expires. Any earlier link stops working."""
+    secret, expires = secrets.token_urlsafe(24), timezone.now() + LINK_LASTS
+    Handover.objects.update_or_create(
+        user=user, defaults={"digest": digest(secret), "expires": expires}
+    )
+    return secret, expires
+
+
+def offered(secret: str) -> Handover:
+    found = Handover.objects.filter(digest=digest(secret), expires__gt=timezone.now()).first()
+    if found is None:
+        raise _spent()
+    return found
+
+
+@transaction.atomic
+def accept(secret: str, current: User | None) -> User:
+    """The user to sign in as. A guest who is already on this device brings all their things."""
+    handover = offered(secret)
+    user = handover.user
+    if not Handover.objects.filter(digest=handover.digest).delete()[0]:
+        raise _spent()
+    if current and current.is_guest and current != user:
+        merging.send(User, guest=current, into=user)
+        current.tokens.update(user=user)
+        User.objects.filter(pk=current.pk).delete()
+    return user
+
+
+def _spent() -> NotFound:
+    return NotFound(
+        "This link was already used, or has expired. Make a new one on the other device."
+    )

@@ -1,0 +1,173 @@
+"""A troop as it is being read from any format, with what went wrong on which line."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Any, NoReturn
+
+from msgspec import Struct
+
+from core.errors import LineError, Malformed, Unreadable
+from core.shapes import parse
+from core.words import shortened
+from roster.formats.decoding import to_number
+from roster.formats.lexicon import Lexicons, Term, squash
+from roster.rules.file import PlatoonEntry, PrimateEntry, SquadEntry, TroopFile, VehicleEntry
+from roster.rules.troop import MOST_SPARES, require_at_most
+from rulebooks.catalogue import Rulebook
+
+GAME = "Monkeys With Guns"
+MOST_ERRORS = 20
+UNNAMED = "Imported troop"
+
+Shelf = Callable[[str | None], tuple[str, Rulebook]]
+"""Finds a rulebook version by its id, or without one the newest starter."""
+
+
+class Reading(Struct):
+    """`notices` tell of whatever in the file was passed over."""
+
+    file: TroopFile
+    notices: list[str] = []
+    stated_cost: float | None = None
+
+
+class Draft:
+    def __init__(self, shelf: Shelf, version: str | None) -> None:
+        self.version, self.book = shelf(version)
+        self.lexicons = Lexicons(self.book)
+        self.line: int | Callable[[], int] = 1
+        """Where the reader is. A function, for a format in which finding out takes work."""
+        self.header: dict[str, Any] = {"format": 1, "name": UNNAMED}
+        self.platoons: list[PlatoonEntry] = []
+        self.notices: list[str] = []
+        self.stated_cost: float | None = None
+        self._errors: list[LineError] = []
+        self._counts = {"squads": 0, "primates": 0, "vehicles": 0}
+
+    @property
+    def line_number(self) -> int:
+        return self.line() if callable(self.line) else self.line
+
+    def fail(self, message: str, nearest: str | None = None) -> None:
+        error = LineError(self.line_number, message, nearest)
+        if error not in self._errors:
+            self._errors.append(error)
+        if len(self._errors) >= MOST_ERRORS:
+            self._refuse()
+
+    def pass_over(self, what: str) -> None:
+        if len(self.notices) < MOST_ERRORS:
+            self.notices.append(f"Line {self.line_number}: passed over {what}.")
+        elif len(self.notices) == MOST_ERRORS:
+            self.notices.append("More lines like these were passed over.")
+
+    def term(self, text: str, *sections: str) -> Term:
+        """What `text` names. If nothing, that is an error, and the key is empty."""
+        lexicon = self.lexicons.of(*sections)
+        if found := lexicon.find(text):
+            return found
+        near = lexicon.nearest(text)
+        hint = f" Did you mean “{lexicon.spell(*near)}”?" if near else ""
+        self.fail(f"Unknown {lexicon.noun} “{shortened(text.strip())}”.{hint}", near and near[1])
+        return sections[0], ""
+
+    def key(self, text: str, section: str) -> str:
+        return self.term(text, section)[1]
+
+    def repeated(self, text: str) -> tuple[int, str]:
+        """“2 AP”, “2x AP” and “AP ×2” are each two of “AP”."""
+        if match := re.fullmatch(r"(\d{1,9})(?:\s*[x×]\s+|\s*×|\s+)(.+)", text, re.IGNORECASE):
+            return int(match[1]), match[2]
+        if match := re.fullmatch(r"(.+)\s[x×]\s?(\d{1,9})", text, re.IGNORECASE):
+            return int(match[2]), match[1]
+        return 1, text
+
+    def copies(self, key: str, count: int) -> list[str]:
+        if count > MOST_SPARES:
+            self.fail(f"{count:,} of one thing is more than the limit of {MOST_SPARES}.")
+        return [key] * min(count, MOST_SPARES)
+
+    def number(self, text: str) -> float | None:
+        try:
+            return to_number(text)
+        except ValueError as error:
+            self.fail(str(error))
+            return None
+
+    def whole_number(self, text: str) -> float | None:
+        number = self.number(text)
+        return int(number) if number is not None and number.is_integer() else number
+
+    def describe(self, **fields: Any) -> None:
+        if self.checked({**self.header, "platoons": [], **fields}, TroopFile):
+            self.header |= fields
+
+    def add_platoon(self, name: str) -> PlatoonEntry:
+        platoon = self.checked({"name": name, "squads": []}, PlatoonEntry) or PlatoonEntry("", [])
+        self.platoons.append(platoon)
+        require_at_most("platoons", len(self.platoons))
+        return platoon
+
+    def add_squad(self, platoon: PlatoonEntry, name: str, kind: str) -> SquadEntry:
+        fields = {"name": name, "kind": kind or "standard", "primates": []}
+        squad = self.checked(fields, SquadEntry) or SquadEntry("", "standard", [])
+        platoon.squads.append(squad)
+        self._count("squads", 1)
+        return squad
+
+    def add_primate(self, squad: SquadEntry, fields: dict[str, Any]) -> PrimateEntry | None:
+        fields = fields | {"role": fields.get("role") or "trooper"}
+        primate: PrimateEntry | None = self.checked(fields, PrimateEntry)
+        if primate:
+            self._count("primates", primate.count)
+            squad.primates.append(primate)
+        return primate
+
+    def add_vehicle(self, squad: SquadEntry, fields: dict[str, Any]) -> None:
+        """It takes the same fields as a primate, so that what a vehicle can't have is reported."""
+        count = fields.pop("count", 1)
+        for name in ("role", "fireteam", "armor", "talents", "notes"):
+            if fields.pop(name, None) not in (None, "", []):
+                self.fail(f"A vehicle has no {name}.")
+        if not isinstance(count, int) or count < 1:
+            self.fail("The count must be a whole number of at least 1.")
+        elif vehicle := self.checked(fields, VehicleEntry):
+            self._count("vehicles", count)
+            squad.vehicles += [vehicle] * count
+
+    def checked(self, fields: object, shape: Any) -> Any:
+        try:
+            return parse(fields, shape)
+        except Malformed as error:
+            self.fail(re.sub(r"^/(?:\S*/)?(\w+)", r"The \1", error.message))
+            return None
+
+    def finish(self) -> Reading:
+        if self._errors:
+            self._refuse()
+        file = TroopFile(**self.header, rulebook=self.version, platoons=self.platoons)
+        return Reading(file, self.notices, self.stated_cost)
+
+    def _count(self, what: str, more: int) -> None:
+        self._counts[what] += more
+        require_at_most(what, self._counts[what])
+
+    def _refuse(self) -> NoReturn:
+        raise Unreadable(*sorted(self._errors, key=lambda error: error.line))
+
+
+def require_our_game(name: str) -> None:
+    if squash(GAME) not in squash(name):
+        raise Malformed(f"This is a roster for {shortened(name, 100)}, and not for {GAME}.")
+
+
+def version_in(text: str) -> str | None:
+    """The rulebook's id from “Starter (0123456789abcdef)”."""
+    found = re.search(r"\b[0-9a-f]{16}\b(?=\W*$)", text[-200:].lower())
+    return found[0] if found else None
+
+
+def runs(keys: Iterable[str]) -> list[tuple[str, int]]:
+    """Repeats counted, but only side by side, so that the order survives."""
+    return [(key, len(list(run))) for key, run in groupby(keys)]

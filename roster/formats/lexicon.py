@@ -1,0 +1,92 @@
+"""A rulebook's entries by whatever people call them: `hi-ex`, HI-EX or High Explosive."""
+
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from core.words import shortened
+from roster.rules.troop import ROLE_NAMES
+from rulebooks.catalogue import Rulebook
+
+Term = tuple[str, str]
+"""A section of the rulebook, and a key in it."""
+
+NOUNS = {
+    "weapons": "weapon",
+    "accessories": "accessory",
+    "vehicles": "vehicle",
+    "talents": "talent",
+}
+
+# Names that the text list and the spreadsheet would take for their own punctuation or words.
+_UNSAFE = re.compile(
+    r"""[,;:+|"“”„()\[\]]|^\W|^\d|^(spare|unarmed|none|empty|notes?)\b"""
+    r"|\b(co|xo|specialist|sergeant|trooper|fireteam \d+)$",
+    re.IGNORECASE,
+)
+_WORDS: dict[str, dict[str, list[str]]] = {
+    "role": {role: [name] for role, name in ROLE_NAMES.items()},
+    "kind": {"command": ["Command", "Command squad"], "standard": ["Standard", "Standard squad"]},
+}
+_WORDS["role"]["co"].append("Commanding officer")
+_WORDS["role"]["xo"].append("Executive officer")
+_WORDS["role"]["sergeant"].append("Sgt")
+
+
+def squash(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold()).replace("armour", "armor")
+
+
+class Lexicon:
+    """The entries of some sections, which one place in a file may name."""
+
+    def __init__(self, book: Rulebook, *sections: str) -> None:
+        self.noun = " or ".join(NOUNS.get(section, section) for section in sections)
+        self._spellings = {
+            (section, key): [*names, key, f"{section} {key}"]
+            for section in sections
+            for key, names in _names(book, section)
+        }
+        self._exact: dict[str, Term] = {}
+        self._loose: dict[str, Term] = {}
+        # Where two entries share a spelling, a key wins over a name.
+        for position in (-1, -2, 0, 1):
+            for term, spellings in self._spellings.items():
+                self._exact.setdefault(spellings[position], term)
+                self._loose.setdefault(squash(spellings[position]), term)
+
+    def find(self, text: str) -> Term | None:
+        word = squash(text)
+        found = self._exact.get(text.strip()) or self._loose.get(word)
+        return found or self._loose.get(word.removesuffix("s")) if word else found
+
+    def nearest(self, text: str) -> Term | None:
+        matches = get_close_matches(squash(shortened(text)), self._loose, n=1, cutoff=0.4)
+        return self._loose[matches[0]] if matches else None
+
+    def spell(self, section: str, key: str) -> str:
+        """The most readable spelling that `find` leads back from."""
+        spellings = self._spellings[section, key]
+        safe = (s for s in spellings if not _UNSAFE.search(s) or section in _WORDS)
+        return next((s for s in safe if self.find(s) == (section, key)), spellings[-1])
+
+
+class Lexicons:
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+        self._made: dict[tuple[str, ...], Lexicon] = {}
+
+    def of(self, *sections: str) -> Lexicon:
+        if sections not in self._made:
+            self._made[sections] = Lexicon(self._book, *sections)
+        return self._made[sections]
+
+
+def _names(book: Rulebook, section: str) -> Iterator[tuple[str, list[str]]]:
+    if section in _WORDS:
+        yield from _WORDS[section].items()
+        return
+    entries: Mapping[str, Any] = getattr(book, section)
+    for key, entry in entries.items():
+        yield key, [name for name in (getattr(entry, "short", None), entry.name) if name]

@@ -1,0 +1,153 @@
+"""A troop on paper: squad cards, and a reference of only the rules that it uses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ammo import rules as ammo_rules
+from ammo.descriptions import describe, effect_text
+from roster import wording
+from roster.rules.appraisal import Appraisal
+from roster.rules.billing import is_braced, size, spares_in_hand
+from roster.rules.troop import Platoon, Primate, Squad, Troop, Unit, carried, title
+from rulebooks import glossary
+from rulebooks.catalogue import Item, Rulebook, Standing, WeaponType
+
+ItemT = TypeVar("ItemT", bound=Item)
+
+LINES_A_CARD = 32
+"""About what fits on a page. A longer squad goes on in another card, and not across the fold."""
+LETTERS_A_LINE = 110
+
+
+@dataclass
+class Arm:
+    kind: WeaponType
+    ammo: str | None
+    damage: int
+    spares: list[tuple[str, range]]
+    extras: list[str]
+
+
+class Fighter:
+    def __init__(self, unit: Unit, cost: float, book: Rulebook) -> None:
+        self.title, self.caption, self.cost = title(unit, book), wording.caption(unit, book), cost
+        self.kit: list[str] = []
+        self.notes = ""
+        if isinstance(unit, Primate):
+            species = book.species[unit.species]
+            self.accuracy, self.speed, self.size = species.accuracy, species.speed, size(unit, book)
+            self.morale: int | None = species.morale
+            self.armor = sum(book.armor[key].armor for key in unit.armor)
+            self.kit, self.notes = wording.kit(unit, book), unit.notes
+        else:
+            hull = book.vehicles[unit.vehicle]
+            self.accuracy, self.speed, self.size = 0, hull.speed, hull.size
+            self.morale, self.armor = None, hull.armor
+        spares = spares_in_hand(unit, book)
+        self.arms = [
+            Arm(
+                kind := book.weapons[weapon.weapon],
+                weapon.ammo,
+                ammo_rules.damage(kind, book.ammo.get(weapon.ammo or "")),
+                [(key, range(spares[slot].count(key))) for key in dict.fromkeys(spares[slot])],
+                [book.accessories[key].name for key in weapon.accessories]
+                + ["braced"] * is_braced(unit, weapon, book),
+            )
+            for slot, weapon in carried(unit)
+        ]
+
+    @property
+    def lines(self) -> int:
+        notes = sum(1 + len(line) // LETTERS_A_LINE for line in self.notes.splitlines())
+        return max(2, sum(1 + len(arm.spares) for arm in self.arms)) + notes
+
+
+@dataclass
+class Card:
+    platoon: Platoon
+    squad: Squad
+    cost: float
+    fighters: list[Fighter]
+    continues: bool = False
+
+
+@dataclass
+class Entry:
+    name: str
+    text: str
+    source: Standing = "published"
+    ruling: str = ""
+    house: tuple[str, ...] = ()
+
+
+class Printout:
+    def __init__(self, troop: Troop, appraisal: Appraisal, book: Rulebook) -> None:
+        self._troop, self._appraisal, self._book = troop, appraisal, book
+        self.cards = [
+            card
+            for platoon in troop.platoons
+            for squad in platoon.squads
+            for card in self._cards(platoon, squad)
+        ]
+        self.reference = {name: entries for name, entries in self._reference() if entries}
+
+    def _cards(self, platoon: Platoon, squad: Squad) -> list[Card]:
+        costs = self._appraisal.costs
+        cards = [Card(platoon, squad, costs[squad.id], [])]
+        for unit in squad.units:
+            fighter, so_far = Fighter(unit, costs[unit.id], self._book), cards[-1].fighters
+            if so_far and sum(each.lines for each in [*so_far, fighter]) > LINES_A_CARD:
+                cards.append(Card(platoon, squad, costs[squad.id], [], continues=True))
+            cards[-1].fighters.append(fighter)
+        return cards
+
+    def _reference(self) -> Iterator[tuple[str, list[Entry]]]:
+        book, primates = self._book, self._troop.primates
+        held = [weapon for unit in self._troop.units for _, weapon in carried(unit)]
+        weapons = _used(book.weapons, {weapon.weapon for weapon in held})
+        # An empty weapon falls back on its standard ammo, so that is in use too.
+        loads = {key for w in held for key in (w.ammo, book.weapons[w.weapon].standard, *w.spares)}
+        ammo = _used(book.ammo, {key for key in loads if key})
+        species = _used(book.species, {primate.species for primate in primates})
+        vehicles = _used(book.vehicles, {v.vehicle for s in self._troop.squads for v in s.vehicles})
+        talents = _used(book.talents, {key for primate in primates for key in primate.talents})
+        armor = _used(book.armor, {key for primate in primates for key in primate.armor})
+        accessories = _used(book.accessories, {key for w in held for key in w.accessories})
+
+        effects = {text.name: text for item in ammo for text in describe(item, book)}
+        for effect in sorted({e for weapon in weapons for e in ammo_rules.effects(weapon, None)}):
+            effects[effect_text(effect, book).name] = effect_text(effect, book)
+        terms = [glossary.FEATURES[feature] for weapon in weapons for feature in weapon.features]
+        terms += [glossary.AREA for weapon in weapons if weapon.area]
+        terms += [glossary.ARC for weapon in weapons if weapon.arc]
+        terms += [glossary.TRAITS[trait] for kind in species for trait in kind.traits]
+        terms += [glossary.TRAITS[trait] for hull in vehicles for trait in hull.traits]
+
+        yield (
+            "Primates and vehicles",
+            [
+                *(_entry(item, wording.species_stats(item, book)) for item in species),
+                *(_entry(item, wording.vehicle_stats(item, book)) for item in vehicles),
+            ],
+        )
+        yield "Weapons", [_entry(item, wording.weapon_stats(item, book)) for item in weapons]
+        yield "Ammo", [_entry(item, wording.ammo_stats(item, book)) for item in ammo]
+        yield "Ammo effects", [Entry(e.name, e.text, ruling=e.ruling) for e in effects.values()]
+        yield (
+            "Gear and talents",
+            [
+                *(_entry(item, wording.armor_stats(item)) for item in armor),
+                *(_entry(item, wording.accessory_stats(item)) for item in accessories),
+                *(_entry(item, wording.talent_stats(item)) for item in talents),
+            ],
+        )
+        yield "Features and traits", [Entry(*term) for term in dict.fromkeys(terms)]
+
+
+def _used(section: dict[str, ItemT], keys: set[str]) -> list[ItemT]:
+    return [item for key, item in section.items() if key in keys]
+
+
+def _entry(item: Item, text: str) -> Entry:
+    return Entry(item.name, text, item.source, house=tuple(item.house))

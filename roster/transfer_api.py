@@ -1,0 +1,75 @@
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
+from msgspec.structs import asdict
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import caller
+from core import rest
+from core.openapi import BINARY, IDEMPOTENCY_KEY, UPLOAD, operation, schema_of
+from roster import answers, transfer, writer
+from roster.access import troop_to_read
+from roster.formats import FORMATS
+from roster.loading import load
+from roster.rules.file import TroopFile
+
+EXPORTS: dict[str, Any] = {format.media_type: BINARY for format in FORMATS.values()}
+EXPORTS["application/json"] = schema_of(TroopFile)
+
+
+class ImportCheck(answers.Check):
+    """`notices` tell of whatever in the upload was passed over or priced otherwise."""
+
+    notices: list[str]
+    file: TroopFile
+
+
+class ImportedTroop(answers.TroopDetail):
+    notices: list[str]
+
+
+class ImportView(APIView):
+    @operation(
+        "import_troop",
+        takes=UPLOAD,
+        answers=ImportedTroop,
+        status=201,
+        parameters=[IDEMPOTENCY_KEY],
+    )
+    def post(self, request: Request) -> Response:
+        """Any format that can be exported. A 400 lists `errors` by line, and saves nothing."""
+        content = transfer.uploaded(request._request)
+        found = transfer.read(content)
+
+        def create() -> ImportedTroop:
+            roster = writer.create(caller(request), found.troop)
+            return ImportedTroop(
+                **asdict(answers.detail(roster, found.file)), notices=found.notices
+            )
+
+        return rest.created(rest.attempt(request, content), create)
+
+
+class ImportCheckView(APIView):
+    @operation("check_import", takes=UPLOAD, answers=ImportCheck)
+    def post(self, request: Request) -> Response:
+        """Shows what an import would read, as a troop file, and stores nothing."""
+        found = transfer.read(transfer.uploaded(request._request))
+        check = answers.check(found.troop, found.appraisal, found.file)
+        return Response(ImportCheck(**asdict(check), notices=found.notices, file=found.file))
+
+
+class ExportView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation(
+        "export_troop",
+        answers=EXPORTS,
+        parameters=[OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=list(FORMATS))],
+    )
+    def get(self, request: Request, id: str, extension: str) -> HttpResponse:
+        return transfer.download(load(troop_to_read(request.user, id)), extension)

@@ -1,0 +1,44 @@
+from urllib.parse import urlsplit
+
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import Handover, User
+
+
+def link_from(person):
+    return urlsplit(person.make("me/handover/")["link"]).path
+
+
+def test_the_link_asks_first_and_then_works_once(owner):
+    page, link, phone = owner.troop()["page"], link_from(owner), Client()
+    assert (phone.get(link).status_code, phone.get(page).status_code) == (200, 404)
+    phone.post(link)
+    assert (phone.get(page).status_code, owner.browser.get(page).status_code) == (200, 200)
+    assert Client().post(link).status_code == 404
+
+
+def test_an_expired_or_replaced_link_does_nothing(owner):
+    replaced, expired = link_from(owner), link_from(owner)
+    assert Client().post(replaced).status_code == 404
+    Handover.objects.update(expires=timezone.now())
+    assert Client().post(expired).status_code == 404
+
+
+def test_what_was_made_on_the_phone_is_kept(owner, member, stranger):
+    lobby = stranger.battle()
+    for person in (owner, member):
+        person.troop()
+        person.make("loadouts/", {"name": "Scout", "loadout": {}})
+        person.make("battles/join/", {"code": lobby["code"], "seat": "b"})
+    mission = member.play(member.mission(), "equip", hero="h1", name="Gun")
+    member.browser.post(link_from(owner))
+    assert not User.objects.filter(pk=member.user.pk).exists()
+    for person in (owner, member):
+        found = {
+            kind: person.get(f"{kind}/").json()["results"]
+            for kind in ("troops", "battles", "loadouts")
+        }
+        assert (len(found["troops"]), len(found["battles"])) == (2, 2)
+        assert [loadout["name"] for loadout in found["loadouts"]] == ["Scout", "Scout 2"]
+    assert owner.play(mission, "undo")["state"]["heroes"][0]["weapons"] == []

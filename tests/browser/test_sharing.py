@@ -1,0 +1,93 @@
+import io
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.troops import file, platoon, primate, squad
+
+
+def paste(phone, text):
+    phone.visit("/troops/import/")
+    phone.type("Or paste a list", text)
+    phone.tap("Read the list")
+
+
+def test_a_reader_copies_a_troop_that_is_shared_by_link(device):
+    author, reader = device(), device()
+    author.copy_example()
+    author.tap("Share")
+    author.tap("By link")
+    expect(author.sheet.locator("svg.qr")).to_be_visible()
+    author.tap("Copy", author.sheet)
+    author.shows("[data-copy=link]", "Copied")
+    reader.visit(author.page.get_by_label("The link").input_value())
+    reader.tap("Copy this troop")
+    reader.tap("Cinder")
+    reader.tap("FMJ")
+    reader.shows("#scrap-left", "66.5")
+    author.page.reload()
+    author.shows("#scrap-left", "58.5")
+
+
+def test_a_guest_carries_everything_from_a_laptop_to_a_phone(device):
+    laptop, phone = device(1280), device()
+    laptop.copy_example()
+    phone.copy_example("Canopy Guard")
+    laptop.visit("/troops/")
+    laptop.tap("Use another device")
+    laptop.tap("Show my code")
+    expect(laptop.page.locator("svg.qr")).to_be_visible()
+    phone.visit(laptop.page.get_by_label("The link").input_value())
+    phone.tap("Bring my things here")
+    phone.visit("/troops/")
+    for name in ("Red Fangs", "Canopy Guard"):
+        phone.shows("main", name)
+
+
+def test_a_download_is_imported_after_a_look_at_what_was_read(phone):
+    phone.copy_example()
+    phone.tap("Share")
+    with phone.page.expect_download() as download:
+        phone.tap("BattleScribe")
+    phone.visit("/troops/import/")
+    phone.page.get_by_label("From a file").set_input_files(download.value.path())
+    phone.shows("main", "It is not saved yet")
+    expect(phone.card("Breakers")).to_contain_text("Spare INC")
+    phone.tap("Save this troop")
+    phone.shows("#scrap-left", "58.5")
+
+
+def test_a_pasted_list_with_a_slip_is_kept_for_mending(phone):
+    paste(phone, "Squad: Alpha\n5x Babon")
+    phone.shows("[role=alert]", "Line 2 Unknown species or vehicle “Babon”. Did you mean “Baboon”?")
+    expect(phone.page.get_by_label("Or paste a list")).to_have_value("Squad: Alpha\n5x Babon")
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_print_never_splits_a_squad(phone, paper):
+    sizes = [10, 7, 10, 5, 9, 10, 10, 6, 10, 8]
+    squads = (
+        squad(*(primate(name=f"S{s}P{p}", armor=["helmet"]) for p in range(size)))
+        for s, size in enumerate(sizes)
+    )
+    paste(phone, json.dumps(file(platoon(*squads))))
+    phone.tap("Save this troop")
+    phone.tap("Share")
+    phone.tap("Print")
+    pdf = PdfReader(io.BytesIO(phone.page.pdf(format=paper)))
+    on_pages = [re.findall(r"S(\d)P\d", page.extract_text()) for page in pdf.pages]
+    whole = [page.count(squad) for page in on_pages for squad in dict.fromkeys(page)]
+    assert (whole, len(pdf.pages) > 2) == (sizes, True)
+
+
+def test_print_has_a_box_for_each_spare_and_only_the_rules_in_use(phone):
+    phone.copy_example("Canopy Guard")
+    phone.visit(f"{phone.page.url}print/")
+    expect(phone.page.locator(".spare .box")).to_have_count(3)
+    for used in ("Choking", "Obscuring smoke", "Gunports", "Get Down!", "Power Suit"):
+        phone.shows(".reference", used)
+    for unused in ("Tracer", "Burning", "Flying", "Discipline", "Backpack"):
+        phone.lacks(".reference", unused)
