@@ -1,10 +1,10 @@
-"""Ammo in plain words and pictures, worked out from its effects so that new ammo has both."""
+"""The armory's cards, and each ammo type's icon, worked out so that new ammo has them too."""
 
 from msgspec import Struct
 
 from ammo import rules
-from core.words import signed
 from rulebooks.catalogue import SIZE_NAMES, AmmoType, Effect, Rulebook, Standing
+from rulebooks.glossary import EffectText, describe
 
 _ICON_BY_EFFECT: dict[Effect, str] = {
     "obscuring-smoke": "smoke",
@@ -17,14 +17,6 @@ _ICON_BY_EFFECT: dict[Effect, str] = {
     "tracer": "tracer",
     "wounding": "hollow",
 }
-
-
-class EffectText(Struct):
-    """`text` is the game's own rule for the effect; `ruling` is our reading of its details."""
-
-    name: str
-    text: str
-    ruling: str = ""
 
 
 class Fit(Struct):
@@ -68,54 +60,6 @@ def ammo_cards(book: Rulebook) -> list[AmmoCard]:
         )
         for key, ammo in book.ammo.items()
     ]
-
-
-def describe(ammo: AmmoType, book: Rulebook) -> list[EffectText]:
-    texts = []
-    if bonus := ammo.damage_bonus:
-        text = "Damage decides which armor a shot gets through, and feeds the attack score."
-        texts.append(EffectText(f"Damage {signed(bonus)}", text))
-    if (cap := ammo.damage_cap) is not None:
-        text = f"The weapon's Damage drops to {cap}."
-        texts.append(EffectText(f"Damage {cap}", text, "It never rises to that."))
-    return texts + [effect_text(effect, book) for effect in ammo.effects]
-
-
-def effect_text(effect: Effect, book: Rulebook) -> EffectText:
-    stuns = f"An effect roll of {book.battle.stun_from} or more stuns, in cover or not."
-    also_wounds = "A hit still takes its wound roll."
-    match effect:
-        case "abundant":
-            return EffectText("Abundant", "There is always more: a reload needs no spare.")
-        case "burning":
-            return EffectText("Burning", "Worn armor doesn't count. A vehicle's still does.")
-        case "gas":
-            return EffectText("Gas", "No armor counts, not even a vehicle's.")
-        case "wounding":
-            text = "Those it wounds roll twice for injury after the battle; the worse roll stands."
-            return EffectText("Wounding", text)
-        case "burning-wounds":
-            text = "Those it wounds roll twice for injury after the battle, and suffer both."
-            return EffectText("Burning wounds", text)
-        case "tracer":
-            text = "The shooter has +1 Accuracy at the same target next round, with any weapon."
-            return EffectText("Tracer", text, "No hit is needed, and it is never more than +1.")
-        case "choking":
-            return EffectText("Choking", stuns, also_wounds)
-        case "stun":
-            wounds = book.options.stun_grenade_wounds
-            return EffectText("Stun", stuns, also_wounds if wounds else "It wounds no one.")
-        case "non-lethal":
-            return EffectText("Non-lethal", "It does no damage, and so fires no shots.")
-        case "obscuring-smoke":
-            text = (
-                f"A cloud {book.battle.smoke_width} squares across gives cover from shots into, "
-                "out of or through it, until the end of its platoon's next turn."
-            )
-            return EffectText("Obscuring smoke", text, "Vehicles get no cover from it.")
-        case "targeting-smoke":
-            text = "Firing Arc weapons may target anyone in the cloud, despite complete cover."
-            return EffectText("Targeting smoke", text)
 
 
 def look(ammo: AmmoType) -> str:

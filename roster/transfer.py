@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+from django.http import HttpResponse
 
-from core.errors import Malformed, NotFound
+from core.errors import NotFound
+from core.transfers import attachment
 from core.words import number
 from roster import formats, sources
 from roster.loading import Roster
@@ -26,19 +25,6 @@ class Import:
     notices: list[str]
 
 
-def uploaded(request: HttpRequest) -> bytes:
-    """The multipart `file`, or else the pasted `text`."""
-    if len(request.FILES.getlist("file")) > 1:
-        raise Malformed("Send one file at a time.", path="/file")
-    if upload := request.FILES.get("file"):
-        return bytes(upload.read())
-    if text := request.POST.get("text", "").strip():
-        return text.encode()
-    raise Malformed(
-        "Choose a file or paste a list: send a multipart `file` or `text`.", path="/file"
-    )
-
-
 def read(content: bytes) -> Import:
     reading = formats.read(content, sources.rulebook_named)
     troop = sources.from_file(reading.file)
@@ -55,7 +41,5 @@ def download(roster: Roster, extension: str) -> HttpResponse:
     if extension not in formats.FORMATS:
         raise NotFound(f"A troop is exported as {', '.join(formats.FORMATS)}.")
     format = formats.FORMATS[extension]
-    response = HttpResponse(format.write(roster.troop, roster.book), format.media_type)
-    name = f"{slugify(roster.troop.name, allow_unicode=True) or 'troop'}.{extension}"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    content = format.write(roster.troop, roster.book)
+    return attachment(content, format.media_type, roster.troop.name, extension)

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 from accounts.authentication import caller
 from core import rest
 from core.openapi import BINARY, IDEMPOTENCY_KEY, UPLOAD, operation, schema_of
+from core.transfers import uploaded
 from roster import answers, transfer, writer
 from roster.access import troop_to_read
 from roster.formats import FORMATS
@@ -42,7 +43,7 @@ class ImportView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Any format that can be exported. A 400 lists `errors` by line, and saves nothing."""
-        content = transfer.uploaded(request._request)
+        content = uploaded(request._request)
         found = transfer.read(content)
 
         def create() -> ImportedTroop:
@@ -58,7 +59,7 @@ class ImportCheckView(APIView):
     @operation("check_import", takes=UPLOAD, answers=ImportCheck)
     def post(self, request: Request) -> Response:
         """Shows what an import would read, as a troop file, and stores nothing."""
-        found = transfer.read(transfer.uploaded(request._request))
+        found = transfer.read(uploaded(request._request))
         check = answers.check(found.troop, found.appraisal, found.file)
         return Response(ImportCheck(**asdict(check), notices=found.notices, file=found.file))
 

@@ -10,6 +10,7 @@ from core.errors import Malformed, Problem
 from core.links import link_to
 from core.shapes import parse
 from core.taps import Notice
+from core.transfers import uploaded
 from roster import sources, transfer
 from roster.access import troop_to_read
 from roster.loading import load
@@ -30,7 +31,7 @@ def import_troop(request: HttpRequest) -> HttpResponse:
     try:
         if "checked" in request.POST:
             return create(request, sources.from_file(_unsealed(request.POST["checked"])))
-        found = transfer.read(transfer.uploaded(request))
+        found = transfer.read(uploaded(request))
     except Problem as problem:
         context = {"notice": Notice.of(problem), "errors": problem.details.get("errors")}
         return render(request, "roster/import.html", context, status=problem.status)

@@ -1,99 +1,13 @@
-"""A rulebook's entries and a troop's gear, each in a line of text."""
+"""A troop's primates and gear, each in a line of text."""
 
 from collections import Counter
 
-from ammo.descriptions import describe
-from core.words import counted, number, signed
 from roster.rules.edits.gear import Loadout
 from roster.rules.troop import ROLE_NAMES, Primate, Unit, Weapon, type_name
 from rulebooks.catalogue import (
-    SIZE_NAMES,
-    AccessoryType,
-    AmmoType,
-    ArmorType,
     Rulebook,
-    Species,
-    Talent,
-    VehicleType,
-    WeaponType,
 )
-from rulebooks.glossary import FEATURES
-
-AT_THE_TABLE = "settled at the table"
-
-
-def line(*facts: object) -> str:
-    return " · ".join(str(fact) for fact in facts if fact)
-
-
-def species_stats(species: Species, book: Rulebook) -> str:
-    return line(
-        f"{SIZE_NAMES[species.size]} {species.kind}",
-        f"Accuracy {signed(species.accuracy)}",
-        f"Speed {species.speed}",
-        f"Morale {signed(species.morale)}",
-        book.weapons[species.weapon].name,
-        *species.traits,
-    )
-
-
-def weapon_stats(weapon: WeaponType, book: Rulebook) -> str:
-    reach = getattr(book.ranges, weapon.range, None)
-    return line(
-        f"Damage {weapon.damage}",
-        f"RoF {number(weapon.rof)}",
-        f"{weapon.range.capitalize()} range{f' ({reach})' if reach else ''}",
-        SIZE_NAMES[weapon.size],
-        weapon.accuracy and f"Accuracy {signed(weapon.accuracy)}",
-        weapon.area and f"Area {weapon.area}",
-        weapon.arc and f"Firing Arc {weapon.arc}",
-        *(FEATURES[feature][0] for feature in weapon.features),
-        weapon.standard is None and "No reload",
-    )
-
-
-def ammo_stats(ammo: AmmoType, book: Rulebook) -> str:
-    return (
-        line(ammo.short, *(effect.name for effect in describe(ammo, book)))
-        or "No effect of its own"
-    )
-
-
-def armor_stats(armor: ArmorType) -> str:
-    return line(
-        f"Armor {armor.armor}",
-        counted(armor.slots, "slot"),
-        armor.powered and "Powered: one size bigger",
-        *(f"Counts against {effect}" for effect in armor.resists),
-    )
-
-
-def accessory_stats(accessory: AccessoryType) -> str:
-    if accessory.close_combat:
-        return f"{signed(accessory.close_combat)} in close combat, {AT_THE_TABLE}"
-    return "Never runs out; its ammo costs triple" if accessory.size is None else ""
-
-
-def vehicle_stats(vehicle: VehicleType, book: Rulebook) -> str:
-    return line(
-        SIZE_NAMES[vehicle.size],
-        f"Armor {vehicle.armor}",
-        f"Speed {vehicle.speed}",
-        vehicle.passengers and counted(vehicle.passengers, "passenger"),
-        *(book.weapons[mount.weapon].name for mount in vehicle.mounts if mount.weapon),
-        *vehicle.traits,
-    )
-
-
-def talent_stats(talent: Talent) -> str:
-    has_figure = talent.accuracy or talent.morale
-    return line(
-        talent.accuracy and f"Accuracy {signed(talent.accuracy)}",
-        talent.morale and f"Morale {signed(talent.morale)}",
-        talent.note and talent.note[0].upper() + talent.note[1:],
-        f"within {talent.range} range" if talent.range else has_figure and "the whole platoon",
-        not has_figure and AT_THE_TABLE,
-    )
+from rulebooks.wording import line, species_stats, vehicle_stats
 
 
 def unit_stats(unit: Unit, book: Rulebook) -> str:
@@ -107,10 +21,10 @@ def role_name(primate: Primate) -> str:
     return ROLE_NAMES[primate.role] + team
 
 
-def caption(unit: Unit, book: Rulebook) -> str:
+def caption(unit: Unit, book: Rulebook, name: str) -> str:
     """What its name doesn't say."""
     rank = role_name(unit) if isinstance(unit, Primate) else ""
-    is_news = rank != ROLE_NAMES["trooper"] and rank not in unit.name.split()
+    is_news = rank != ROLE_NAMES["trooper"] and rank not in name.split()
     return line(unit.name and type_name(unit, book), is_news and rank)
 
 

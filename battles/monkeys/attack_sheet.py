@@ -20,8 +20,8 @@ from battles.monkeys.rules.state import (
 from core.errors import Problem
 from core.shapes import parse
 from core.taps import form_fields
-from roster import wording
 from rulebooks.catalogue import Rulebook
+from rulebooks.wording import line
 
 
 @dataclass
@@ -98,7 +98,7 @@ class AttackSheet:
         self.target = next((targets[id] for id in likely if id in targets), None)
         self.targets: dict[str, list[Option]] = {}
         for target in targets.values():
-            note = wording.line(
+            note = line(
                 f"{len(target.standing)} standing" if isinstance(target, SquadState) else "vehicle",
                 target.id in marked and "tracers +1",
                 state.clouds_over(target) and "in smoke",

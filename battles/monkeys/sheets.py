@@ -20,8 +20,8 @@ from battles.monkeys.rules.state import (
     WeaponState,
 )
 from core.words import signed
-from roster import wording
 from rulebooks.catalogue import Item
+from rulebooks.wording import line, vehicle_stats, weapon_stats
 
 
 class SmokeSheet:
@@ -53,15 +53,14 @@ class FighterSheet:
         self.conditions = [(name, CONDITIONS[name]) for name in conditions_for(unit)]
         self.piles = PILES
         self.guns = [
-            (gun, wording.weapon_stats(book.weapons[gun.weapon.weapon], book))
-            for gun in self.fighter.guns
+            (gun, weapon_stats(book.weapons[gun.weapon.weapon], book)) for gun in self.fighter.guns
         ]
         if unit.until is not None:
             self.ends = until(state, state.platoon_of(unit).id, unit.until)
         if isinstance(unit, PrimateState):
             self.kind: Item = book.species[unit.species]
             armor = armor_against(unit, frozenset(), book)
-            self.stats = wording.line(
+            self.stats = line(
                 f"Accuracy {signed(unit.accuracy)}",
                 f"Size {unit.size}",
                 f"Armor {armor}",
@@ -71,7 +70,7 @@ class FighterSheet:
             )
         elif isinstance(unit, VehicleState):
             self.kind = book.vehicles[unit.vehicle]
-            self.stats = wording.vehicle_stats(book.vehicles[unit.vehicle], book)
+            self.stats = vehicle_stats(book.vehicles[unit.vehicle], book)
 
 
 class ResultSheet:

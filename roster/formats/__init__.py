@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.errors import Malformed, TooBig
+from core.files import MOST_BYTES, to_text
 from roster.formats import (
     battlescribe_export,
     battlescribe_import,
@@ -13,12 +14,9 @@ from roster.formats import (
     text_export,
     text_import,
 )
-from roster.formats.decoding import to_text
 from roster.formats.draft import Reading, Shelf
 from roster.rules.troop import Troop
 from rulebooks.catalogue import Rulebook
-
-MOST_BYTES = 2 * 1024 * 1024
 
 
 @dataclass(frozen=True)

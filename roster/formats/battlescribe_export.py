@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from msgspec.structs import replace
 
-from roster.formats.decoding import from_number
 from roster.formats.draft import GAME
+from roster.formats.numbers import from_number
 from roster.rules.appraisal import appraise
 from roster.rules.billing import Line, bill
 from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Squad, Troop, Unit, carried

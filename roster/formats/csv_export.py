@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from roster.formats.decoding import from_number
 from roster.formats.lexicon import Lexicons
+from roster.formats.numbers import from_number
 from roster.rules.appraisal import appraise
 from roster.rules.troop import ROLE_NAMES, Primate, Troop, Unit, carried
 from rulebooks.catalogue import Rulebook

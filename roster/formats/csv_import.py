@@ -19,9 +19,9 @@ from roster.formats.csv_export import (
     NO_WEAPON,
     from_text,
 )
-from roster.formats.decoding import to_number
 from roster.formats.draft import Draft, Reading, Shelf, version_in
 from roster.formats.lexicon import squash
+from roster.formats.numbers import to_number
 from roster.rules.troop import LIMITS, MOST_WEAPONS, require_at_most
 
 DELIMITERS = ",;\t|"

@@ -10,8 +10,8 @@ from msgspec import Struct
 from core.errors import LineError, Malformed, Unreadable
 from core.shapes import parse
 from core.words import shortened
-from roster.formats.decoding import to_number
 from roster.formats.lexicon import Lexicons, Term, squash
+from roster.formats.numbers import to_number
 from roster.rules.file import PlatoonEntry, PrimateEntry, SquadEntry, TroopFile, VehicleEntry
 from roster.rules.troop import MOST_SPARES, require_at_most
 from rulebooks.catalogue import Rulebook

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
-from core.words import shortened
+from core.words import listed, shortened
 from roster.rules.troop import ROLE_NAMES
 from rulebooks.catalogue import Rulebook
 
@@ -35,14 +36,15 @@ _WORDS["role"]["sergeant"].append("Sgt")
 
 
 def squash(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold()).replace("armour", "armor")
+    """Only its letters and digits, less case and accents."""
+    return re.sub(r"[\W_]", "", normalize("NFKD", text).casefold()).replace("armour", "armor")
 
 
 class Lexicon:
     """The entries of some sections, which one place in a file may name."""
 
     def __init__(self, book: Rulebook, *sections: str) -> None:
-        self.noun = " or ".join(NOUNS.get(section, section) for section in sections)
+        self.noun = listed((NOUNS.get(section, section) for section in sections), "or")
         self._spellings = {
             (section, key): [*names, key, f"{section} {key}"]
             for section in sections

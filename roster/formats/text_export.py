@@ -6,9 +6,9 @@ Each line says what it is in words, because chat apps eat indentation and Markdo
 from collections.abc import Iterator
 
 from core.words import number
-from roster.formats.decoding import from_number
 from roster.formats.draft import GAME, runs
 from roster.formats.lexicon import Lexicons
+from roster.formats.numbers import from_number
 from roster.rules.appraisal import appraise
 from roster.rules.file import PrimateEntry, VehicleEntry, WeaponEntry, to_file
 from roster.rules.troop import ROLE_NAMES, Troop

@@ -6,9 +6,9 @@ from typing import Any
 
 from core.errors import Malformed
 from core.words import shortened
-from roster.formats.decoding import to_number
 from roster.formats.draft import GAME, Draft, Reading, Shelf, require_our_game, version_in
 from roster.formats.lexicon import squash
+from roster.formats.numbers import to_number
 from roster.formats.text_export import EMPTY_MOUNT, FITTINGS, GEAR, UNARMED, UNITS
 from roster.rules.file import PrimateEntry, SquadEntry
 from roster.rules.troop import ROLE_NAMES

@@ -97,7 +97,7 @@ class Overview:
             unit=unit,
             count=count,
             title=title(unit, book),
-            caption=wording.caption(unit, book),
+            caption=wording.caption(unit, book, unit.name),
             icon=book.species[primate.species].kind if primate else "vehicle",
             guns=[Gun.of(weapon, book) for _, weapon in carried(unit)],
             kit=wording.kit(primate, book) if primate else [],

@@ -11,6 +11,7 @@ from roster.rules.edits import details, gear, structure
 from roster.rules.offers import Quotes
 from roster.rules.squad_checks import fireteams
 from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad, SquadKind, Troop, Vehicle
+from rulebooks.wording import armor_stats, species_stats, vehicle_stats, weapon_stats
 
 
 @dataclass
@@ -31,7 +32,7 @@ def platoon_picker(roster: Roster) -> Picker:
         Choice(
             f"{species.name} platoon",
             quotes.offer(structure.AddPlatoon(species=key)),
-            wording.species_stats(species, book),
+            species_stats(species, book),
             species,
         )
         for key, species in book.species.items()
@@ -54,7 +55,7 @@ def _weapon(selection: Selection, slot: int) -> Picker:
         selection.choice(
             weapon.name,
             gear.SetWeapon(**selection.scope, slot=slot, weapon=key),
-            wording.weapon_stats(weapon, book),
+            weapon_stats(weapon, book),
             weapon,
             chosen=held is not None and held.weapon == key,
         )
@@ -75,7 +76,7 @@ def _species(selection: Selection) -> Picker:
         selection.choice(
             species.name,
             details.SetSpecies(**selection.scope, species=key),
-            wording.species_stats(species, book),
+            species_stats(species, book),
             species,
             chosen=all(primate.species == key for primate in members),
         )
@@ -89,9 +90,7 @@ def _armor(selection: Selection) -> Picker:
     for key, armor in selection.book.armor.items():
         worn = all(key in primate.armor for primate in _members(selection))
         change = gear.SetArmor(**selection.scope, armor=key, on=not worn)
-        choices.append(
-            selection.choice(armor.name, change, wording.armor_stats(armor), armor, worn)
-        )
+        choices.append(selection.choice(armor.name, change, armor_stats(armor), armor, worn))
     hint = "One suit and one helmet at most. Tap a piece again to take it off."
     return Picker("Armor", choices, selection.link, f"{selection.link}&pick=armor", hint)
 
@@ -136,7 +135,7 @@ def _recruits(selection: Selection) -> Picker:
         selection.choice(
             species.name,
             structure.AddPrimates(target=squad.id, species=key),
-            wording.species_stats(species, book),
+            species_stats(species, book),
             species,
         )
         for key, species in sorted(book.species.items(), key=lambda item: item[0] not in serving)
@@ -153,7 +152,7 @@ def _vehicle(selection: Selection) -> Picker:
         selection.choice(
             vehicle.name,
             structure.AddVehicle(target=squad.id, vehicle=key),
-            wording.vehicle_stats(vehicle, book),
+            vehicle_stats(vehicle, book),
             vehicle,
         )
         for key, vehicle in book.vehicles.items()
@@ -167,7 +166,7 @@ def _squad(kind: SquadKind) -> Callable[[Selection], Picker]:
             selection.choice(
                 f"{species.name} squad",
                 structure.AddSquad(target=selection.part.id, kind=kind, species=key),
-                wording.species_stats(species, selection.book),
+                species_stats(species, selection.book),
                 species,
             )
             for key, species in selection.book.species.items()

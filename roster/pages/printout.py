@@ -5,13 +5,22 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ammo import rules as ammo_rules
-from ammo.descriptions import describe, effect_text
 from roster import wording
 from roster.rules.appraisal import Appraisal
 from roster.rules.billing import is_braced, size, spares_in_hand
-from roster.rules.troop import Platoon, Primate, Squad, Troop, Unit, carried, title
+from roster.rules.troop import Platoon, Primate, Squad, Troop, Unit, call_names, carried
 from rulebooks import glossary
-from rulebooks.catalogue import Item, Rulebook, Standing, WeaponType
+from rulebooks.catalogue import AmmoType, Item, Rulebook, Standing, WeaponType
+from rulebooks.glossary import describe, effect_text
+from rulebooks.wording import (
+    accessory_stats,
+    ammo_stats,
+    armor_stats,
+    species_stats,
+    talent_stats,
+    vehicle_stats,
+    weapon_stats,
+)
 
 ItemT = TypeVar("ItemT", bound=Item)
 
@@ -24,14 +33,14 @@ LETTERS_A_LINE = 110
 class Arm:
     kind: WeaponType
     ammo: str | None
-    damage: int
+    damage: int | None
     spares: list[tuple[str, range]]
     extras: list[str]
 
 
 class Fighter:
-    def __init__(self, unit: Unit, cost: float, book: Rulebook) -> None:
-        self.title, self.caption, self.cost = title(unit, book), wording.caption(unit, book), cost
+    def __init__(self, unit: Unit, name: str, cost: float, book: Rulebook) -> None:
+        self.title, self.caption, self.cost = name, wording.caption(unit, book, name), cost
         self.kit: list[str] = []
         self.notes = ""
         if isinstance(unit, Primate):
@@ -49,7 +58,7 @@ class Fighter:
             Arm(
                 kind := book.weapons[weapon.weapon],
                 weapon.ammo,
-                ammo_rules.damage(kind, book.ammo.get(weapon.ammo or "")),
+                _damage(kind, book.ammo.get(weapon.ammo or "")),
                 [(key, range(spares[slot].count(key))) for key in dict.fromkeys(spares[slot])],
                 [book.accessories[key].name for key in weapon.accessories]
                 + ["braced"] * is_braced(unit, weapon, book),
@@ -93,10 +102,11 @@ class Printout:
         self.reference = {name: entries for name, entries in self._reference() if entries}
 
     def _cards(self, platoon: Platoon, squad: Squad) -> list[Card]:
-        costs = self._appraisal.costs
+        costs, names = self._appraisal.costs, call_names(squad, self._book)
         cards = [Card(platoon, squad, costs[squad.id], [])]
         for unit in squad.units:
-            fighter, so_far = Fighter(unit, costs[unit.id], self._book), cards[-1].fighters
+            fighter = Fighter(unit, names[unit.id], costs[unit.id], self._book)
+            so_far = cards[-1].fighters
             if so_far and sum(each.lines for each in [*so_far, fighter]) > LINES_A_CARD:
                 cards.append(Card(platoon, squad, costs[squad.id], [], continues=True))
             cards[-1].fighters.append(fighter)
@@ -127,22 +137,27 @@ class Printout:
         yield (
             "Primates and vehicles",
             [
-                *(_entry(item, wording.species_stats(item, book)) for item in species),
-                *(_entry(item, wording.vehicle_stats(item, book)) for item in vehicles),
+                *(_entry(item, species_stats(item, book)) for item in species),
+                *(_entry(item, vehicle_stats(item, book)) for item in vehicles),
             ],
         )
-        yield "Weapons", [_entry(item, wording.weapon_stats(item, book)) for item in weapons]
-        yield "Ammo", [_entry(item, wording.ammo_stats(item, book)) for item in ammo]
+        yield "Weapons", [_entry(item, weapon_stats(item, book)) for item in weapons]
+        yield "Ammo", [_entry(item, ammo_stats(item, book)) for item in ammo]
         yield "Ammo effects", [Entry(e.name, e.text, ruling=e.ruling) for e in effects.values()]
         yield (
             "Gear and talents",
             [
-                *(_entry(item, wording.armor_stats(item)) for item in armor),
-                *(_entry(item, wording.accessory_stats(item)) for item in accessories),
-                *(_entry(item, wording.talent_stats(item)) for item in talents),
+                *(_entry(item, armor_stats(item)) for item in armor),
+                *(_entry(item, accessory_stats(item)) for item in accessories),
+                *(_entry(item, talent_stats(item)) for item in talents),
             ],
         )
         yield "Features and traits", [Entry(*term) for term in dict.fromkeys(terms)]
+
+
+def _damage(weapon: WeaponType, ammo: AmmoType | None) -> int | None:
+    is_harmless = "non-lethal" in ammo_rules.effects(weapon, ammo)
+    return None if is_harmless else ammo_rules.damage(weapon, ammo)
 
 
 def _used(section: dict[str, ItemT], keys: set[str]) -> list[ItemT]:

@@ -7,7 +7,6 @@ from typing import Any
 from django.http import QueryDict
 
 from ammo import rules as ammo_rules
-from ammo.descriptions import EffectText, describe
 from roster import wording
 from roster.formats import FORMATS
 from roster.loading import Roster
@@ -19,6 +18,8 @@ from roster.rules.findings import Finding
 from roster.rules.gear_checks import accessory_misfit
 from roster.rules.troop import MOST_WEAPONS, Platoon, Primate, Squad, Weapon
 from rulebooks.catalogue import SIZE_NAMES, scrap
+from rulebooks.glossary import EffectText, describe
+from rulebooks.wording import accessory_stats, talent_stats, weapon_stats
 
 
 @dataclass
@@ -79,7 +80,7 @@ class WeaponCard:
         book = selection.book
         scope: dict[str, Any] = {**selection.scope, "slot": slot}
         self.kind = kind = book.weapons[weapon.weapon]
-        self.stats = wording.weapon_stats(kind, book)
+        self.stats = weapon_stats(kind, book)
         fitting = {key: book.ammo[key] for key in ammo_rules.fitting_ammo(kind, book)}
         self.loads = [
             selection.choice(a.label, gear.SetAmmo(**scope, ammo=key), "", a, key == weapon.ammo)
@@ -104,7 +105,7 @@ class WeaponCard:
             selection.choice(
                 accessory.name,
                 gear.SetAccessory(**scope, accessory=key, on=key not in weapon.accessories),
-                wording.accessory_stats(accessory),
+                accessory_stats(accessory),
                 accessory,
                 chosen=key in weapon.accessories,
             )
@@ -145,7 +146,7 @@ class UnitSheet(PartSheet):
             selection.choice(
                 talent.name,
                 details.SetTalent(**selection.scope, talent=key, on=key not in known),
-                wording.talent_stats(talent),
+                talent_stats(talent),
                 talent,
                 chosen=key in known,
             )

@@ -1,5 +1,6 @@
 """A troop as the rules see it: a tree of plain data, with one lasting id for each part."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Literal
 
@@ -119,6 +120,23 @@ def type_name(unit: Unit, book: Rulebook) -> str:
 
 def title(part: Part, book: Rulebook) -> str:
     return part.name or (type_name(part, book) if isinstance(part, Unit) else "")
+
+
+def call_names(squad: Squad, book: Rulebook) -> dict[str, str]:
+    """By id. Those with no name of their own are told apart: Baboon Sergeant, Baboon 1, Baboon 2."""
+
+    def called(unit: Unit) -> str:
+        if isinstance(unit, Primate) and unit.role in LEADERS:
+            return f"{type_name(unit, book)} {ROLE_NAMES[unit.role]}"
+        return type_name(unit, book)
+
+    plain = {unit.id: called(unit) for unit in squad.units if not unit.name}
+    totals, seen = Counter(plain.values()), Counter[str]()
+    names = {unit.id: unit.name for unit in squad.units}
+    for id, name in plain.items():
+        seen[name] += 1
+        names[id] = f"{name} {seen[name]}" if totals[name] > 1 else name
+    return names
 
 
 def within(part: Part) -> Iterator[Part]:

@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from ammo import rules
-from ammo.descriptions import ammo_cards, effect_text, look
+from ammo.descriptions import ammo_cards, look
 from rulebooks.catalogue import Effect
+from rulebooks.glossary import effect_text
 from tests.troops import BOOK
 
 GRENADES = ["frag-grenade", "gas-grenade", "incendiary-grenade", "smoke-grenade", "stun-grenade"]

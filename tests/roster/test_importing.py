@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from core.errors import Malformed, Problem, TooBig, Unreadable
 from roster import transfer
 from roster.formats import FORMATS
-from roster.formats.decoding import to_number
+from roster.formats.numbers import to_number
 from roster.rules.file import to_file
 from tests.cast import example
 from tests.troops import BOOK, build
@@ -193,7 +193,7 @@ def test_other_errors_name_their_line_and_cause(content, line, words):
         (zipped({"a.ros": "", "b.ros": ""}), "holds 2 files"),
         (zipped({"a.ros": "x"}, zipfile.ZIP_BZIP2), "unusual way"),
         (zipped({"a.ros": TEXTS["ros"]})[:300], "damaged"),
-        (b"\x89PNG\r\n\x1a\n\0\0", "neither text nor"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
         (" \n", "nothing in this file"),
         ("Dear diary", "doesn't read as a troop"),
         ('{"name": "A", "Name": "B"}', "given twice"),
@@ -243,3 +243,8 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(extension, data):
         text = text[: word.start()] + data.draw(scraps) + text[word.end() :]
     with suppress(Problem):
         assert read(text).appraisal.cost >= 0
+
+
+@pytest.mark.parametrize("extension", TEXTS)
+def test_any_format_pasted_with_a_chats_code_fence(extension):
+    assert is_the_fangs(f"```{extension}\n{TEXTS[extension]}```\n")

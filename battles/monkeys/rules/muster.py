@@ -1,7 +1,5 @@
 """A battle copies each troop as it starts, so later edits to the list leave it alone."""
 
-from collections import Counter
-
 from battles.monkeys.rules.events import Deployed
 from battles.monkeys.rules.state import (
     MonkeysState,
@@ -16,15 +14,12 @@ from core.errors import Refusal
 from roster.rules.appraisal import appraise
 from roster.rules.billing import is_braced, size, spares_in_hand
 from roster.rules.troop import (
-    LEADERS,
-    ROLE_NAMES,
     Platoon,
-    Primate,
     Squad,
     Troop,
     Unit,
+    call_names,
     carried,
-    type_name,
 )
 from rulebooks.catalogue import Rulebook, scrap
 
@@ -64,7 +59,7 @@ def _platoon(platoon: Platoon, id: str, side: str, book: Rulebook) -> PlatoonSta
 
 
 def _squad(squad: Squad, id: str, platoon: str, training: int, book: Rulebook) -> SquadState:
-    names = _names(squad, book)
+    names = call_names(squad, book)
     primates = [
         PrimateState(
             id=f"{id}p{number}",
@@ -93,23 +88,6 @@ def _squad(squad: Squad, id: str, platoon: str, training: int, book: Rulebook) -
         for number, vehicle in enumerate(squad.vehicles, 1)
     ]
     return SquadState(id, platoon, squad.name, squad.kind, primates, vehicles)
-
-
-def _names(squad: Squad, book: Rulebook) -> dict[str, str]:
-    """Those with no name of their own are told apart: Baboon Sergeant, Baboon 1, Baboon 2."""
-
-    def called(unit: Unit) -> str:
-        leads = isinstance(unit, Primate) and unit.role in LEADERS
-        rank = f" {ROLE_NAMES[unit.role]}" if leads and isinstance(unit, Primate) else ""
-        return type_name(unit, book) + rank
-
-    plain = {unit.id: called(unit) for unit in squad.units if not unit.name}
-    totals, seen = Counter(plain.values()), Counter[str]()
-    names = {unit.id: unit.name for unit in squad.units}
-    for id, name in plain.items():
-        seen[name] += 1
-        names[id] = f"{name} {seen[name]}" if totals[name] > 1 else name
-    return names
 
 
 def _weapons(unit: Unit, id: str, book: Rulebook) -> list[WeaponState]:

@@ -1,0 +1,48 @@
+"""Uploads as people's programs really save them."""
+
+import codecs
+import re
+
+from core.errors import Malformed
+
+MOST_BYTES = 2 * 1024 * 1024
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def to_text(content: bytes) -> str:
+    """In any of the usual encodings, with every line ending made a newline."""
+    try:
+        text = _decode(content)
+    except UnicodeDecodeError:
+        text = "\0"
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if "\0" in text:
+        raise Malformed("This is not a text file, in any encoding that Bandolier knows.")
+    # A chat's code fence is blanked and not cut, so that line numbers hold.
+    text = re.sub(r"\r*\n|\r", "\n", text)
+    return (
+        re.sub(r"\A(\s*)```\w*(?=\n)|(?<=\n)```(?=\s*\Z)", r"\1", text)
+        if text.lstrip().startswith("```")
+        else text
+    )
+
+
+def _decode(content: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return content.decode(encoding)
+    start = content[:200]
+    if start.count(0) > len(start) // 4:
+        return content.decode(
+            "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+        )
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("cp1252")

@@ -1,0 +1,63 @@
+"""JSON that a person may have edited: errors are told by line, and field names in any case."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from core.errors import LineError, Malformed, Unreadable
+
+_BETWEEN = re.compile(r"[\s,:]*")
+
+
+def line_of(text: str, pointer: str) -> int:
+    """The line of the value at a JSON Pointer, or of the nearest one around it that is there."""
+    position = len(text) - len(text.lstrip())
+    for step in pointer.split("/")[1:]:
+        position = next((at for name, at in _members(text, position) if name == step), position)
+    return text.count("\n", 0, position) + 1
+
+
+def decode(text: str) -> Any:
+    def fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found = {}
+        for name, value in pairs:
+            if (name := _field_name(name)) in found:
+                raise Malformed(f"The field “{name[:60]}” is given twice in one place.")
+            found[name] = value
+        return found
+
+    try:
+        data = json.loads(text, object_pairs_hook=fields, parse_constant=str)
+        msgspec.json.encode(data)
+    except json.JSONDecodeError as error:
+        raise Unreadable(LineError(error.lineno, f"This is not valid JSON: {error.msg}.")) from None
+    except (RecursionError, ValueError):
+        raise Malformed("This JSON is nested too deeply, or holds a broken value.") from None
+    return data
+
+
+def _field_name(name: str) -> str:
+    return name.strip().lower()
+
+
+def _members(text: str, position: int) -> Iterator[tuple[str, int]]:
+    """The name or index of each member of the object or array here, with where its value starts."""
+    if text[position] not in "{[":
+        return
+    decoder, is_object = json.JSONDecoder(), text[position] == "{"
+
+    def skip(at: int) -> int:
+        gap = _BETWEEN.match(text, at)
+        return gap.end() if gap else at
+
+    position, index = skip(position + 1), 0
+    while text[position] not in "}]":
+        name = str(index)
+        if is_object:
+            name, position = decoder.raw_decode(text, position)
+            position = skip(position)
+        yield _field_name(name), position
+        position, index = skip(decoder.raw_decode(text, position)[1]), index + 1

@@ -1,0 +1,26 @@
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from core.errors import Malformed, TooBig
+from core.files import MOST_BYTES
+
+
+def uploaded(request: HttpRequest) -> bytes:
+    """The multipart `file`, or else the pasted `text`."""
+    if len(request.FILES.getlist("file")) > 1:
+        raise Malformed("Send one file at a time.", path="/file")
+    if upload := request.FILES.get("file"):
+        if (upload.size or 0) > MOST_BYTES:
+            raise TooBig("That is too big: the limit is 2 MB.")
+        return bytes(upload.read())
+    if text := request.POST.get("text", "").strip():
+        return text.encode()
+    raise Malformed("There is no file. Send it as the multipart field “file”.", path="/file")
+
+
+def attachment(content: bytes, media_type: str, name: str, extension: str) -> HttpResponse:
+    response = HttpResponse(content, media_type)
+    filename = f"{slugify(name, allow_unicode=True) or 'bandolier'}.{extension}"
+    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
+    return response
