@@ -3,10 +3,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from ammo.descriptions import ammo_cards
-from rulebooks.starter import starter
+from rulebooks.access import version_to_read
+from rulebooks.starter import starter_id
 
 
 @require_safe
 def armory(request: HttpRequest) -> HttpResponse:
-    book = starter()
-    return render(request, "ammo/armory.html", {"book": book, "cards": ammo_cards(book)})
+    version = request.GET.get("rulebook") or starter_id()
+    book = version_to_read(version)
+    context = {"version": version, "book": book, "cards": ammo_cards(book)}
+    return render(request, "ammo/armory.html", context)

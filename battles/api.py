@@ -115,6 +115,20 @@ class JoinView(APIView):
         return Response(detail(battle_to_watch(user, id)))
 
 
+class LeaveView(APIView):
+    @operation("leave_seat", takes=starting.Leaving, status=204, parameters=[IDEMPOTENCY_KEY])
+    def post(self, request: Request, id: str) -> Response:
+        """Gives up the caller's seat. The battle's maker can free anyone's."""
+        user = caller(request)
+        seat = rest.body(request, starting.Leaving).seat
+
+        def leave() -> str:
+            return writer.leave(user, battle_to_play(user, id).battle.pk, seat).battle.pk
+
+        rest.attempt(request).once(leave)
+        return Response(status=204)
+
+
 class BattleView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 

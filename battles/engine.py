@@ -47,6 +47,11 @@ class SeatTaken(Event, tag="seat_taken"):
     player: str
 
 
+class SeatFreed(Event, tag="seat_freed"):
+    seat: str
+    player: str
+
+
 class Undone(Event, tag="undone"):
     seq: int
 
@@ -151,7 +156,7 @@ def _comes_out_the_same(state: State, record: Record, book: Rulebook) -> bool:
     # A roll past the recorded ones shows up as a difference, whatever its face.
     table = Table(record.seq, book, lambda: next(rolls, 1))
     try:
-        again = decide(state, replace(record.command, confirm=True), table)
+        again = decide(state, record.command, table)
     except Problem:
         return False
     return again.events == list(record.events) and again.rolls == record.rolls

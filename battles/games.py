@@ -6,14 +6,14 @@ from typing import Any
 
 from battles.elite import narration as elite_narration
 from battles.elite.rules import EliteCommand, EliteEvent, EliteState
-from battles.engine import Event, Redo, Redone, SeatTaken, State, Undo, Undone
+from battles.engine import Event, Redo, Redone, SeatFreed, SeatTaken, State, Undo, Undone
 from battles.monkeys import narration as monkeys_narration
 from battles.monkeys.rules.commands import MonkeysCommand
 from battles.monkeys.rules.events import MonkeysEvent
 from battles.monkeys.rules.state import MonkeysState
 from rulebooks.catalogue import Rulebook
 
-LogEvent = SeatTaken | Undone | Redone
+LogEvent = SeatTaken | SeatFreed | Undone | Redone
 
 
 @dataclass(frozen=True)

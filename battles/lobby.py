@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.guests import actor, visitor
 from accounts.models import User
 from battles import starting, writer
-from battles.access import Sitting, battle_to_manage, battle_with_code
+from battles.access import Sitting, battle_to_manage, battle_to_play, battle_with_code
 from battles.elite.rules import MOST_HEROES
 from core.errors import Problem
 from core.taps import Notice, tap_attempt, tapped
@@ -73,3 +73,13 @@ def share_battle(request: HttpRequest, id: str) -> HttpResponse:
     writer.set_visibility(battle, tapped(request.POST, starting.BattlePatch).visibility)
     messages.info(request, f"Who can watch: {battle.get_visibility_display().lower()}")
     return redirect(battle)
+
+
+@require_POST
+def leave(request: HttpRequest, id: str) -> HttpResponse:
+    battle, seat = (
+        battle_to_play(request.user, id).battle,
+        tapped(request.POST, starting.Leaving).seat,
+    )
+    sitting = writer.leave(actor(request), battle.pk, seat)
+    return redirect(battle if sitting.is_player else "battles")

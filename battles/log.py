@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from battles.access import Sitting
-from battles.engine import Event, Redone, SeatTaken, Undone
+from battles.engine import Event, Record, Redone, SeatFreed, SeatTaken, Undone
 from battles.models import Entry
 
 
@@ -30,10 +30,16 @@ def entries_of(sitting: Sitting) -> QuerySet[Entry]:
 
 
 def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
-    log = []
-    for entry in entries:
-        record = entry.record(sitting.battle.game)
-        text = [line for event in record.events for line in _tell(event, entry.seat, sitting)]
+    game, log = sitting.battle.game, []
+    records = [(entry, entry.record(game)) for entry in entries]
+    meant = {
+        e.seq for _, record in records for e in record.events if isinstance(e, Undone | Redone)
+    }
+    headlines = {
+        entry.seq: _text(entry.record(game), entry.seat, sitting, {})[0]
+        for entry in entries_of(sitting).filter(seq__in=meant)
+    }
+    for entry, record in records:
         log.append(
             LogEntry(
                 seq=entry.seq,
@@ -42,20 +48,27 @@ def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
                 command=record.command,
                 events=list(record.events),
                 undone=record.undone,
-                text=text or ["The table is set."],
+                text=_text(record, entry.seat, sitting, headlines),
             )
         )
     return log
 
 
-def _tell(event: Event, seat: str, sitting: Sitting) -> Iterator[str]:
+def _text(record: Record, seat: str, sitting: Sitting, headlines: dict[int, str]) -> list[str]:
+    lines = [line for event in record.events for line in _tell(event, seat, sitting, headlines)]
+    return lines or ["The table is set."]
+
+
+def _tell(event: Event, seat: str, sitting: Sitting, headlines: dict[int, str]) -> Iterator[str]:
     seats = sitting.state.seats
     match event:
         case SeatTaken():
             yield f"{event.player or 'A player'} takes {seats[event.seat]}."
+        case SeatFreed():
+            yield f"{event.player or 'A player'} no longer plays {seats[event.seat]}."
         case Undone():
-            yield f"{seats[seat]} undoes entry {event.seq}."
+            yield f"{seats[seat]} undoes entry {event.seq}: {headlines[event.seq]}"
         case Redone():
-            yield f"{seats[seat]} redoes entry {event.seq}."
+            yield f"{seats[seat]} redoes entry {event.seq}: {headlines[event.seq]}"
         case _:
             yield from sitting.battle.game.narrate(event, sitting.state, sitting.battle.book)

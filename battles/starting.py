@@ -13,13 +13,20 @@ from core.shapes import Name, OptionalName, Reference, Shape
 from roster import sources
 from roster.access import troop_to_read
 from roster.loading import load
+from roster.rules.moving import moved
 from roster.rules.troop import Troop
+from rulebooks.access import version_to_read
+from rulebooks.models import rulebook
 
 
 class NewMonkeysBattle(Shape, tag_field="game", tag="monkeys"):
-    """`troops` are ids, or `red-fangs` or `canopy-guard`. With fewer than two it waits."""
+    """`troops` are ids, or `red-fangs` or `canopy-guard`. With fewer than two it waits.
+
+    With `rulebook`, the battle's copies of the troops are moved to that version.
+    """
 
     troops: Annotated[list[Reference], Meta(max_length=2)] = []
+    rulebook: Reference | None = None
     visibility: VisibilityName = "private"
 
 
@@ -41,6 +48,11 @@ class Joining(Shape):
     seat: Reference
     name: OptionalName = ""
     troop: Reference | None = None
+    rulebook: Reference | None = None
+
+
+class Leaving(Shape):
+    seat: Reference
 
 
 class BattlePatch(Shape):
@@ -50,16 +62,21 @@ class BattlePatch(Shape):
 def start(maker: User, wish: NewBattle) -> Sitting:
     if isinstance(wish, NewEliteGame):
         return writer.start_elite(maker, wish.heroes, wish.basic_weapon, wish.visibility)
-    return writer.start_monkeys(maker, [_troop(maker, id) for id in wish.troops], wish.visibility)
+    troops = [_troop(maker, id, wish.rulebook) for id in wish.troops]
+    return writer.start_monkeys(maker, troops, wish.visibility)
 
 
 def join(user: User, joining: Joining) -> Sitting:
     battle = battle_with_code(joining.code)
-    troop = _troop(user, joining.troop) if joining.troop else None
+    troop = _troop(user, joining.troop, joining.rulebook) if joining.troop else None
     return writer.join(user, battle.pk, joining.seat, joining.name, troop)
 
 
-def _troop(user: User, id: str) -> Troop:
+def _troop(user: User, id: str, version: str | None) -> Troop:
     if id in sources.EXAMPLES:
-        return sources.from_file(sources.example_file(id))
-    return load(troop_to_read(user, id)).troop
+        troop = sources.from_file(sources.example_file(id))
+    else:
+        troop = load(troop_to_read(user, id)).troop
+    if version is None:
+        return troop
+    return moved(troop, rulebook(troop.rulebook), version_to_read(version), version)

@@ -70,6 +70,7 @@ def _battle_screen(
         "battle": battle,
         "state": state,
         "book": battle.book,
+        "version": battle.rulebook_id,
         "log": log.told(sitting, log.entries_of(sitting).order_by("-seq")[:RECENT_ENTRIES]),
         "undo": undo.latest_to_undo(sitting),
         "redo": undo.latest_to_redo(sitting),

@@ -15,6 +15,7 @@ from battles.engine import (
     Record,
     Redo,
     Redone,
+    SeatFreed,
     SeatTaken,
     State,
     Table,
@@ -30,6 +31,7 @@ from battles.monkeys.rules.state import SIDES, MonkeysState
 from core.errors import Refusal
 from core.models import VisibilityName
 from core.shapes import unknown
+from roster.rules.moving import preview_move
 from roster.rules.troop import Troop
 from rulebooks.models import rulebook
 from rulebooks.starter import starter_id
@@ -46,9 +48,9 @@ def start_monkeys(
     maker: User, troops: Sequence[Troop], visibility: VisibilityName = "private"
 ) -> Sitting:
     version = troops[0].rulebook if troops else starter_id()
+    _require_one_version(troops, [troop.rulebook for troop in troops])
     state, events = MonkeysState(), list[Event]()
     for side, troop in zip(SIDES, troops, strict=False):
-        _require_version(troop, version)
         events.append(deploy(state, side, troop, rulebook(version)))
         state = evolve(state, events[-1:])
     return _start(maker, MONKEYS, version, visibility, events, state)
@@ -95,6 +97,8 @@ def join(user: User, battle_id: str, seat: str, name: str, troop: Troop | None) 
     if user.pk not in holders and not (troop and seat in sitting.seats):
         if holders and not battle.game.shares_seats:
             raise Refusal("seat-taken", f"Someone else plays {state.seats[seat]}.")
+        if battle.game.shares_seats and not sitting.is_maker and sitting.seats:
+            raise Refusal("seat-taken", f"You already play {state.seats[sitting.seats[0]]}.")
         battle.players.create(user=user, seat=seat, name=name.strip())
         events.append(SeatTaken(seat, name.strip()))
     if troop:
@@ -102,11 +106,29 @@ def join(user: User, battle_id: str, seat: str, name: str, troop: Troop | None) 
             raise Refusal("no-troops", f"{battle.game.name} is not played with troops.")
         if not state.platoons:
             battle.rulebook_id = troop.rulebook
-        _require_version(troop, battle.rulebook_id)
+        _require_one_version([troop], [battle.rulebook_id])
         events.append(deploy(state, seat, troop, battle.book))
     if events:
         _log(sitting, seat, Record(battle.seq + 1, events), evolve(state, events))
     return Sitting(battle, user.pk)
+
+
+@transaction.atomic
+def leave(user: User, battle_id: str, seat: str) -> Sitting:
+    """A player gives up their own seat. The maker can free any, and then plays it again."""
+    sitting = _lock(user, battle_id)
+    if seat not in sitting.state.seats:
+        raise unknown("seat", seat, sitting.state.seats, "/seat")
+    if not sitting.is_maker:
+        sitting.require_seat(seat)
+    seated = (player for player in sitting.players if player.seat == seat)
+    leaving = [player for player in seated if sitting.is_maker or player.user_id == user.pk]
+    if not leaving:
+        raise Refusal("seat-free", "No one has taken that seat.")
+    events = [SeatFreed(seat, player.name) for player in leaving]
+    sitting.battle.players.filter(pk__in=[player.pk for player in leaving]).delete()
+    _log(sitting, seat, Record(sitting.battle.seq + 1, events), sitting.state)
+    return Sitting(sitting.battle, user.pk)
 
 
 def set_visibility(battle: Battle, visibility: VisibilityName) -> None:
@@ -144,7 +166,18 @@ def _log(sitting: Sitting, seat: str, record: Record, state: State) -> Sitting:
     return sitting
 
 
-def _require_version(troop: Troop, version: str) -> None:
-    if troop.rulebook != version:
-        message = f"{troop.name} is built on another rulebook than its opponent."
-        raise Refusal("rulebook-mismatch", message)
+def _require_one_version(troops: Sequence[Troop], versions: Sequence[str]) -> None:
+    """Refuses with the moves that would bring the troops onto one of `versions`."""
+    moves = [
+        preview_move(troop, rulebook(troop.rulebook), rulebook(version), version)
+        for version in versions
+        for troop in troops
+        if troop.rulebook != version
+    ]
+    if moves:
+        move = moves[0]
+        message = (
+            f"A battle is fought on one rulebook, and {move.troop} is on {move.before.name} where "
+            f"its opponent is on {move.after.name}."
+        )
+        raise Refusal("rulebook-mismatch", message, moves=moves)

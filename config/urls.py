@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 import accounts.views
 import ammo.views
@@ -7,12 +7,34 @@ import battles.views
 import core.views
 import roster.transfer_views
 import roster.views
+import rulebooks.draft_views
+import rulebooks.views
 from config.home import home
 
 urlpatterns = [
     path("", home, name="home"),
     path("healthz", core.views.health),
     path("armory/", ammo.views.armory, name="armory"),
+    path("rules/", rulebooks.views.rules, name="rules"),
+    path("rulebooks/", rulebooks.views.rulebooks, name="rulebooks"),
+    path("rulebooks/<id:id>/", rulebooks.views.rules, name="rulebook"),
+    path("rulebooks/<id:id>/keep/", rulebooks.views.keep, name="keep-rulebook"),
+    path("rulebooks/<id:id>/fork/", rulebooks.draft_views.fork, name="fork"),
+    re_path(
+        r"^rulebooks/(?P<id>\w+)/export/(?P<extension>gst|cat)$",
+        roster.transfer_views.export_data,
+        name="export-data",
+    ),
+    path(
+        "rulebooks/<id:id>/export/<extension>",
+        rulebooks.views.export_rulebook,
+        name="export-rulebook",
+    ),
+    path("rulebooks/drafts/<id:id>/", rulebooks.draft_views.draft, name="draft"),
+    path("rulebooks/drafts/<id:id>/<section>/", rulebooks.draft_views.entry, name="draft-section"),
+    path(
+        "rulebooks/drafts/<id:id>/<section>/<key>/", rulebooks.draft_views.entry, name="draft-entry"
+    ),
     path("troops/", roster.views.troops, name="troops"),
     path("troops/new/", roster.views.new_troop, name="new-troop"),
     path("troops/<id:id>/", roster.views.troop, name="troop"),
@@ -30,6 +52,7 @@ urlpatterns = [
     path("battles/<id:id>/", battles.views.battle, name="battle"),
     path("battles/<id:id>/log/", battles.views.battle_log, name="battle-log"),
     path("battles/<id:id>/share/", battles.lobby.share_battle, name="share-battle"),
+    path("battles/<id:id>/leave/", battles.lobby.leave, name="leave"),
     path("join/", battles.lobby.join, name="join"),
     path("api/v1/", include("config.api_urls")),
 ]

@@ -19,11 +19,20 @@ class Malformed(Problem):
     status = 400
     code = "malformed"
 
+    @property
+    def path(self) -> str:
+        return str(self.details.get("path", ""))
 
-class LineError(Struct, omit_defaults=True):
+    @property
+    def nearest(self) -> str | None:
+        return str(self.details.get("nearest", "")) or None
+
+
+class LineError(Struct, omit_defaults=True, frozen=True):
     line: int
     message: str
     nearest: str | None = None
+    path: str | None = None
 
 
 class Unreadable(Malformed):
@@ -32,7 +41,7 @@ class Unreadable(Malformed):
     def __init__(self, first: LineError, *rest: LineError) -> None:
         more = f" ({counted(len(rest), 'more error')})" if rest else ""
         message = f"Line {first.line}: {first.message}{more}"
-        super().__init__(message, errors=[first, *rest], nearest=first.nearest)
+        super().__init__(message, errors=[first, *rest], nearest=first.nearest, path=first.path)
 
 
 class Forbidden(Problem):

@@ -24,13 +24,11 @@ def to_text(content: bytes) -> str:
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     if "\0" in text:
         raise Malformed("This is not a text file, in any encoding that Bandolier knows.")
-    # A chat's code fence is blanked and not cut, so that line numbers hold.
-    text = re.sub(r"\r*\n|\r", "\n", text)
-    return (
-        re.sub(r"\A(\s*)```\w*(?=\n)|(?<=\n)```(?=\s*\Z)", r"\1", text)
-        if text.lstrip().startswith("```")
-        else text
-    )
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if fence := re.match(r"(\s*+)```\w*+(?=\n)", text):
+        # A chat's code fence is blanked and not cut, so that line numbers hold.
+        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _decode(content: bytes) -> str:

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
+import msgspec
 from django.db import transaction
 from django.utils import timezone
 
@@ -38,8 +39,20 @@ class Attempt:
                 message = "This Idempotency-Key was already used with another body."
                 raise Refusal("idempotency-key-reused", message)
             if is_first:
-                receipt.answer = change()
-                receipt.save(update_fields=["answer"])
-                if receipt.pk % SWEEP_EVERY == 0:
-                    Receipt.objects.filter(created__lt=timezone.now() - KEYS_LAST).delete()
+                _answer(receipt, change)
+        if receipt.is_refusal:
+            raise Refusal(**msgspec.json.decode(receipt.answer))
         return receipt.answer
+
+
+def _answer(receipt: Receipt, change: Callable[[], str]) -> None:
+    """A refusal is kept too: a late retry of a refused tap must not land on a later state."""
+    try:
+        with transaction.atomic():
+            receipt.answer = change()
+    except Refusal as refusal:
+        kept = {"code": refusal.code, "message": refusal.message, **refusal.details}
+        receipt.answer, receipt.is_refusal = msgspec.json.encode(kept).decode(), True
+    receipt.save(update_fields=["answer", "is_refusal"])
+    if receipt.pk % SWEEP_EVERY == 0:
+        Receipt.objects.filter(created__lt=timezone.now() - KEYS_LAST).delete()

@@ -45,6 +45,7 @@ class Receipt(models.Model):
     key = models.CharField(max_length=64, help_text="A digest of the route and the caller's key.")
     request = models.CharField(max_length=64, help_text="A digest of the body.")
     answer = models.TextField()
+    is_refusal = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True, db_index=True)
 
     class Meta:

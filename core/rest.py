@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from rest_framework import exceptions, negotiation, pagination, renderers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.errors import NotFound
+from core.errors import Malformed, NotFound
 from core.idempotency import Attempt
 from core.responses import problem_response
 from core.shapes import decode_json, parse
@@ -86,5 +87,8 @@ def paged(
     paginator = pagination.CursorPagination()
     paginator.ordering = order
     paginator.page_size = 50
-    page = paginator.paginate_queryset(rows, request) or []
+    try:
+        page = paginator.paginate_queryset(rows, request) or []
+    except (exceptions.NotFound, ValidationError, ValueError, OverflowError):
+        raise Malformed("That cursor is not one from a `next` address.", path="?cursor") from None
     return Response(Page(present(page), paginator.get_next_link()))

@@ -51,12 +51,12 @@ def decode_json(raw: bytes | str) -> Any:
         raise Malformed("This JSON is nested too deeply.") from error
 
 
-def parse(data: object, shape: Any, *, strict: bool = True) -> Any:
+def parse(data: object, shape: Any, *, strict: bool = True, at: str = "") -> Any:
     """`data` as a `shape`. With `strict` off, "3" is a number and "true" a boolean."""
     try:
         return msgspec.convert(data, shape, strict=strict)
     except msgspec.ValidationError as error:
-        raise _locate(data, shape, "", str(error), strict) from error
+        raise _locate(data, shape, at, str(error), strict) from error
 
 
 def unknown(what: str, given: str, known: Collection[str], path: str) -> Malformed:
@@ -129,7 +129,7 @@ def _parts(data: Any, shape: Any, path: str) -> Iterator[tuple[object, object, A
                 missing = _pointer(path, field.encode_name)
                 raise Malformed(f"{missing} is missing.", path=missing)
     for kind in options(shape):
-        if get_origin(kind) is list and isinstance(data, list):
+        if get_origin(kind) in (list, tuple) and isinstance(data, list):
             yield from ((index, item, get_args(kind)[0]) for index, item in enumerate(data))
         elif get_origin(kind) is dict and isinstance(data, dict):
             for key, value in data.items():

@@ -28,11 +28,12 @@ class Notice:
     undoable: bool = False
     confirm: str = ""
     """The tap to send again if the player wants to go ahead."""
+    details: dict[str, object] = field(default_factory=dict)
     id: str = field(default_factory=new_id)
 
     @classmethod
     def of(cls, problem: Problem, confirm: str = "") -> "Notice":
-        return cls(problem.message, problem.status, confirm=confirm)
+        return cls(problem.message, problem.status, confirm=confirm, details=problem.details)
 
     @property
     def is_refusal(self) -> bool:

@@ -17,8 +17,10 @@ from roster.loading import load, load_many
 from roster.rules.appraisal import appraise
 from roster.rules.edits import Edit
 from roster.rules.file import TroopFile
+from roster.rules.moving import MovePreview, preview_move
 from roster.rules.troop import Troop
 from roster.search import find_troops
+from rulebooks.access import version_to_read
 from rulebooks.models import rulebook
 
 FILTERS = [
@@ -100,6 +102,14 @@ class EditsView(APIView):
         rest.attempt(request).once(lambda: writer.edit(id, edit)[1])
         row.refresh_from_db()
         return Response(answers.detail(load(row)))
+
+
+class MovePreviewView(APIView):
+    @operation("preview_move", answers=MovePreview)
+    def get(self, request: Request, id: str, version: str) -> Response:
+        """What the edit `set_rulebook` would change."""
+        roster = load(troop_to_read(request.user, id))
+        return Response(preview_move(roster.troop, roster.book, version_to_read(version), version))
 
 
 class CopyView(APIView):

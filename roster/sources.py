@@ -5,16 +5,17 @@ from pathlib import Path
 
 import msgspec
 
-from core.errors import Malformed
+from core.errors import Malformed, NotFound
 from core.ids import new_id
 from core.shapes import NAME_LENGTH
+from core.words import shortened
 from roster.loading import Roster
 from roster.rules.file import Reader, TroopFile
 from roster.rules.recruiting import Recruiter
 from roster.rules.troop import Troop
+from rulebooks.access import version_to_read
 from rulebooks.catalogue import Rulebook
-from rulebooks.models import Version, rulebook
-from rulebooks.starter import starter, starter_id
+from rulebooks.starter import starter_id
 
 EXAMPLES = ["red-fangs", "canopy-guard"]
 
@@ -22,11 +23,11 @@ EXAMPLES = ["red-fangs", "canopy-guard"]
 def rulebook_named(version: str | None) -> tuple[str, Rulebook]:
     version = version or starter_id()
     try:
-        return version, rulebook(version)
-    except Version.DoesNotExist:
+        return version, version_to_read(version)
+    except NotFound:
         message = (
-            f"This troop was built on the rulebook “{version}”, which this site doesn't have. "
-            "Take the rulebook's id out of the file to read it with the starter."
+            f"This troop was built on the rulebook “{shortened(version)}”, which this site doesn't "
+            "have. Download that rulebook where the troop was made, and import it here first."
         )
         raise Malformed(message, path="/rulebook") from None
 
@@ -42,10 +43,10 @@ def example_file(key: str) -> TroopFile:
     return msgspec.json.decode(path.read_bytes(), type=TroopFile)
 
 
-def from_template() -> Troop:
-    book = starter()
+def from_template(version: str | None = None) -> Troop:
+    version, book = rulebook_named(version)
     platoon = Recruiter(book, new_id).platoon(next(iter(book.species)))
-    return Troop("New troop", starter_id(), [platoon])
+    return Troop("New troop", version, [platoon])
 
 
 def copy_of(roster: Roster, *, rename: bool) -> Troop:

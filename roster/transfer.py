@@ -8,10 +8,12 @@ from core.errors import NotFound
 from core.transfers import attachment
 from core.words import number
 from roster import formats, sources
+from roster.formats import battlescribe_data
 from roster.loading import Roster
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile
 from roster.rules.troop import Troop
+from rulebooks.access import version_to_read
 from rulebooks.models import rulebook
 
 
@@ -43,3 +45,10 @@ def download(roster: Roster, extension: str) -> HttpResponse:
     format = formats.FORMATS[extension]
     content = format.write(roster.troop, roster.book)
     return attachment(content, format.media_type, roster.troop.name, extension)
+
+
+def download_data(version: str, extension: str) -> HttpResponse:
+    """A rulebook for BattleScribe. It is made here, beside the rosters whose ids it must match."""
+    book = version_to_read(version)
+    content = battlescribe_data.WRITERS[extension](book, version)
+    return attachment(content, "application/xml", book.title, extension)

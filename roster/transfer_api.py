@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from msgspec.structs import asdict
-from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.permissions import AllowAny, IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -74,3 +74,19 @@ class ExportView(APIView):
     )
     def get(self, request: Request, id: str, extension: str) -> HttpResponse:
         return transfer.download(load(troop_to_read(request.user, id)), extension)
+
+
+class GameSystemView(APIView):
+    permission_classes = [AllowAny]
+
+    @operation("export_battlescribe_game_system", answers={"application/xml": BINARY})
+    def get(self, request: Request, id: str) -> HttpResponse:
+        return transfer.download_data(id, "gst")
+
+
+class CatalogueView(APIView):
+    permission_classes = [AllowAny]
+
+    @operation("export_battlescribe_catalogue", answers={"application/xml": BINARY})
+    def get(self, request: Request, id: str) -> HttpResponse:
+        return transfer.download_data(id, "cat")

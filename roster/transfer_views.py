@@ -39,6 +39,7 @@ def import_troop(request: HttpRequest) -> HttpResponse:
     context = {
         "troop": found.troop,
         "book": book,
+        "version": found.troop.rulebook,
         "appraisal": found.appraisal,
         "overview": Overview(found.troop, found.appraisal, book),
         "notices": found.notices,
@@ -53,12 +54,18 @@ def export_troop(request: HttpRequest, id: str, extension: str) -> HttpResponse:
 
 
 @require_safe
+def export_data(request: HttpRequest, id: str, extension: str) -> HttpResponse:
+    return transfer.download_data(id, extension)
+
+
+@require_safe
 def print_troop(request: HttpRequest, id: str) -> HttpResponse:
     roster = load(troop_to_read(request.user, id))
     context = {
         "row": roster.row,
         "troop": roster.troop,
         "book": roster.book,
+        "version": roster.troop.rulebook,
         "appraisal": roster.appraisal,
         "printout": Printout(roster.troop, roster.appraisal, roster.book),
         "link": link_to(request, roster.row.get_absolute_url()) if roster.row.is_shared else None,

@@ -15,6 +15,7 @@ from roster.loading import load, load_many
 from roster.pages import taps
 from roster.pages.overview import Overview
 from roster.pages.sheets import ShareSheet, selection_for, sheet_for
+from roster.rules.edits import SetRulebook
 from roster.rules.edits.base import Change
 from roster.rules.troop import Troop
 from roster.search import SHELVES, find_troops
@@ -32,6 +33,7 @@ def troops(request: HttpRequest) -> HttpResponse:
         "shelf": shelf,
         "words": words,
         "page": page,
+        "archived": find_troops(visitor(request), "archived", words).count(),
         "rosters": load_many(list(page)),
     }
     return render(request, "roster/troops.html", context)
@@ -41,7 +43,7 @@ def troops(request: HttpRequest) -> HttpResponse:
 def new_troop(request: HttpRequest) -> HttpResponse:
     example = request.POST.get("example")
     if example is None:
-        return create(request, sources.from_template())
+        return create(request, sources.from_template(request.POST.get("rulebook")))
     if example not in sources.EXAMPLES:
         raise unknown("example", example, sources.EXAMPLES, "/example")
     return create(request, sources.from_file(sources.example_file(example)))
@@ -61,7 +63,7 @@ def troop(request: HttpRequest, id: str) -> HttpResponse:
     try:
         tap = tapped(request.POST, taps.Tap)
         summary = tap_attempt(request, row.owner_id).once(lambda: taps.perform(row, tap))
-        notice = Notice(summary, undoable=isinstance(tap, Change))
+        notice = Notice(summary, undoable=isinstance(tap, Change | SetRulebook))
     except Problem as problem:
         notice = Notice.of(problem)
     row.refresh_from_db()
@@ -82,6 +84,7 @@ def _troop_screen(
         "row": row,
         "troop": roster.troop,
         "book": roster.book,
+        "version": roster.troop.rulebook,
         "appraisal": roster.appraisal,
         "overview": Overview(roster.troop, roster.appraisal, roster.book),
         "can_edit": row.owner_id == request.user.pk,

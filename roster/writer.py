@@ -12,9 +12,13 @@ from core.ids import new_id
 from core.models import VisibilityName
 from roster import models
 from roster.loading import Roster, load_many
-from roster.rules.edits import Edit, RedoEdit, UndoEdit, edited
+from roster.rules.edits import Edit, RedoEdit, SetRulebook, UndoEdit, edited
+from roster.rules.edits.base import Change
+from roster.rules.moving import moved
 from roster.rules.troop import Troop
 from roster.saving import save
+from rulebooks.access import version_to_read
+from rulebooks.writer import shelve
 
 UNDO_STEPS = 100
 
@@ -26,6 +30,7 @@ troop_changing = Signal()
 def create(owner: User, troop: Troop) -> Roster:
     row = models.Troop(owner=owner)
     save(row, Troop(troop.name, troop.rulebook), troop)
+    shelve(owner.pk, troop.rulebook)
     return Roster(row, troop)
 
 
@@ -43,7 +48,7 @@ def edit(troop_id: str, request: Edit) -> tuple[Roster, str]:
     if isinstance(request, UndoEdit | RedoEdit):
         troop, summary = _step(before, back=isinstance(request, UndoEdit))
     else:
-        troop, summary = edited(before.troop, request, before.book, new_id)
+        troop, summary = _changed(before, request)
         if troop == before.troop:
             return before, ""
         _remember(before, summary)
@@ -68,6 +73,14 @@ def next_steps(row: models.Troop) -> tuple[str, str]:
     steps = list(row.steps.order_by("id").values_list("summary", "undone"))
     undo = next((summary for summary, undone in reversed(steps) if not undone), "")
     return undo, next((summary for summary, undone in steps if undone), "")
+
+
+def _changed(before: Roster, request: Change | SetRulebook) -> tuple[Troop, str]:
+    if isinstance(request, Change):
+        return edited(before.troop, request, before.book, new_id)
+    book = version_to_read(request.rulebook)
+    shelve(before.row.owner_id, request.rulebook)
+    return moved(before.troop, before.book, book, request.rulebook), f"Moved to {book.title}"
 
 
 def _remember(before: Roster, summary: str) -> None:

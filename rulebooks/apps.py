@@ -1,3 +1,4 @@
+from importlib import import_module
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ class RulebooksConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(store_starters, sender=self)
+        import_module("rulebooks.receivers")
 
 
 def store_starters(using: str, apps: Any = installed_apps, **kwargs: Any) -> None:

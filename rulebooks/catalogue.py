@@ -100,7 +100,7 @@ class Item(Shape, kw_only=True):
     name: Name
     cost: Scrap
     source: Standing
-    house: list[str] = []
+    house: Annotated[list[Name], Meta(max_length=20)] = []
 
 
 class AmmoType(Item, kw_only=True):
@@ -179,6 +179,7 @@ class Talent(Item, kw_only=True):
 class Rulebook(Shape, kw_only=True):
     format: Literal[1]
     name: Name
+    edition: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
     troop: TroopFigures
     battle: BattleFigures
     rolls: Rolls
@@ -192,6 +193,10 @@ class Rulebook(Shape, kw_only=True):
     accessories: dict[Key, AccessoryType]
     vehicles: dict[Key, VehicleType]
     talents: dict[Key, Talent]
+
+    @property
+    def title(self) -> str:
+        return self.name if self.edition == 1 else f"{self.name} v{self.edition}"
 
 
 def version_id(book: Rulebook) -> str:

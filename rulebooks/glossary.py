@@ -1,10 +1,13 @@
 """The ammo effects, weapon features and traits that a rulebook can name, in a player's words."""
 
+from typing import get_args
+
 from msgspec import Struct
 
 from core.words import signed
 from rulebooks.catalogue import AmmoType, Effect, Feature, Rulebook, Trait
 
+EFFECTS: tuple[Effect, ...] = get_args(Effect)
 FEATURES: dict[Feature, tuple[str, str]] = {
     "special-weapon": ("Special Weapon", "It makes an attack of its own, apart from its squad's."),
     "one-shot": ("One-Shot", "It is empty after firing."),
@@ -22,6 +25,11 @@ TRAITS: dict[Trait, tuple[str, str]] = {
     "gunports": ("Gunports", "Passengers can fire, three to a side."),
     "open-topped": ("Open-topped", "The crew can be shot, and passengers can fire."),
 }
+
+
+TERMS = dict[str, tuple[str, str]](
+    [*FEATURES.items(), ("area", AREA), ("arc", ARC), *TRAITS.items()]
+)
 
 
 class EffectText(Struct):

@@ -3,6 +3,7 @@
 // Without this module they are still plain links and forms.
 
 const RETRY_DELAYS = [400, 1500, 4000];
+const SAVE_AFTER_TYPING = 900;
 const FRESH_FIELDS = ["expected_revision", "expected_seq"];
 const narrow = matchMedia("(max-width: 59.99rem)");
 
@@ -14,6 +15,9 @@ const isLive = (element, attribute) =>
 let queue = Promise.resolve();
 const waiting = new Set();
 let opener = null;
+let refusals = 0;
+// Forms with typing that the server doesn't have yet, and the timer that will send it.
+const unsaved = new Map();
 
 // crypto.randomUUID is withheld over plain HTTP, which is how phones reach a home server.
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -88,13 +92,30 @@ function tap(form, button) {
   values.set("key", newKey());
   if (form.hasAttribute("data-clear")) form.reset();
   if (button?.hasAttribute("data-to-top")) scrollTo(0, 0);
-  enqueue(() => {
-    // This page's own earlier taps are no reason to call this one stale.
-    for (const name of FRESH_FIELDS.filter((name) => values.has(name))) {
-      values.set(name, screen().querySelector(`[name=${name}]`)?.value ?? values.get(name));
+  const guards = FRESH_FIELDS.filter((name) => values.has(name));
+  const before = refusals;
+  enqueue(async () => {
+    // After a refusal the page may show what the player hadn't seen when they tapped.
+    if (!guards.length || refusals === before) {
+      // This page's own earlier taps are no reason to call this one stale.
+      for (const name of guards) values.set(name, screen().querySelector(`[name=${name}]`).value);
+      await send("POST", query, values);
     }
-    return send("POST", query, values);
+    if (refusals !== before && form.hasAttribute("data-autosave")) unsaved.set(form, null);
   }).finally(() => waiting.delete(identity));
+}
+
+function save(form) {
+  clearTimeout(unsaved.get(form));
+  unsaved.delete(form);
+  if (form.isConnected && form.checkValidity()) form.requestSubmit();
+}
+
+// What was typed is saved first. If that is refused, the sheet stays open to say so.
+function go(query) {
+  for (const form of [...unsaved.keys()]) save(form);
+  const before = refusals;
+  enqueue(() => refusals === before && send("GET", query));
 }
 
 function refresh(form) {
@@ -110,39 +131,56 @@ function refresh(form) {
 }
 
 document.addEventListener("submit", (event) => {
-  stampCsrf(event.target);
-  if (!isLive(event.target, "action")) return;
-  event.preventDefault();
-  tap(event.target, event.submitter);
+  const { target: form, submitter } = event;
+  stampCsrf(form);
+  if (isLive(form, "action")) {
+    event.preventDefault();
+    tap(form, submitter);
+  } else if (waiting.size) {
+    // Leaving the page now would lose the taps that are still on their way.
+    event.preventDefault();
+    queue.then(() => setTimeout(() => form.requestSubmit(submitter)));
+  }
 });
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
-  if (!isLive(link, "href") || event.metaKey || event.ctrlKey || event.shiftKey) return;
-  event.preventDefault();
-  if (!sheet()) opener = link;
-  const query = link.getAttribute("href");
-  enqueue(() => send("GET", query));
+  if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  if (isLive(link, "href")) {
+    event.preventDefault();
+    if (!sheet()) opener = link;
+    go(link.getAttribute("href"));
+  } else if (waiting.size) {
+    event.preventDefault();
+    queue.then(() => location.assign(link.href));
+  }
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.form?.hasAttribute("data-autosave")) target.form.requestSubmit();
-  else if (target.closest("[data-refresh]")) refresh(target.form);
+  if (target.form?.hasAttribute("data-autosave")) {
+    if (unsaved.has(target.form) || target.type === "file") save(target.form);
+  } else if (target.closest("[data-refresh]")) {
+    refresh(target.form);
+  }
 });
 
 document.addEventListener("input", ({ target }) => {
+  const { form } = target;
+  if (form?.hasAttribute("data-autosave") && isLive(form, "action")) {
+    clearTimeout(unsaved.get(form));
+    unsaved.set(form, setTimeout(save, SAVE_AFTER_TYPING, form));
+  }
   if (!target.matches(".die-input") || !target.value || !target.validity.valid) return;
-  const dice = [...target.form.querySelectorAll(".die-input")];
+  const dice = [...form.querySelectorAll(".die-input")];
   dice[dice.indexOf(target) + 1]?.select();
 });
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape" || !sheet()) return;
-  document.activeElement.blur();
-  enqueue(() => send("GET", "?"));
+  if (key === "Escape" && sheet()) go("?");
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.xhr.status >= 400) refusals += 1;
   const type = detail.xhr.getResponseHeader("Content-Type") ?? "";
   if (type.includes("problem+json")) warn(JSON.parse(detail.xhr.responseText).detail);
   else if (detail.xhr.status >= 500) warn("The server is not answering. Try again in a moment.");
@@ -150,7 +188,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 
 addEventListener("popstate", () => {
-  if (screen()) enqueue(() => send("GET", location.search || "?"));
+  if (screen()) go(location.search || "?");
 });
 
 addEventListener("pageshow", () => {
@@ -170,6 +208,7 @@ Object.assign(Idiomorph.defaults.callbacks, {
     const isTick = old.type === "checkbox" || old.type === "radio";
     const isSame = old.defaultValue === fresh.defaultValue && old.defaultChecked === fresh.defaultChecked;
     if (isSame || (!isTick && old === document.activeElement)) untouched.add(old);
+    if (untouched.has(old) && !isTick) old.defaultValue = fresh.defaultValue;
     return !(untouched.has(old) && old.localName === "textarea");
   },
   beforeAttributeUpdated(name, element) {

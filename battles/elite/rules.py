@@ -4,9 +4,9 @@ from msgspec import Struct
 
 from ammo.rules import ELITE_TOKENS
 from battles.engine import Command, Event, State, Status, Table
-from core.errors import Refusal
+from core.errors import Malformed, Refusal
 from core.shapes import Name, Reference, unknown
-from core.words import listed
+from core.words import listed, nearest
 
 MOST_HEROES = 6
 MOST_WEAPONS = 12
@@ -62,7 +62,8 @@ class EliteState(State):
             for weapon in hero.weapons:
                 if weapon.id == id:
                     return hero, weapon
-        raise Refusal("no-such-weapon", "No hero holds that weapon.")
+        held = (weapon.id for hero in self.heroes for weapon in hero.weapons)
+        raise Malformed("No hero holds that weapon.", path="/weapon", nearest=nearest(id, held))
 
 
 class HeroJoined(Event, tag="hero_joined"):
@@ -211,9 +212,10 @@ EliteEvent = HeroJoined | Equipped | Activated | Discarded | HandedOver | Search
 
 def set_up(names: list[str], basic_weapon: str | None = None) -> list[Event]:
     events: list[Event] = []
+    names = [name.strip() for name in names]
     for number, name in enumerate(names, 1):
-        hero = f"h{number}"
-        events.append(HeroJoined(hero, name.strip()))
+        hero, namesakes = f"h{number}", names[:number].count(name)
+        events.append(HeroJoined(hero, name if namesakes == 1 else f"{name} {namesakes}"))
         if basic_weapon:
             events.append(Equipped(hero, f"{hero}w", basic_weapon.strip(), True, 0))
     return events

@@ -11,6 +11,7 @@ from battles.monkeys.preview import Preview, preview
 from battles.monkeys.rules.actions import shooter
 from battles.monkeys.rules.aim import Aim, Target, is_there
 from battles.monkeys.rules.conditions import conditions_for
+from battles.monkeys.rules.firing import ammo_die_matters
 from battles.monkeys.rules.state import (
     MonkeysState,
     SquadState,
@@ -47,6 +48,7 @@ class AttackSheet:
             Option(gun, gun.weapon.id in weapons, state.holder(gun.weapon).name) for gun in guns
         ]
         self.firing = sum(option.chosen for option in self.guns)
+        self.has_ammo_die = ammo_die_matters([o.piece.weapon for o in self.guns if o.chosen], book)
         self._choose_target(state, form.get("target"))
         self.cover, self.blast = form.getlist("cover"), form.getlist("blast")
         self.has_area = any(book.weapons[gun.weapon.weapon].area for gun in guns)

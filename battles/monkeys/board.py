@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ammo.descriptions import look
 from ammo.rules import makes_smoke, needs_spare
 from battles.monkeys.narration import PILES, platoon_name, until
-from battles.monkeys.rules.aim import is_ready, is_special
+from battles.monkeys.rules.actions import plain_reloads
+from battles.monkeys.rules.aim import is_ready, is_special, is_there
 from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.muster import warnings
 from battles.monkeys.rules.plan import weapon_effects
@@ -68,7 +69,9 @@ class Fighter:
             self.icon = book.species[unit.species].kind
             rank = ROLE_NAMES[unit.role]
             self.rank = rank if unit.role in LEADERS and rank not in unit.name else ""
-        self.has_tracer = any(tracer.round == state.round for tracer in unit.tracers)
+        self.has_tracer = any(
+            t.round == state.round and is_there(state.pieces[t.target]) for t in unit.tracers
+        )
 
 
 class SquadPanel:
@@ -81,6 +84,8 @@ class SquadPanel:
         self.in_smoke = bool(state.clouds_over(squad))
         self.can_act = any(unit.can_act for unit in squad.units)
         guns = [gun for fighter in self.fighters for gun in fighter.guns]
+        plain = [weapon.id for weapon in plain_reloads(squad, book)]
+        self.reloaded_together = plain if len(plain) > 1 else []
         self.can_volley = any(gun.is_ready and not gun.is_special for gun in guns)
 
 
@@ -161,6 +166,7 @@ class Board:
             (unit.squad, tracer.target, tracer.round)
             for unit in state.units
             for tracer in unit.tracers
+            if is_there(state.pieces[tracer.target])
         )
         return [
             Timed(

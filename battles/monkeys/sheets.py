@@ -9,6 +9,7 @@ from battles.monkeys.board import CONDITIONS, Fighter
 from battles.monkeys.narration import PILES, platoon_name, shot_result, until
 from battles.monkeys.rules.conditions import conditions_for
 from battles.monkeys.rules.events import Attacked
+from battles.monkeys.rules.firing import ammo_die_matters
 from battles.monkeys.rules.plan import armor_against
 from battles.monkeys.rules.state import (
     Cloud,
@@ -20,7 +21,7 @@ from battles.monkeys.rules.state import (
     WeaponState,
 )
 from core.words import signed
-from rulebooks.catalogue import Item
+from rulebooks.catalogue import Item, Rulebook
 from rulebooks.wording import line, vehicle_stats, weapon_stats
 
 
@@ -29,12 +30,15 @@ class SmokeSheet:
 
     template = "battles/monkeys/smoke.html"
 
-    def __init__(self, state: MonkeysState, source: WeaponState | Cloud, form: QueryDict) -> None:
+    def __init__(
+        self, state: MonkeysState, book: Rulebook, source: WeaponState | Cloud, form: QueryDict
+    ) -> None:
         if isinstance(source, Cloud):
             self.cloud, inside = source, source.squads
             self.ends = until(state, source.platoon, source.until)
         else:
             self.weapon, inside = source, form.getlist("squads")
+            self.has_ammo_die = ammo_die_matters([source], book)
             platoon = state.platoon_of(source).id
             self.ends = until(state, platoon, state.next_turn(platoon))
         self.platoons = {
@@ -99,6 +103,6 @@ def sheet_for(sitting: Sitting, query: QueryDict, form: QueryDict) -> object | N
     if isinstance(source := state.pieces.get(query.get("attack")), SquadState | WeaponState):
         return AttackSheet(state, book, source, form)
     if isinstance(weapon := state.pieces.get(query.get("smoke")), WeaponState):
-        return SmokeSheet(state, weapon, form)
+        return SmokeSheet(state, book, weapon, form)
     cloud = next((cloud for cloud in state.smoke if cloud.id == query.get("cloud")), None)
-    return SmokeSheet(state, cloud, form) if cloud else None
+    return SmokeSheet(state, book, cloud, form) if cloud else None

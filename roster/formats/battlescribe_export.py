@@ -1,34 +1,28 @@
-"""A BattleScribe 2.03 roster, which New Recruit reads too.
+"""A BattleScribe 2.03 roster, whose ids are those of its rulebook's catalogue.
 
 A selection's `number` is absolute. Its cost is already multiplied and leaves out its children, so
-the troop's price is the plain sum. BattleScribe has no refunds: the resale value of a default
-weapon is taken out of its bearer's cost and put on the weapon.
+the troop's price is the plain sum.
 """
 
 import io
 import zipfile
+from dataclasses import dataclass
 from itertools import count, groupby
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement
 
 from msgspec.structs import replace
 
+from roster.formats.battlescribe_data import SCHEMAS, add, price, to_xml
+from roster.formats.battlescribe_menu import Menu, catalogue_id, link_id, system_id
 from roster.formats.draft import GAME
-from roster.formats.numbers import from_number
 from roster.rules.appraisal import appraise
 from roster.rules.billing import Line, bill
-from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Squad, Troop, Unit, carried
+from roster.rules.troop import Platoon, Primate, Squad, Troop, Unit, carried
 from rulebooks.catalogue import Rulebook
-
-NAMESPACE = "http://www.battlescribe.net/schema/rosterSchema"
-SYSTEM_PREFIX = "bandolier-"
-SCRAP = {"name": "scrap", "typeId": "scrap"}
 
 
 def write(troop: Troop, book: Rulebook) -> bytes:
-    roster = _Roster(troop, book).element
-    indent(roster)
-    xml: bytes = tostring(roster, "utf-8", xml_declaration=True)
-    return xml + b"\n"
+    return to_xml(_Roster(troop, book).element)
 
 
 def write_zipped(troop: Troop, book: Rulebook) -> bytes:
@@ -38,108 +32,108 @@ def write_zipped(troop: Troop, book: Rulebook) -> bytes:
     return archive.getvalue()
 
 
+@dataclass
+class _Chosen:
+    element: Element
+    entry: str
+    links: str = ""
+    """The links that lead to it, each followed by `::`."""
+
+
 class _Roster:
     def __init__(self, troop: Troop, book: Rulebook) -> None:
-        self.book, self.version, self.ids = book, troop.rulebook, count(1)
+        self.book, self.menu, self.version, self.ids = book, Menu(book), troop.rulebook, count(1)
         self.element = Element(
             "roster",
-            xmlns=NAMESPACE,
+            xmlns=f"{SCHEMAS}/rosterSchema",
             id="troop",
             name=troop.name,
             battleScribeVersion="2.03",
-            gameSystemId=SYSTEM_PREFIX + troop.rulebook,
-            gameSystemName=GAME,
+            gameSystemId=system_id(troop.rulebook),
+            gameSystemName=f"{GAME} ({book.title})",
             gameSystemRevision="1",
         )
-        _price(self.element, "cost", appraise(troop, book).cost)
+        price(self.element, appraise(troop, book).cost)
         if troop.budget is not None:
-            _price(self.element, "costLimit", troop.budget)
-        forces = SubElement(self.element, "forces")
+            price(self.element, troop.budget, "costLimit")
         for platoon in troop.platoons:
-            self._platoon(forces, platoon)
+            self._platoon(platoon)
         if troop.notes:
             SubElement(self.element, "customNotes").text = troop.notes
 
-    def _platoon(self, forces: Element, platoon: Platoon) -> None:
-        force = SubElement(
-            forces,
+    def _platoon(self, platoon: Platoon) -> None:
+        force = add(
+            self.element,
             "force",
             id=f"s{next(self.ids)}",
             name="Platoon",
             entryId="platoon",
             customName=platoon.name,
-            catalogueId=f"{SYSTEM_PREFIX}{self.version}-troops",
+            catalogueId=catalogue_id(self.version),
             catalogueRevision="1",
-            catalogueName=self.book.name,
+            catalogueName=self.book.title,
         )
         for squad in platoon.squads:
-            self._squad(force, squad)
+            self._squad(_Chosen(force, "platoon"), squad)
 
-    def _squad(self, force: Element, squad: Squad) -> None:
-        entry, name = f"squad.{squad.kind}", f"{squad.kind.capitalize()} Squad"
-        selection = self._select(force, entry, name, type="unit", customName=squad.name)
+    def _squad(self, force: _Chosen, squad: Squad) -> None:
+        chosen = self._select(force, f"squad.{squad.kind}", 1, customName=squad.name)
         for _, run in groupby(squad.units, lambda unit: replace(unit, id="")):
             first, *rest = run
-            self._unit(selection, first, 1 + len(rest))
+            self._unit(chosen, first, 1 + len(rest))
+        category = {"name": squad.kind.capitalize(), "entryId": f"category.{squad.kind}"}
+        add(chosen.element, "category", id=f"s{next(self.ids)}", primary="true", **category)
 
-    def _unit(self, squad: Element, unit: Unit, number: int) -> None:
+    def _unit(self, squad: _Chosen, unit: Unit, number: int) -> None:
         own, *lines = bill(unit, self.book).lines
-        resale = self.book.troop.resale
-        issued = [line for line in lines if line.is_issued or line.kind == "resale"]
-        cost = own.scrap - sum(line.item.cost for line in issued) * resale
-        named = {"customName": unit.name} if unit.name else {}
-        model = self._select(
-            squad, f"{own.kind}.{own.key}", own.label, number, cost, "model", **named
-        )
+        model = self._select(squad, f"{own.kind}.{own.key}", number)
+        if unit.name:
+            model.element.set("customName", unit.name)
         if isinstance(unit, Primate):
             if unit.notes:
-                model.insert(0, notes := Element("customNotes"))
+                model.element.insert(0, notes := Element("customNotes"))
                 notes.text = unit.notes
             if unit.role != "trooper":
-                self._select(model, f"role.{unit.role}", ROLE_NAMES[unit.role], number)
+                self._select(model, f"role.{unit.role}", number)
             if unit.fireteam is not None:
-                self._select(
-                    model, f"fireteam.{unit.fireteam}", f"Fireteam {unit.fireteam}", number
+                self._numbered(
+                    model, "fireteam", f"fireteam.{unit.fireteam}", unit.fireteam, number
                 )
         for slot, _ in carried(unit):
             gun, *fittings = (line for line in lines if line.weapon == slot)
             holder = model
             if not isinstance(unit, Primate):
-                holder = self._select(model, f"mount.{slot + 1}", f"Mount {slot + 1}", number)
-            kind, price = (
-                ("issued", gun.item.cost * resale) if gun.is_issued else ("weapon", gun.scrap)
+                holder = self._numbered(
+                    model, "mount", f"mount.{own.key}.{slot + 1}", slot + 1, number
+                )
+            weapon = self._select(
+                holder, f"{'issued' if gun.is_issued else 'weapon'}.{gun.key}", number
             )
-            weapon = self._select(holder, f"{kind}.{gun.key}", gun.item.name, number, price)
             self._gear(weapon, fittings, number)
         self._gear(model, [line for line in lines if line.kind in ("armor", "talent")], number)
 
-    def _gear(self, parent: Element, lines: list[Line], number: int) -> None:
+    def _numbered(self, model: _Chosen, kind: str, entry: str, which: int, number: int) -> _Chosen:
+        known = entry if entry in self.menu.entries else f"{kind}.other"
+        return self._select(model, known, number, name=f"{kind.capitalize()} {which}")
+
+    def _gear(self, parent: _Chosen, lines: list[Line], number: int) -> None:
         for line, run in groupby(lines):
-            name = f"Spare {line.item.name}" if line.kind == "spare" else line.item.name
-            self._select(
-                parent, f"{line.kind}.{line.key}", name, number * len(list(run)), line.scrap
-            )
+            self._select(parent, f"{line.kind}.{line.key}", number * len(list(run)), line.scrap)
 
     def _select(
-        self,
-        parent: Element,
-        entry: str,
-        name: str,
-        number: int = 1,
-        each: float = 0,
-        type: str = "upgrade",
-        **more: str,
-    ) -> Element:
-        selections = parent.find("selections")
-        if selections is None:
+        self, parent: _Chosen, id: str, number: int, each: float | None = None, **more: str
+    ) -> _Chosen:
+        entry, links = self.menu.entries[id], parent.links
+        if group := self.menu.group_of(parent.entry, id):
+            more["entryGroupId"] = links + group
+            links += f"{link_id(parent.entry, id)}::"
+        if parent.element.find("selections") is None:
             # The schema wants them after any notes and before any costs.
-            parent.insert(len(parent.findall("customNotes")), selections := Element("selections"))
-        attributes = {"id": f"s{next(self.ids)}", "name": name, "entryId": entry, **more}
-        selection = SubElement(selections, "selection", attributes, number=str(number), type=type)
-        if each:
-            _price(selection, "cost", each * number)
-        return selection
-
-
-def _price(parent: Element, tag: str, value: float) -> None:
-    SubElement(SubElement(parent, f"{tag}s"), tag, SCRAP, value=from_number(value))
+            parent.element.insert(len(parent.element.findall("customNotes")), Element("selections"))
+        attributes = {"name": entry.name, "entryId": links + id, "number": str(number), **more}
+        element = add(
+            parent.element, "selection", id=f"s{next(self.ids)}", type=entry.type, **attributes
+        )
+        if cost := number * (entry.cost if each is None else each):
+            price(element, cost)
+        return _Chosen(element, id, links)

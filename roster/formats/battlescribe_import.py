@@ -15,7 +15,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from core.errors import LineError, Malformed, TooBig, Unreadable
 from core.words import shortened
-from roster.formats.battlescribe_export import SYSTEM_PREFIX
+from roster.formats.battlescribe_menu import SYSTEM_PREFIX
 from roster.formats.draft import Draft, Reading, Shelf, require_our_game
 from roster.rules.file import SquadEntry
 from roster.rules.troop import MOST_WEAPONS
@@ -114,10 +114,11 @@ def read(text: str, shelf: Shelf) -> Reading:
         for squad in force.all("selection"):
             name = _own_name(squad, draft)
             kind = draft.key(squad.entry[1] if squad.entry[0] == "squad" else squad["name"], "kind")
-            for _ in range(_number(squad, 1, draft)):
-                entry = draft.add_squad(platoon, name, kind)
-                for model in squad.all("selection"):
-                    _add_model(model, int(squad["number"] or 1), entry, draft)
+            if _number(squad, 1, draft) != 1:
+                draft.fail(f"{shortened(name)} must be one squad. List each on its own.")
+            entry = draft.add_squad(platoon, name, kind)
+            for model in squad.all("selection"):
+                _add_model(model, entry, draft)
     return draft.finish()
 
 
@@ -196,17 +197,17 @@ def _term(node: Node, draft: Draft, *sections: str) -> tuple[str, str]:
     kind, key = node.entry
     if _SECTIONS.get(kind) in sections:
         return draft.term(key, _SECTIONS[kind])
-    return draft.term(re.sub(r"(?i)^spare\s", "", node["name"]), *sections)
+    return draft.term(re.sub(r"(?i)^spare\s|\s\(issued\)$", "", node["name"]), *sections)
 
 
-def _add_model(model: Node, squads: int, squad: SquadEntry, draft: Draft) -> None:
-    if not (count := _number(model, squads, draft)):
+def _add_model(model: Node, squad: SquadEntry, draft: Draft) -> None:
+    if not (count := _number(model, 1, draft)):
         return
     section, key = _term(model, draft, "species", "vehicles")
     fields: dict[str, Any] = {"name": model["customName"], "count": count, "notes": model.notes}
     fields |= {"weapons": [], "armor": [], "talents": []}
     for node in model.all("selection"):
-        _add_gear(node, count * squads, fields, draft)
+        _add_gear(node, count, fields, draft)
     draft.line = model.line
     if section == "species":
         draft.add_primate(squad, {"species": key, **fields})
@@ -219,6 +220,7 @@ def _add_gear(node: Node, among: int, fields: dict[str, Any], draft: Draft) -> N
         return
     if numbered := re.fullmatch(r"(fireteam|mount)\s*(\d{1,3})", node["name"].lower()):
         if numbered[1] == "fireteam":
+            _tell_of_extras(node, draft)
             fields["fireteam"] = int(numbered[2])
             return
         fields["weapons"] += [None] * (

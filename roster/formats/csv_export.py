@@ -53,7 +53,7 @@ def write(troop: Troop, book: Rulebook) -> bytes:
     every_row = {
         "Troop": troop.name,
         "Budget": budget,
-        "Rulebook": f"{book.name} ({troop.rulebook})",
+        "Rulebook": f"{book.title} ({troop.rulebook})",
     }
     rows = list(_rows(troop, book)) or [{}]
     rows[0]["Troop notes"] = troop.notes

@@ -27,6 +27,7 @@ from roster.rules.troop import LIMITS, MOST_WEAPONS, require_at_most
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 40
 MOST_ROWS = 4000
+MOST_COLUMNS = 200
 SLOTS = range(1, MOST_WEAPONS + 1)
 
 _COLUMNS = {
@@ -40,7 +41,6 @@ _COLUMNS = {
 _ABOUT_A_UNIT = {"Name", "Role", "Fireteam", "Armor", "Talents", "Notes", "Count"} | {
     f"{name} {n}" for name in FOR_EACH_WEAPON for n in SLOTS
 }
-_END = "\0"
 _TOTAL = re.compile(r"(grand |sub)?(total|sum)s?\W*", re.IGNORECASE)
 
 Row = defaultdict[str, str]
@@ -78,7 +78,7 @@ def layout_of(text: str) -> Layout | None:
 
 def read(text: str, layout: Layout, shelf: Shelf) -> Reading:
     lines = text.split("\n", layout.line)
-    records = list(_records("".join(lines[layout.line :]), layout))
+    records = _records("".join(lines[layout.line :]), layout)
     columns = [_COLUMNS.get(squash(cell)) for cell in layout.header]
     rows = [(line, _row(columns, cells)) for line, cells in records]
     draft = Draft(
@@ -94,26 +94,31 @@ def read(text: str, layout: Layout, shelf: Shelf) -> Reading:
     return sheet.finish()
 
 
-def _records(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]:
-    # An open quotation mark swallows every row after it, and so this last one too.
-    rows = io.StringIO(f"{text}\n{_END}")
-    reader = csv.reader(rows, delimiter=layout.delimiter, skipinitialspace=True)
+def _records(text: str, layout: Layout) -> list[tuple[int, list[str]]]:
+    """Read strictly, since an open quotation mark would else swallow the rows after it."""
+    # All that is forgiven is spaces after a closing mark.
+    loose_end = rf'" ++(?=[{re.escape(layout.delimiter)}\n]|\Z)'
+    try:
+        return list(_strict_records(text, layout))
+    except Unreadable:
+        return list(_strict_records(re.sub(loose_end, '"', text), layout))
+
+
+def _strict_records(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(
+        io.StringIO(text), delimiter=layout.delimiter, skipinitialspace=True, strict=True
+    )
     line, count = layout.line + 1, 0
     try:
         for cells in reader:
-            if cells == [_END]:
-                return
-            if cells and cells[-1].endswith(_END):
-                raise csv.Error
             if any(cell.strip() for cell in cells) and cells != layout.header:
                 if (count := count + 1) > MOST_ROWS:
                     raise TooBig(f"A troop holds at most {LIMITS['primates']:,} primates.")
                 yield line, [from_text(cell.strip()) for cell in cells]
             line = layout.line + reader.line_num + 1
     except csv.Error:
-        raise Unreadable(
-            LineError(line, "This row can't be read. Is a quotation mark left open?")
-        ) from None
+        message = "This row can't be read. Is a quotation mark left open?"
+        raise Unreadable(LineError(line, message)) from None
 
 
 def _row(columns: list[str | None], cells: list[str]) -> Row:
@@ -126,6 +131,8 @@ def _check_columns(
     draft: Draft, layout: Layout, columns: list[str | None], records: list[tuple[int, list[str]]]
 ) -> None:
     draft.line = layout.line
+    if any(layout.header[MOST_COLUMNS:]):
+        raise TooBig(f"A spreadsheet has at most {MOST_COLUMNS} columns.")
     if "Species" not in columns:
         draft.fail("The header has no Species column.")
     filled = {index for _, cells in records for index, cell in enumerate(cells) if cell}
@@ -151,6 +158,7 @@ class _Sheet:
         self.platoon: Group | None = None
         self.squad: Group | None = None
         self.said: dict[str, Any] = {}
+        self.rulebooks = {""}
         self.prices: list[str] = []
 
     def add(self, row: Row) -> None:
@@ -190,6 +198,9 @@ class _Sheet:
         return draft.finish()
 
     def _describe(self, row: Row) -> None:
+        if row["Rulebook"] not in self.rulebooks:
+            self.rulebooks.add(row["Rulebook"])
+            self.draft.check_rulebook(row["Rulebook"])
         given: dict[str, Any] = {"name": row["Troop"], "notes": row["Troop notes"]}
         given["budget"] = self.draft.number(row["Budget"]) if row["Budget"] else None
         for name, value in given.items():
@@ -203,14 +214,12 @@ class _Sheet:
 
     def _place(self, row: Row, has_unit: bool) -> None:
         """A blank platoon or squad is the one above, as with merged cells."""
-        if row["Platoon"] or (not self.platoon and (has_unit or row["Squad"])):
-            platoon = self._group(
-                self.platoons, row["Platoon"] or "First Platoon", row["Platoon no"]
-            )
+        if row["Platoon"] or row["Platoon no"] or (not self.platoon and (has_unit or row["Squad"])):
+            platoon = self._group(self.platoons, row, "Platoon")
             self.squad = self.squad if platoon is self.platoon else None
             self.platoon = platoon
-        if self.platoon and (row["Squad"] or (has_unit and not self.squad)):
-            self.squad = self._group(self.platoon.members, row["Squad"] or "Alpha", row["Squad no"])
+        if self.platoon and (row["Squad"] or row["Squad no"] or (has_unit and not self.squad)):
+            self.squad = self._group(self.platoon.members, row, "Squad")
         if self.squad and row["Squad kind"]:
             kind = self.draft.key(row["Squad kind"], "kind")
             if kind and self.squad.kind not in ("", kind):
@@ -219,12 +228,13 @@ class _Sheet:
                 )
             self.squad.kind = self.squad.kind or kind
 
-    def _group(self, groups: list[Group], name: str, cell: str) -> Group:
+    def _group(self, groups: list[Group], row: Row, column: str) -> Group:
+        name, cell = row[column], row[f"{column} no"]
         number = self.draft.number(cell) if cell else None
         for group in reversed(groups):
-            if group.name.casefold() == name.casefold() and number in (None, group.number):
+            if name.casefold() in ("", group.name.casefold()) and number in (None, group.number):
                 return group
-        groups.append(Group(name, number, self.draft.line_number))
+        groups.append(Group(name or f"{column} {len(groups) + 1}", number, self.draft.line_number))
         require_at_most("squads", len(groups))
         return groups[-1]
 

@@ -51,8 +51,7 @@ class Draft:
 
     def fail(self, message: str, nearest: str | None = None) -> None:
         error = LineError(self.line_number, message, nearest)
-        if error not in self._errors:
-            self._errors.append(error)
+        self._errors.append(error)
         if len(self._errors) >= MOST_ERRORS:
             self._refuse()
 
@@ -61,6 +60,13 @@ class Draft:
             self.notices.append(f"Line {self.line_number}: passed over {what}.")
         elif len(self.notices) == MOST_ERRORS:
             self.notices.append("More lines like these were passed over.")
+
+    def check_rulebook(self, named: str) -> None:
+        """The draft was begun with the first rulebook id in the file, or else with the starter."""
+        if version_in(named) not in (None, self.version):
+            self.fail("The rulebook differs from the one on an earlier line.")
+        elif not version_in(named) and squash(named) != squash(self.book.title):
+            self.pass_over(f"the rulebook “{shortened(named)}”, which has no id")
 
     def term(self, text: str, *sections: str) -> Term:
         """What `text` names. If nothing, that is an error, and the key is empty."""
@@ -154,7 +160,7 @@ class Draft:
         require_at_most(what, self._counts[what])
 
     def _refuse(self) -> NoReturn:
-        raise Unreadable(*sorted(self._errors, key=lambda error: error.line))
+        raise Unreadable(*sorted(dict.fromkeys(self._errors), key=lambda error: error.line))
 
 
 def require_our_game(name: str) -> None:

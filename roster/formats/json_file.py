@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from core.errors import Malformed
+from core.files import MOST_BYTES
 from core.json_files import decode, line_of
 from core.shapes import parse
 from roster.formats.draft import Draft, Reading, Shelf, require_our_game
@@ -29,7 +30,10 @@ _DEEPEST = 12
 
 
 def write(troop: Troop, book: Rulebook) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(to_file(troop, book)), indent=2) + b"\n"
+    compact = msgspec.json.encode(to_file(troop, book))
+    spaced = msgspec.json.format(compact, indent=2) + b"\n"
+    # Indentation must never be what makes an export too big to import.
+    return spaced if len(spaced) <= MOST_BYTES else compact
 
 
 def read(text: str, shelf: Shelf) -> Reading:
@@ -49,8 +53,8 @@ def read(text: str, shelf: Shelf) -> Reading:
     try:
         file: TroopFile = parse(data, TroopFile)
     except Malformed as error:
-        draft.line = line_of(text, str(error.details.get("path", "")))
-        draft.fail(error.message, str(error.details.get("nearest", "")) or None)
+        draft.line = line_of(text, error.path)
+        draft.fail(error.message, error.nearest)
     else:
         draft.header |= {"name": file.name, "budget": file.budget, "notes": file.notes}
         draft.platoons = file.platoons

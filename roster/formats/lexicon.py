@@ -22,7 +22,7 @@ NOUNS = {
 
 # Names that the text list and the spreadsheet would take for their own punctuation or words.
 _UNSAFE = re.compile(
-    r"""[,;:+|"“”„()\[\]]|^\W|^\d|^(spare|unarmed|none|empty|notes?)\b"""
+    r"""[,;:+|"“”„()\[\]]|^\W|^\d|^(spare|unarmed|none|empty|notes?|squad|platoon|command|standard|troop|game|budget|rulebook)\b"""
     r"|\b(co|xo|specialist|sergeant|trooper|fireteam \d+)$",
     re.IGNORECASE,
 )

@@ -31,7 +31,7 @@ def _lines(troop: Troop, book: Rulebook) -> Iterator[str]:
     costs = appraisal.costs
     yield f"Troop: {troop.name} [{from_number(appraisal.cost)} of {number(appraisal.budget)} scrap]"
     yield f"Game: {GAME}"
-    yield f"Rulebook: {book.name} ({troop.rulebook})"
+    yield f"Rulebook: {book.title} ({troop.rulebook})"
     if troop.budget is not None:
         yield f"Budget: {from_number(troop.budget)}"
     yield from (f"Note: {line}".rstrip() for line in troop.notes.splitlines())

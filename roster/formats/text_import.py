@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from core.errors import Malformed
+from core.errors import Malformed, TooBig
 from core.words import shortened
 from roster.formats.draft import GAME, Draft, Reading, Shelf, require_our_game, version_in
 from roster.formats.lexicon import squash
@@ -15,15 +15,23 @@ from roster.rules.troop import ROLE_NAMES
 
 _DECORATION = re.compile(r"^(?:[\s>#•·◦*_+–—-]|\d+[.)]\s)+")
 _HEADING = re.compile(
-    r"(troop|game|rulebook|budget|notes?|platoon|(?:command\s+|standard\s+)?squad)\s*:(.*)",
+    r"(troop|game|rulebook|budget|notes?|platoon|(?:command\s+|standard\s+)?squad)"
+    r"(?:\s*+:|(?:(?<=squad)|(?<=platoon))\s)(.*)",
     re.IGNORECASE,
 )
-_PRICE = re.compile(r"\[\s*(\d[\d.,]*)[^\[\]]{0,40}\][\s*_]*$")
-_NAMED = re.compile(r"""([^"“”„]*)["“”„](.*)["“”]([^"“”]*)""")
+_PRICE = re.compile(
+    r"\[\s*(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
+    re.IGNORECASE,
+)
+# A name may hold quotation marks and colons, so it runs to the last mark that the gear follows.
+_NAMED = re.compile(r"""([^"“”„:]*)["“”„](.*)["“”]([^"“”:]*+:[^"“”]*)""")
+_NAMED_ONCE = re.compile(r"""([^"“”„:]*)["“”„](.*?)["“”](.*)""")
+_SPARE = re.compile(r"spares?[\s:]+(.+)|(.+)\sspares?", re.IGNORECASE)
 _ROLE = re.compile(rf"[\s,]({'|'.join(ROLE_NAMES)}|sgt\.?)$", re.IGNORECASE)
 _FIRETEAM = re.compile(r"[\s,]fireteam\s*(\d{1,9})$", re.IGNORECASE)
 _FENCE = re.compile(r"```\w*|\[/?(code|quote|spoiler)\]", re.IGNORECASE)
 _LONGEST_LINE = 20_000
+_MOST_LINES = 100_000
 NOT_A_TROOP = (
     "This doesn't read as a troop. A text list has lines such as “Squad: Alpha”, and a "
     "spreadsheet has a header with a Species column."
@@ -35,11 +43,21 @@ def is_export(text: str) -> bool:
     return bool(re.match(r"\s*troop:.*\n\s*game:", text, re.IGNORECASE))
 
 
+def _undecorated(line: str) -> str:
+    """Without its bullet, its quote marks, or the Markdown that made it or its label bold."""
+    lead = _DECORATION.match(line)
+    rest = line[lead.end() :] if lead else line
+    emphasis = re.search(r"[*_]{1,3}$", lead[0][-3:]) if lead else None
+    return rest.replace(emphasis[0][::-1], "", 1) if emphasis else rest
+
+
 def read(text: str, shelf: Shelf) -> Reading:
+    if text.count("\n") > _MOST_LINES:
+        raise TooBig(f"A text list has at most {_MOST_LINES:,} lines.")
     lines = [
         (place, line, _HEADING.fullmatch(line))
         for place, raw in enumerate(text.split("\n"), 1)
-        if (line := _DECORATION.sub("", raw.strip())).strip("=~") and not _FENCE.fullmatch(line)
+        if (line := _undecorated(raw.strip())).strip("=~") and not _FENCE.fullmatch(line)
     ]
     if not any(heading for _, _, heading in lines):
         raise Malformed(NOT_A_TROOP)
@@ -96,8 +114,8 @@ class _TextReader:
                 draft.add_squad(platoon, name, kind.removesuffix("squad")),
                 None,
             )
-        elif kind == "rulebook" and draft.version not in value.lower():
-            draft.pass_over(f"the rulebook “{shortened(value)}”, which has no id")
+        elif kind == "rulebook":
+            draft.check_rulebook(value)
 
     def starts_like_a_unit(self, line: str) -> bool:
         first_word = re.split(r"[\s:,]", self.draft.repeated(line)[1])[0]
@@ -105,7 +123,7 @@ class _TextReader:
 
     def unit(self, line: str) -> None:
         draft, line, name = self.draft, _PRICE.sub("", line), ""
-        if named := _NAMED.fullmatch(line):
+        if named := _NAMED.fullmatch(line) or _NAMED_ONCE.fullmatch(line):
             line, name = f"{named[1]}{named[3]}", named[2]
         who, _, gear = line.partition(":")
         count, who = draft.repeated(who.strip())
@@ -115,10 +133,10 @@ class _TextReader:
         if role := _ROLE.search(who):
             fields["role"], who = draft.key(role[1], "role"), who[: role.start()]
         section, key = draft.term(who, *UNITS)
+        fields |= self._gear(gear, has_mounts=section == "vehicles")
         if not key:
             self.notes = []
             return
-        fields |= self._gear(gear, has_mounts=section == "vehicles")
         self.notes = None
         if self.squad is None:
             draft.fail("Put a line such as “Squad: Alpha” above this one.")
@@ -147,27 +165,43 @@ class _TextReader:
                 gear.setdefault("weapons", []).extend([None] * has_mounts)
                 continue
             count, name = self.draft.repeated(name.strip())
+            if self._is_fitting(name):
+                if held := next(reversed(gear.get("weapons", [])), None):
+                    self._fit(held, item[0].strip())
+                else:
+                    self.draft.fail(f"Name the weapon before “{shortened(name)}”.")
+                continue
             section, key = self.draft.term(name, *GEAR)
-            if section != "weapons" and fittings:
+            if key and section != "weapons" and fittings:
                 self.draft.fail(f"Only a weapon takes “({shortened(fittings)})”.")
             for copy in self.draft.copies(key, count):
                 bought = self._weapon(copy, fittings) if section == "weapons" else copy
                 gear.setdefault(section, []).append(bought)
         return gear
 
+    def _is_fitting(self, name: str) -> bool:
+        """Ammo or an accessory that was listed after its weapon, and not in its brackets."""
+        words = self.draft.lexicons
+        if words.of(*GEAR).find(name):
+            return False
+        return bool(_SPARE.fullmatch(name) or words.of(*FITTINGS).find(name))
+
     def _weapon(self, key: str, fittings: str) -> dict[str, Any]:
-        draft = self.draft
         weapon: dict[str, Any] = {"weapon": key, "spares": [], "accessories": []}
         for fitting in filter(None, map(str.strip, re.split("[,;+]", fittings))):
-            count, name = draft.repeated(fitting)
-            if spare := re.fullmatch(r"spares?[\s:]+(.+)|(.+)\sspares?", name, re.IGNORECASE):
-                weapon["spares"] += draft.copies(draft.key(spare[1] or spare[2], "ammo"), count)
-                continue
-            section, found = draft.term(name, *FITTINGS)
-            if section == "accessories":
-                weapon["accessories"] += draft.copies(found, count)
-            elif "ammo" in weapon or count != 1:
-                draft.fail(f"A weapon has one load. For a spare, write “spare {shortened(name)}”.")
-            else:
-                weapon["ammo"] = found
+            self._fit(weapon, fitting)
         return weapon
+
+    def _fit(self, weapon: dict[str, Any], fitting: str) -> None:
+        draft = self.draft
+        count, name = draft.repeated(fitting)
+        if spare := _SPARE.fullmatch(name):
+            weapon["spares"] += draft.copies(draft.key(spare[1] or spare[2], "ammo"), count)
+            return
+        section, found = draft.term(name, *FITTINGS)
+        if section == "accessories":
+            weapon["accessories"] += draft.copies(found, count)
+        elif "ammo" in weapon or count != 1:
+            draft.fail(f"A weapon has one load. For a spare, write “spare {shortened(name)}”.")
+        else:
+            weapon["ammo"] = found

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from django.utils.text import slugify
+from msgspec.structs import replace
+
 from core.words import counted
 from roster import loadouts, wording
 from roster.loading import Roster
@@ -10,7 +13,8 @@ from roster.pages.selection import Choice, Selection
 from roster.rules.edits import details, gear, structure
 from roster.rules.offers import Quotes
 from roster.rules.squad_checks import fireteams
-from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad, SquadKind, Troop, Vehicle
+from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad, SquadKind, Vehicle
+from rulebooks.sections import SECTIONS
 from rulebooks.wording import armor_stats, species_stats, vehicle_stats, weapon_stats
 
 
@@ -24,10 +28,17 @@ class Picker:
     hint: str = ""
     template: str = "roster/sheets/picker.html"
 
+    @property
+    def topic(self) -> str:
+        """The heading of the rules reference under which its choices stand."""
+        item = self.choices[0].item
+        kinds = (kind.title for kind in SECTIONS.values() if isinstance(item, kind.struct))
+        return slugify(next(kinds, "Building a troop"))
+
 
 def platoon_picker(roster: Roster) -> Picker:
     book = roster.book
-    quotes = Quotes(Troop("", ""), book)
+    quotes = Quotes(replace(roster.troop, platoons=[]), book)
     choices = [
         Choice(
             f"{species.name} platoon",

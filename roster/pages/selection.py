@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from roster.loading import Roster
 from roster.rules.edits.base import Change, Place
 from roster.rules.edits.structure import rows_around
-from roster.rules.offers import NO_BUDGET, Offer, Quotes
+from roster.rules.offers import Offer, Quotes
 from roster.rules.troop import Platoon, Squad, Unit, title
 from rulebooks.catalogue import Item, Rulebook
 
@@ -88,6 +88,9 @@ class Selection:
 
     def _quotes_on(self, parts: list[Any]) -> Quotes:
         """Only these are priced, so that a picker is as quick in a big troop as in a small one."""
-        platoons = [Platoon("", "", [part]) if isinstance(part, Squad) else part for part in parts]
-        troop = replace(self.roster.troop, platoons=platoons, budget=NO_BUDGET)
+        platoons = [
+            Platoon(f"around-{part.id}", "", [part]) if isinstance(part, Squad) else part
+            for part in parts
+        ]
+        troop = replace(self.roster.troop, platoons=platoons)
         return Quotes(troop, self.book, self.part.id)

@@ -16,9 +16,12 @@ from roster.rules.edits import details, gear, structure
 from roster.rules.edits.base import places
 from roster.rules.findings import Finding
 from roster.rules.gear_checks import accessory_misfit
+from roster.rules.moving import preview_move
 from roster.rules.troop import MOST_WEAPONS, Platoon, Primate, Squad, Weapon
+from rulebooks.access import shelf_of, version_to_read
 from rulebooks.catalogue import SIZE_NAMES, scrap
 from rulebooks.glossary import EffectText, describe
+from rulebooks.starter import starters
 from rulebooks.wording import accessory_stats, talent_stats, weapon_stats
 
 
@@ -35,7 +38,18 @@ class ShareSheet:
     visibilities = {"private": "Private", "link": "By link", "public": "Public"}
 
     def __init__(self, roster: Roster) -> None:
+        self.is_on_starter = roster.troop.rulebook in starters()
         self.text = FORMATS["txt"].write(roster.troop, roster.book).decode()
+
+
+class RulebookSheet:
+    template = "roster/sheets/rulebook.html"
+
+    def __init__(self, roster: Roster, to: str) -> None:
+        if to and to != roster.troop.rulebook:
+            self.move = preview_move(roster.troop, roster.book, version_to_read(to), to)
+        else:
+            self.shelf = shelf_of(roster.row.owner_id)
 
 
 class PartSheet:
@@ -155,7 +169,7 @@ class UnitSheet(PartSheet):
         ]
 
 
-Sheet = PlainSheet | PartSheet | Picker
+Sheet = PlainSheet | RulebookSheet | PartSheet | Picker
 
 
 def selection_for(roster: Roster, query: QueryDict) -> Selection | None:
@@ -169,6 +183,8 @@ def sheet_for(roster: Roster, selection: Selection | None, query: QueryDict) -> 
         wanted = query.get("open")
         if wanted in ("troop", "problems"):
             return PlainSheet(f"roster/sheets/{wanted}.html")
+        if wanted == "rulebook":
+            return RulebookSheet(roster, query.get("to", ""))
         return platoon_picker(roster) if wanted == "platoon" else None
     slot = next((slot for slot in range(MOST_WEAPONS) if str(slot) == query.get("slot")), 0)
     if picker := pick(query.get("pick", ""), selection, slot):

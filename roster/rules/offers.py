@@ -11,12 +11,12 @@ from roster.rules.edits.base import Change
 from roster.rules.troop import Troop
 from rulebooks.catalogue import Rulebook, scrap
 
-NO_BUDGET = 1e12
-
 
 class Offer(Struct):
     change: Change
     scrap: float = 0
+    needs: float = 0
+    """Of the scrap that is left. It differs from `scrap` where the budget grows too."""
     slots: float = 0
     """The change for each primate, where `scrap` is for them all."""
     why_not: str = ""
@@ -45,8 +45,12 @@ class Quotes:
         )
         if self.unit in after.bills:
             offer.slots = after.bills[self.unit].slots - self.before.bills[self.unit].slots
+        offer.needs = scrap(self.before.left - after.left)
+        names = {squad.id: f"{squad.name}: " for squad in troop.squads if len(troop.squads) > 1}
         for found in after.problems:
+            is_new = (found.code, found.at, found.weapon) not in self.known
             is_worse = found.code == "overloaded" and found.at == self.unit and offer.slots > 0
-            if is_worse or (found.code, found.at, found.weapon) not in self.known:
-                offer.why_not = found.message
+            # Only a part of the troop is priced here, so the budget is for the page to judge.
+            if (is_new or is_worse) and found.code != "over-budget":
+                offer.why_not = names.get(found.at, "") + found.message
         return offer

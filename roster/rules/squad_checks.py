@@ -8,7 +8,7 @@ from roster.rules.findings import Finding
 from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad, SquadKind
 from rulebooks.catalogue import Rulebook
 
-_LEADERS_NEEDED: dict[SquadKind, dict[Role, int]] = {
+LEADERS_NEEDED: dict[SquadKind, dict[Role, int]] = {
     "standard": {"sergeant": 1, "co": 0, "xo": 0},
     "command": {"co": 1, "xo": 1, "sergeant": 0},
 }
@@ -55,7 +55,7 @@ def fireteams(squad: Squad) -> dict[int, list[Primate]]:
 
 def _leadership(squad: Squad) -> Iterator[str]:
     roles = Counter(primate.role for primate in squad.primates)
-    for role, needed in _LEADERS_NEEDED[squad.kind].items():
+    for role, needed in LEADERS_NEEDED[squad.kind].items():
         if roles[role] != needed:
             rule = f"has {'one' if needed else 'no'} {ROLE_NAMES[role]}"
             yield f"A {squad.kind} squad {rule}; this one has {roles[role] or 'none'}."

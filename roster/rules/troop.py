@@ -123,7 +123,7 @@ def title(part: Part, book: Rulebook) -> str:
 
 
 def call_names(squad: Squad, book: Rulebook) -> dict[str, str]:
-    """By id. Those with no name of their own are told apart: Baboon Sergeant, Baboon 1, Baboon 2."""
+    """By id. Those with no name are told apart: Baboon Sergeant, Baboon 1, Baboon 2."""
 
     def called(unit: Unit) -> str:
         if isinstance(unit, Primate) and unit.role in LEADERS:

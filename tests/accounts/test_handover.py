@@ -4,6 +4,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Handover, User
+from rulebooks.starter import starter_id
 
 
 def link_from(person):
@@ -29,6 +30,7 @@ def test_what_was_made_on_the_phone_is_kept(owner, member, stranger):
     lobby = stranger.battle()
     for person in (owner, member):
         person.troop()
+        person.make(f"rulebooks/{starter_id()}/fork/")
         person.make("loadouts/", {"name": "Scout", "loadout": {}})
         person.make("battles/join/", {"code": lobby["code"], "seat": "b"})
     mission = member.play(member.mission(), "equip", hero="h1", name="Gun")
@@ -37,8 +39,12 @@ def test_what_was_made_on_the_phone_is_kept(owner, member, stranger):
     for person in (owner, member):
         found = {
             kind: person.get(f"{kind}/").json()["results"]
-            for kind in ("troops", "battles", "loadouts")
+            for kind in ("troops", "battles", "loadouts", "rulebooks/drafts")
         }
-        assert (len(found["troops"]), len(found["battles"])) == (2, 2)
+        assert (len(found["troops"]), len(found["battles"]), len(found["rulebooks/drafts"])) == (
+            2,
+            2,
+            2,
+        )
         assert [loadout["name"] for loadout in found["loadouts"]] == ["Scout", "Scout 2"]
     assert owner.play(mission, "undo")["state"]["heroes"][0]["weapons"] == []

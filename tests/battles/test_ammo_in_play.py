@@ -74,3 +74,12 @@ def test_m5_a_special_ammo_weapon_needs_a_spare():
 def test_a_gunship_comes_with_24_missiles_the_loaded_one_among_them():
     game = Game(squad(vehicles=[{"vehicle": "helicopter-gunship"}]))
     assert [weapon.spares for weapon in game["a1s1v1"].weapons] == [[], ["missile"] * 23]
+
+
+def test_a_squad_reloads_at_once_but_for_those_with_a_spare_to_choose():
+    game = Game([rifles("ap", "inc", count=1), rifles("trc", count=2)])
+    game.fire(ammo=1)
+    game.do("reload_squad", squad="a1s1")
+    weapons = [(p.weapons[0].ammo, p.weapons[0].empty) for p in game["a1s1"].primates]
+    assert (weapons, len(game["a1s1"].actions)) == ([("ap", True), *[("fmj", False)] * 2], 2)
+    assert game.refused("reload_squad", squad="a1s1") == "not-empty"

@@ -98,7 +98,10 @@ def test_the_log_tells_an_attack_and_an_undone_roll_stays_in_view(owner):
         "Breakers fires at Ringtails, 6 shots at attack 4: 1 killed and 1 wounded.",
         "Lemur 1: killed (HI-EX effect 4, wound 3 + 4 − 2 = 5).",
     ]
-    assert (attack["undone"], undo["text"]) == (True, ["Red Fangs undoes entry 2."])
+    assert (attack["undone"], undo["text"]) == (
+        True,
+        [f"Red Fangs undoes entry 2: {attack['text'][0]}"],
+    )
 
 
 def test_redo_uses_the_recorded_dice(owner):
@@ -159,3 +162,24 @@ def test_a_tap_costs_as_many_queries_late_in_a_game_as_early(owner, django_asser
             owner.play(mission, "search", hero="h1", at_crate=True)
         for _ in range(30):
             owner.play(mission, "search", hero="h1", at_crate=True)
+
+
+def test_a_refused_tap_stays_refused_when_it_is_retried(owner):
+    mission = armed_mission(owner)
+    for _ in range(3):
+        owner.play(mission, "activate", weapon="w1")
+    first = owner.command(mission, "activate", key="dry", weapon="w1")
+    owner.play(mission, "search", hero="h1", at_crate=True)
+    again = owner.command(mission, "activate", key="dry", weapon="w1")
+    assert (refusal(again), again.content) == ((409, "no-ammo"), first.content)
+
+
+def test_a_redo_cannot_slip_in_a_third_action(owner):
+    battle = owner.play(owner.battle(), "start_turn")
+    for type in ("move", "undo", "move", "move"):
+        owner.play(battle, type, **({"squad": "a1s2"} if type == "move" else {}))
+    assert refusal(owner.command(battle, "redo", seq=2)) == (409, "log-conflict")
+
+
+def test_heroes_of_one_name_are_told_apart(owner):
+    assert owner.mission("Ana", "Bo", "Ana")["title"] == "Ana, Bo and Ana 2"

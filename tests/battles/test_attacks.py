@@ -175,3 +175,11 @@ def test_b6_an_operator_fires_every_mount():
     buggy = {"vehicle": "buggy", "weapons": [gun(), gun("smg")]}
     game = Game(squad(primate(), vehicles=[buggy]))
     assert len(game.plan(weapons=["a1s1v1w1", "a1s1v1w2"]).shots) == 2
+
+
+def test_a_record_by_hand_cannot_pin_the_stunned_or_kill_with_smoke():
+    game = Game([rifles(count=1), grenadier("smoke-grenade")])
+    game.mark("stunned", "b1s1p1")
+    rifle, smoke = (game.aim(weapons=[weapon]) for weapon in ("a1s1p1w1", "a1s1p2w1"))
+    assert game.refused("record_attack", **rifle, outcomes={"b1s1p1": "pinned"}) == "stunned"
+    assert game.refused("record_attack", **smoke, outcomes={"b1s1p2": "kia"}) == "no-shots"

@@ -96,3 +96,18 @@ def test_a_shared_battle_can_be_watched_and_no_more(battle, owner, member, stran
 def test_a_private_troop_cannot_be_fielded_by_another(owner, stranger):
     wish = {"game": "monkeys", "troops": [owner.troop()["id"], "red-fangs"]}
     assert refusal(stranger.post("battles/", wish)) == (404, "not-found")
+
+
+def test_an_opponent_cannot_take_both_sides_and_the_maker_can_free_a_seat(battle, owner, member):
+    leave = f"battles/{battle['id']}/leave/"
+    assert refusal(join(member, battle, "a")) == (409, "seat-taken")
+    assert refusal(member.post(leave, {"seat": "a"})) == (403, "forbidden")
+    assert "Free the seat" in owner.browser.get(f"{battle['page']}?menu=1").text
+    assert owner.post(leave, {"seat": "b"}).status_code == 204
+    assert owner.command(battle, "mark_empty", weapon="b1s1p1w1").status_code == 200
+    assert member.get(f"battles/{battle['id']}/").status_code == 404
+
+
+def test_a_player_can_leave(battle, member):
+    assert member.browser.post(f"{battle['page']}leave/", {"seat": "b"}).url == "/battles/"
+    assert member.get("battles/").json()["results"] == []

@@ -13,6 +13,8 @@ def test_an_attack_recorded_by_hand_fills_the_right_piles(phone):
     phone.shows("#piles", "Hollow-point wounds (1)")
     phone.shows("#piles", "Killed (1)")
     expect(phone.control("Reload Spare INC")).to_be_visible()
+    phone.tap("Reload 3")
+    phone.shows(".log", "Baboon 3's Shotgun is reloaded with FMJ")
 
 
 def test_a_third_action_asks_first_and_keeps_the_typed_dice(phone):
@@ -23,6 +25,8 @@ def test_a_third_action_asks_first_and_keeps_the_typed_dice(phone):
     phone.type("Effect die 1", "6")
     phone.type("Wound die 1", "6")
     phone.tick("Ringtails")
+    phone.tick("Record by hand")
+    phone.tick("With dice")
     phone.tap("Roll")
     phone.shows("#notices", "Breakers has had its 2 actions")
     expect(phone.page.get_by_label("Effect die 1")).to_have_value("6")

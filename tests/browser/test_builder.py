@@ -91,3 +91,30 @@ def test_a_loadout_is_saved_and_used_again(phone):
     expect(phone.control("Breaker", phone.sheet)).to_contain_text("+28")
     phone.tap("Breaker", phone.sheet)
     phone.shows("#unit-cost", "54")
+
+
+def test_typing_that_meets_a_stale_page_is_kept_and_saved_on_the_next_try(phone):
+    phone.copy_example()
+    phone.tap("Cinder")
+    other = Device(phone.page.context.new_page())
+    other.visit(phone.page.url)
+    other.tap("TRC", other.group("Load"))
+    phone.type("Name", "Ember")
+    phone.tap("Done")
+    phone.shows("#notices", "changed in another tab")
+    expect(phone.page.get_by_label("Name", exact=True)).to_have_value("Ember")
+    phone.tap("Done")
+    expect(phone.control("Ember")).to_contain_text("TRC")
+
+
+def test_typing_saves_by_itself_and_undo_and_back_work_from_the_field(phone):
+    phone.copy_example()
+    phone.tap("Cinder")
+    phone.type("Name", "Ember")
+    phone.shows("#sheet-title", "Ember")
+    phone.tap("Undo")
+    expect(phone.page.get_by_label("Name", exact=True)).to_have_value("Cinder")
+    phone.type("Notes", "Bites")
+    phone.page.go_back()
+    expect(phone.sheet).to_have_count(0)
+    expect(phone.control("Cinder")).to_contain_text("Bites")

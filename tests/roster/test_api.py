@@ -143,3 +143,9 @@ def test_who_may_read_and_change_a_troop(owner, stranger, visibility, read, chan
     assert stranger.post(f"{path}copy/").status_code == (201 if read == 200 else 404)
     assert Client().get(f"/api/v1/{path}").status_code == signed_out
     assert owner.get(path).json()["revision"] == troop["revision"]
+
+
+@pytest.mark.parametrize("cursor", ["cD14", "!", "cD0A"])
+def test_a_made_up_cursor_is_no_crash(owner, cursor):
+    routes = ["troops/", "battles/", f"battles/{owner.mission()['id']}/log/"]
+    assert {owner.get(f"{route}?cursor={cursor}").status_code for route in routes} <= {200, 400}

@@ -14,7 +14,7 @@ from roster.formats import FORMATS
 from roster.formats.numbers import to_number
 from roster.rules.file import to_file
 from tests.cast import example
-from tests.troops import BOOK, build
+from tests.troops import BOOK, build, file, gun, platoon, primate, squad
 
 FANGS = build(example("red-fangs") | {"budget": 400.5})
 TEXTS = {
@@ -78,6 +78,7 @@ def test_any_letter_case(extension, case):
 @pytest.mark.parametrize(
     "sheet",
     [
+        pytest.param(resaved(quoting=csv.QUOTE_ALL).replace('","', '" , "'), id="spaced-quotes"),
         pytest.param(resaved(delimiter="\t"), id="tabs"),
         pytest.param(
             "sep=;\n" + re.sub(r"(\d)\.(\d)", r"\1,\2", resaved(delimiter=";")), id="semicolons"
@@ -121,7 +122,8 @@ def test_a_roster_as_other_programs_write_it():
 @pytest.mark.parametrize(
     "content",
     [
-        "Squad: Alpha\nBaboon Sgt: Assault Rifle (AP, 2x spare HP), Helmet\n4 baboons",
+        "**Squad:** Alpha\nBaboon Sgt: Assault Rifle, AP, 2 spare HP, Helmet\n4 baboons",
+        "Squad Alpha\nBaboon Sgt: Assault Rifle (AP, 2x spare HP), Helmet\n4 baboons",
         "species,role,count,ammo,spares,armour\nbaboon,sergeant,,ap,2x hp,helmet\nbaboon,,4",
     ],
 )
@@ -154,6 +156,12 @@ def test_each_unknown_name_is_reported_by_line_with_the_nearest_match(extension)
 @pytest.mark.parametrize(
     ("content", "line", "words"),
     [
+        ("Squad: A\nBaboon: Pistol [2 spare AP]", 2, "pistol"),
+        ("Squad: A\nBaboon [4x]", 2, "baboon"),
+        ('Squad: A\nBaboon "Bob": Shotgun "Betsy"', 2, "shotgun"),
+        ('Squad: A\nBaboon: Shotgun "Betsy"', 2, "shotgun"),
+        ("Squad: A\nBaboon: AP", 2, "Name the weapon"),
+        ('Species,Notes\nBaboon,"tall\nLemur,x\nGibbon,"short"', 2, "quotation mark"),
         ("Troop: A\nBaboon", 2, "Squad: Alpha"),
         ("Squad: A\nBaboon: Pistol (AP, HP)", 2, "one load"),
         ("Squad: A\nBuggy: Helmet", 2, "A vehicle has no armor"),
@@ -211,6 +219,8 @@ def test_what_is_no_troop_is_refused_for_what_it_is(content, words):
     [
         (lambda: b"x" * (2**21 + 1), "2 MB"),
         (lambda: zipped({"a.ros": "<" + " " * 20 * 2**20}), "20 MB"),
+        (lambda: "\r" * 2_000_000 + "x", "100,000 lines"),
+        (lambda: "Name,Species" + ",x" * 50_000, "200 columns"),
         (lambda: "Platoon: A\n" * 51, "50 platoons"),
         (lambda: "Squad: A\n2501x Baboon", "2,500 primates"),
         (lambda: "Name,Species\n" + ",Baboon\n" * 2501, "2,500 primates"),
@@ -248,3 +258,30 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(extension, data):
 @pytest.mark.parametrize("extension", TEXTS)
 def test_any_format_pasted_with_a_chats_code_fence(extension):
     assert is_the_fangs(f"```{extension}\n{TEXTS[extension]}```\n")
+
+
+def test_a_heading_keeps_its_own_brackets_and_loses_its_markdown():
+    found = read("**Squad:** Bravo [2nd Recon]\n* **Squad: Charlie** [12]")
+    assert [squad.name for squad in found.troop.squads] == ["Bravo [2nd Recon]", "Charlie"]
+
+
+def test_every_slip_on_a_line_is_reported():
+    slips = errors("Squad: A\nBabon Sergeant: Asault Rifle (APP)")
+    assert slips == [(2, "baboon"), (2, "assault-rifle"), (2, "ap")]
+
+
+def test_numbers_alone_tell_platoons_and_squads_apart():
+    found = read("Platoon no,Squad no,Species\n1,1,Baboon\n2,1,Lemur\n,2,Gibbon")
+    assert [len(platoon.squads) for platoon in found.troop.platoons] == [1, 2]
+
+
+def test_a_rulebook_without_its_id_is_told_of():
+    (notice,) = read("Species,Rulebook\nBaboon,Homebrew\nLemur,Homebrew").notices
+    assert "“Homebrew”, which has no id" in notice
+
+
+def test_the_biggest_troops_own_file_is_not_too_big_to_import():
+    guns = [gun("assault-rifle", "ap", "inc", "trc"), gun("pistol", "hp"), gun("smg", "ap", "hp")]
+    crowd = (primate("baboon", *guns, name=f"No. {n}", armor=["helmet"]) for n in range(2500))
+    content = FORMATS["json"].write(build(file(platoon(squad(*crowd)))), BOOK)
+    assert len(read(content).troop.primates) == 2500

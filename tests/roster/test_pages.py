@@ -164,3 +164,24 @@ def test_a_failed_import_lists_its_errors_and_saves_nothing(owner):
     assert refusal(upload(owner, b"x" * (2**21 + 1))) == (413, "too-big")
     assert refusal(owner.post("troops/import/", {})) == (400, "malformed")
     assert not Troop.objects.exists()
+
+
+def offers(person, troop, query):
+    sheet = person.browser.get(troop["page"] + query).context["sheet"]
+    return {choice.label: choice.offer for choice in sheet.choices}
+
+
+def test_a_move_costs_nothing_and_names_the_squad_that_it_would_break(owner):
+    troop = owner.troop()
+    moves, copies = (
+        offers(owner, troop, f"?open={cinder(troop)}&pick={p}") for p in ("move", "copy")
+    )
+    assert ({o.scrap for o in moves.values()}, {o.scrap for o in copies.values()}) == ({0}, {27})
+    assert moves["Command"].why_not.startswith(("Breakers: ", "Command: "))
+
+
+def test_a_new_platoon_brings_its_budget_unless_the_list_has_its_own(owner):
+    troop = owner.troop()
+    assert offers(owner, troop, "?open=platoon")["Baboon platoon"].needs == 228 - 400
+    owner.edit(troop, "set_budget", budget=400)
+    assert offers(owner, troop, "?open=platoon")["Baboon platoon"].needs == 228

@@ -1,18 +1,13 @@
 import csv
 import io
-import zipfile
-from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
-import xmlschema
 from hypothesis import example as also
 from hypothesis import given
 from msgspec.structs import replace
 
 from roster import formats
 from roster.formats import FORMATS
-from roster.rules.appraisal import appraise
 from roster.rules.file import Reader, to_file
 from rulebooks.starter import starter_id
 from tests.cast import example
@@ -29,7 +24,6 @@ from tests.troops import (
     squad,
 )
 
-ROSTER_SCHEMA = Path(__file__).parents[3] / "shared" / "battlescribe" / "Roster.xsd"
 AWKWARD = file(
     *(
         platoon(squad(primate(name=name, notes=f"{name}\n\n{name}"), name=name), name=name)
@@ -70,32 +64,6 @@ def test_a_rulebooks_awkward_names_survive_too(extension, name):
     lemur = primate("lemur", gun("smg", "gas-grenade", "ap", "gas-grenade"), armor=["helmet"])
     troop = build(file(platoon(squad(lemur))), book)
     assert to_file(there_and_back(troop, extension, book), book) == to_file(troop, book)
-
-
-@given(data=files)
-@also(data=example("red-fangs"))
-def test_a_rosters_costs_sum_to_the_troops_price(data):
-    troop = build(data)
-    with zipfile.ZipFile(io.BytesIO(FORMATS["rosz"].write(troop, BOOK))) as archive:
-        (name,) = archive.namelist()
-        roster = ElementTree.fromstring(archive.read(name))
-    parts = [float(c.get("value")) for c in roster.findall(".//{*}selection/{*}costs/{*}cost")]
-    total = float(roster.find("{*}costs/{*}cost").get("value"))
-    assert sum(parts) == total == appraise(troop, BOOK).cost
-
-
-@pytest.fixture(scope="module")
-def roster_schema():
-    if not ROSTER_SCHEMA.exists():
-        pytest.skip("BattleScribe's schema is other people's work, and is not in the project.")
-    return xmlschema.XMLSchema(ROSTER_SCHEMA)
-
-
-@given(data=files)
-@also(data=example("red-fangs"))
-@also(data=example("canopy-guard"))
-def test_a_roster_passes_the_battlescribe_schema(roster_schema, data):
-    roster_schema.validate(io.BytesIO(FORMATS["ros"].write(build(data), BOOK)))
 
 
 def rows_of(data):

@@ -64,13 +64,15 @@ def weapon_name(state: MonkeysState, weapon: WeaponState, book: Rulebook) -> str
     return f"{state.holder(weapon).name}'s {book.weapons[weapon.weapon].name}"
 
 
-class MoveSquad(Command, tag="move", kw_only=True):
-    """Without a map this only counts the action, and keeps braced weapons from firing."""
-
+class SquadCommand(Command, kw_only=True):
     squad: Reference
 
     def seat(self, state: MonkeysState) -> str:
         return state.platoon_of(state.get(SquadState, self.squad, "/squad")).side
+
+
+class MoveSquad(SquadCommand, tag="move"):
+    """Without a map this only counts the action, and keeps braced weapons from firing."""
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         squad = state.get(SquadState, self.squad, "/squad")
@@ -132,3 +134,30 @@ class Reload(WeaponCommand, tag="reload"):
             spend_action(squad, "reload", book, self.confirm),
             events.Reloaded(weapon.id, self.spare or standard, self.spare is not None),
         ]
+
+
+def plain_reloads(squad: SquadState, book: Rulebook) -> list[WeaponState]:
+    """The empty weapons whose reload leaves nothing to choose."""
+    return [
+        weapon
+        for unit in squad.units
+        for weapon in unit.weapons
+        if unit.can_act
+        and weapon.empty
+        and not weapon.spares
+        and not needs_spare(book.weapons[weapon.weapon], book)
+    ]
+
+
+class ReloadSquad(SquadCommand, tag="reload_squad"):
+    """Gives its standard ammo to each of the squad's empty weapons that has no spare."""
+
+    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        squad = state.get(SquadState, self.squad, "/squad")
+        reloads = [
+            Reload(weapon=weapon.id, confirm=self.confirm).decide(state, table)
+            for weapon in plain_reloads(squad, table.book)
+        ]
+        if not reloads:
+            raise Refusal("not-empty", f"{squad.name} has no such weapon to reload.", rule="M5")
+        return [reloads[0][0], *(reloaded for _, reloaded in reloads)]

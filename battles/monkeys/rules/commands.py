@@ -1,4 +1,4 @@
-from battles.monkeys.rules.actions import MarkEmpty, MoveSquad, Reload
+from battles.monkeys.rules.actions import MarkEmpty, MoveSquad, Reload, ReloadSquad
 from battles.monkeys.rules.conditions import SetCondition
 from battles.monkeys.rules.firing import Attack, RecordAttack, SetCloud, Smoke
 from battles.monkeys.rules.turns import EndBattle, EndTurn, StartTurn
@@ -13,6 +13,7 @@ MonkeysCommand = (
     | SetCloud
     | MarkEmpty
     | Reload
+    | ReloadSquad
     | SetCondition
     | EndBattle
 )

@@ -99,6 +99,8 @@ class RecordAttack(Aim, tag="record_attack"):
 
     def _changes(self, state: MonkeysState, plan: Plan) -> Iterator[Event]:
         """Someone to whom no shot was dealt takes one that did nothing, and so its ammo."""
+        if self.outcomes and not plan.shots:
+            raise Refusal("no-shots", "No shot of this attack can do harm.", rule="A2")
         dealt = {shot.target.id: shot.share for shot in plan.shots}
         unclaimed = [share for id, share in dealt.items() if id not in self.outcomes]
         for id, condition in self.outcomes.items():
@@ -108,6 +110,10 @@ class RecordAttack(Aim, tag="record_attack"):
                 raise Refusal("not-in-target", message, rule="A1")
             if not unit.is_standing:
                 raise Refusal("no-target", f"{unit.name} has already fallen.", rule="A3")
+            if condition == "pinned" and unit.stunned:
+                raise Refusal(
+                    "stunned", f"{unit.name} is stunned, and fire doesn't pin it.", rule="A8"
+                )
             share = dealt.get(id) or (unclaimed.pop(0) if unclaimed else plan.shares[0])
             yield enter(state, unit, condition, pile_for(share.effects), "hand")
 
@@ -145,6 +151,14 @@ class SetCloud(Command, tag="set_cloud", kw_only=True):
         if all(cloud.id != self.cloud for cloud in state.smoke):
             raise Refusal("no-such-cloud", "That cloud is not on the table.")
         return [events.SmokeChanged(self.cloud, _squads(state, self.squads))]
+
+
+def ammo_die_matters(weapons: list[WeaponState], book: Rulebook) -> bool:
+    """Not for weapons that are empty after any attack, or after none."""
+    return book.rolls.ammo_holds_from > 1 and any(
+        not weapon.never_runs_out and "one-shot" not in book.weapons[weapon.weapon].features
+        for weapon in weapons
+    )
 
 
 def _firing_action(
@@ -200,9 +214,9 @@ def _squads(state: MonkeysState, ids: list[str]) -> list[str]:
 
 def _ammo_roll(weapons: list[WeaponState], dice: Dice, table: Table) -> Iterator[Event]:
     holds = True
-    if (least := table.book.rolls.ammo_holds_from) > 1:
+    if ammo_die_matters(weapons, table.book):
         roll = table.roll(dice.ammo)
-        holds = roll >= least
+        holds = roll >= table.book.rolls.ammo_holds_from
         yield events.AmmoRolled(roll, holds)
     yield from _emptied(weapons, not holds, table.book)
 

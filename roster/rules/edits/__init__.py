@@ -1,6 +1,6 @@
 """Every change that can be made to a troop. The pages and the API send the same ones."""
 
-from core.shapes import clone
+from core.shapes import Reference, clone
 from roster.rules.edits import details, gear, structure
 from roster.rules.edits.base import Change, Request, Workbench
 from roster.rules.troop import NewId, Troop, require_within_limits
@@ -13,6 +13,12 @@ class UndoEdit(Request, tag="undo"):
 
 class RedoEdit(Request, tag="redo"):
     pass
+
+
+class SetRulebook(Request, tag="set_rulebook", kw_only=True):
+    """Moves the troop to another version. `GET troops/{id}/move/{version}/` shows what changes."""
+
+    rulebook: Reference
 
 
 Edit = (
@@ -40,6 +46,7 @@ Edit = (
     | gear.LoadSquad
     | gear.SetArmor
     | gear.SetLoadout
+    | SetRulebook
     | UndoEdit
     | RedoEdit
 )

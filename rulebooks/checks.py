@@ -1,0 +1,76 @@
+"""What must hold across a rulebook's entries for it to be played with."""
+
+from collections.abc import Iterator
+
+from core.errors import Malformed
+from core.shapes import unknown
+from core.words import listed
+from rulebooks.catalogue import SIZE_NAMES, Rulebook
+from rulebooks.sections import SECTIONS
+
+MOST_ENTRIES = 100
+
+
+def faults(book: Rulebook) -> Iterator[Malformed]:
+    yield from _sizes(book)
+    yield from _references(book)
+    yield from _orders(book)
+
+
+def chart_faults(book: Rulebook) -> Iterator[Malformed]:
+    """Apart from the rest, because a chart is wrong on the way from one right state to the next."""
+    for roll in range(1, 7):
+        names = [injury.name for injury in book.injuries.values() if roll in injury.rolls]
+        if len(names) != 1:
+            given = listed(names) or "nothing"
+            message = f"The injury chart needs one result for a roll of {roll}, and has {given}."
+            yield Malformed(message, path="/injuries")
+
+
+def _sizes(book: Rulebook) -> Iterator[Malformed]:
+    if not book.species:
+        yield Malformed("A rulebook needs at least one species.", path="/species")
+    for kind in SECTIONS.values():
+        if len(kind.entries(book)) > MOST_ENTRIES:
+            message = f"A rulebook's {kind.key} are limited to {MOST_ENTRIES}."
+            yield Malformed(message, path=f"/{kind.key}")
+
+
+def _references(book: Rulebook) -> Iterator[Malformed]:
+    for key, species in book.species.items():
+        if species.weapon not in book.weapons:
+            yield unknown("weapon", species.weapon, book.weapons, f"/species/{key}/weapon")
+    for key, weapon in book.weapons.items():
+        if weapon.standard is not None and weapon.standard not in book.ammo:
+            yield unknown("ammo", weapon.standard, book.ammo, f"/weapons/{key}/standard")
+    for key, vehicle in book.vehicles.items():
+        for index, mount in enumerate(vehicle.mounts):
+            path = f"/vehicles/{key}/mounts/{index}/weapon"
+            if mount.weapon is None:
+                continue
+            if mount.weapon not in book.weapons:
+                yield unknown("weapon", mount.weapon, book.weapons, path)
+            elif (gun := book.weapons[mount.weapon]).size > mount.size:
+                message = f"The {gun.name} is too big for a {SIZE_NAMES[mount.size]} mount."
+                yield Malformed(message, path=path)
+
+
+def _orders(book: Rulebook) -> Iterator[Malformed]:
+    troop, rolls, ranges = book.troop, book.rolls, book.ranges
+    for path, figures, message in (
+        ("/troop/squad_size", (1, *troop.squad_size), "A squad's fewest is from 1 to its most."),
+        ("/troop/fireteams", troop.fireteams, "The fewest fireteams can't be more than the most."),
+        ("/rolls/pin_from", (rolls.pin_from, rolls.hit_from), "A pin can't need more than a hit."),
+        (
+            "/rolls/wia_from",
+            (rolls.wia_from, rolls.kia_from),
+            "A wound can't need more than a kill.",
+        ),
+        (
+            "/ranges/medium",
+            (ranges.short, ranges.medium, ranges.long),
+            "The bands go from short to long.",
+        ),
+    ):
+        if list(figures) != sorted(figures):
+            yield Malformed(message, path=path)

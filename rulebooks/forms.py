@@ -1,0 +1,198 @@
+"""The form for any entry of a rulebook, made from the entry's struct so that they can't differ."""
+
+from itertools import count
+from typing import Any
+
+import msgspec
+from django import forms
+from django.http import QueryDict
+from django.utils.text import slugify
+from msgspec import inspect
+
+from core.errors import Malformed, Problem
+from rulebooks import glossary
+from rulebooks.catalogue import SIZE_NAMES, Rulebook
+from rulebooks.sections import SectionKind, label_and_help
+
+SIZES = list(enumerate(SIZE_NAMES))[1:]
+NOTHING = [("", "None")]
+FIRST, LAST = ("name", "short", "cost"), ("source",)
+
+
+class PairWidget(forms.MultiWidget):
+    use_fieldset = True
+
+    def decompress(self, value: Any) -> list[Any]:
+        return list(value or (None, None))
+
+
+class PairField(forms.MultiValueField):
+    def __init__(self, part: Any, **options: Any) -> None:
+        halves = [forms.IntegerField(min_value=part.ge, max_value=part.le) for _ in range(2)]
+        for half, name in zip(halves, ("First", "Second"), strict=True):
+            half.widget.attrs["aria-label"] = f"{name} figure"
+        super().__init__(halves, widget=PairWidget([half.widget for half in halves]), **options)
+
+    def compress(self, data_list: Any) -> Any:
+        return data_list
+
+
+class EntryForm(forms.Form):
+    template_name = "rulebooks/form_fields.html"
+
+    def __init__(
+        self, section: SectionKind, key: str, book: Rulebook, data: QueryDict | None = None
+    ) -> None:
+        super().__init__(data, label_suffix="")
+        self.section, self.book = section, book
+        self.entry = section.entries(book).get(key)
+        self.key = key
+        struct: Any = inspect.type_info(section.struct)
+        self.described = [field for field in struct.fields if field.name != "house"]
+        self.described.sort(key=lambda field: (field.name not in FIRST, field.name in LAST))
+        for field in self.described:
+            if field.name == "mounts":
+                self._add_mounts()
+            else:
+                self.fields[field.name] = self._field(field)
+                self.initial[field.name] = self._initial(field)
+        if stand_ins := getattr(self.entry, "house", None):
+            self.initial["house"] = stand_ins
+            self.fields["house"] = forms.MultipleChoiceField(
+                label="Still house stand-ins",
+                help_text="Untick one when you have put in the game's own figure.",
+                choices=[(name, label_and_help(section.key, name)[0]) for name in stand_ins],
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+            )
+
+    @property
+    def value(self) -> dict[str, Any]:
+        """The entry as a rulebook file has it."""
+        given = self.cleaned_data
+        value = {
+            f.name: given.get(f.name) for f in self.described if given.get(f.name) not in (None, "")
+        }
+        if "family" in value:
+            value["family"] = slugify(str(value["family"]))
+        if self.section.key == "vehicles":
+            value["mounts"] = [
+                {
+                    "size": size,
+                    "weapon": given[f"mount_{n}_weapon"] or None,
+                    "loads": given[f"mount_{n}_loads"] or 1,
+                }
+                for n in self._mount_numbers()
+                if (size := given[f"mount_{n}_size"])
+            ]
+        if stand_ins := given.get("house"):
+            value["house"] = stand_ins
+        return value
+
+    @property
+    def entry_key(self) -> str | None:
+        """A new entry's key is made from its name, and stays when it is renamed."""
+        if self.entry or not self.section.noun:
+            return self.key or None
+        stem = slugify(self.cleaned_data["name"].replace("_", " "))[:50].strip("-") or "entry"
+        keys = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+        return next(key for key in keys if key not in self.section.of(self.book))
+
+    def clean(self) -> dict[str, Any]:
+        given = super().clean() or {}
+        for n in self._mount_numbers():
+            if given.get(f"mount_{n}_weapon") and not given.get(f"mount_{n}_size"):
+                self.add_error(f"mount_{n}_size", "A mount with a weapon needs a size.")
+        return given
+
+    def add_problem(self, problem: Problem) -> None:
+        """Beside its field, if it names one."""
+        path = problem.path if isinstance(problem, Malformed) else ""
+        if (field := path.rpartition("/")[2]) in self.fields:
+            self.add_error(field, problem.message.replace(path, "This"))
+        else:
+            self.add_error(None, problem.message)
+
+    def _initial(self, field: inspect.Field) -> Any:
+        if self.entry:
+            value = getattr(self.entry, field.name)
+            return int(value) if isinstance(value, float) and value.is_integer() else value
+        if field.default is not msgspec.NODEFAULT:
+            return field.default
+        usual = {"source": "house", "family": "ballistic", "size": 3, "accuracy": 0, "morale": 0}
+        return usual.get(field.name)
+
+    def _field(self, field: inspect.Field) -> forms.Field:
+        label, help_text = label_and_help(self.section.key, field.name)
+        kind: Any = field.type
+        if is_optional := isinstance(kind, inspect.UnionType):
+            kind = kind.types[0]
+        options: dict[str, Any] = {"label": label, "help_text": help_text, "required": False}
+        if isinstance(kind, inspect.BoolType):
+            return forms.BooleanField(**options)
+        if isinstance(kind, inspect.ListType):
+            item: Any = kind.item_type
+            values = item.values if isinstance(item, inspect.LiteralType) else range(1, 7)
+            return forms.TypedMultipleChoiceField(
+                choices=[(value, self._name_of(value)) for value in values],
+                coerce=str if isinstance(values[0], str) else int,
+                widget=forms.CheckboxSelectMultiple,
+                **options,
+            )
+        options["required"] = field.required or field.name == "source"
+        if choices := self._choices(field.name, kind):
+            coerce: Any = type(choices[0][0])
+            return forms.TypedChoiceField(
+                choices=NOTHING * is_optional + choices, coerce=coerce, **options
+            )
+        if isinstance(kind, inspect.TupleType):
+            return PairField(kind.item_types[0], **options)
+        if isinstance(kind, inspect.IntType):
+            return forms.IntegerField(min_value=kind.ge, max_value=kind.le, **options)
+        if isinstance(kind, inspect.FloatType):
+            return forms.FloatField(min_value=kind.ge or 0, max_value=kind.le, **options)
+        widget = forms.TextInput({"list": "families"} if field.name == "family" else {})
+        return forms.CharField(max_length=kind.max_length, widget=widget, **options)
+
+    def _choices(self, name: str, kind: Any) -> list[tuple[Any, str]]:
+        if isinstance(kind, inspect.LiteralType):
+            return [(value, self._name_of(value)) for value in kind.values]
+        if name in ("weapon", "standard"):
+            entries: dict[str, Any] = self.book.weapons if name == "weapon" else self.book.ammo
+            return [(key, entry.name) for key, entry in entries.items()]
+        return list(SIZES) if name == "size" else []
+
+    def _name_of(self, value: Any) -> str:
+        if self.section.key == "ammo" and value in glossary.EFFECTS:
+            told = glossary.effect_text(value, self.book)
+            return f"{told.name}: {told.text}"
+        if value in glossary.TERMS:
+            return ": ".join(glossary.TERMS[value])
+        return value.upper() if value in ("co", "xo") else str(value).capitalize()
+
+    def _mount_numbers(self) -> range:
+        """One more than it has, so that there is always room to add one."""
+        if self.section.key != "vehicles":
+            return range(0)
+        return range(1, min(12, max(2, len(self.entry.mounts) + 1 if self.entry else 0)) + 1)
+
+    def _add_mounts(self) -> None:
+        weapons = NOTHING + self._choices("weapon", None)
+        for n in self._mount_numbers():
+            self.fields |= {
+                f"mount_{n}_size": forms.TypedChoiceField(
+                    label=f"Mount {n}",
+                    choices=[("", "No mount"), *SIZES],
+                    coerce=int,
+                    required=False,
+                ),
+                f"mount_{n}_weapon": forms.ChoiceField(
+                    label=f"Weapon on mount {n}", choices=weapons, required=False
+                ),
+                f"mount_{n}_loads": forms.IntegerField(
+                    label=f"Free loads for mount {n}", min_value=1, max_value=99, required=False
+                ),
+            }
+        for n, mount in enumerate(self.entry.mounts if self.entry else [], 1):
+            for name, value in msgspec.structs.asdict(mount).items():
+                self.initial[f"mount_{n}_{name}"] = value

@@ -1,0 +1,132 @@
+"""The rules reference: our text of the rules with a rulebook's own figures and entries."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from core.words import counted, listed, signed
+from rulebooks import glossary, wording
+from rulebooks.catalogue import Injury, Item, Rulebook
+from rulebooks.differences import in_words
+from rulebooks.sections import SECTIONS
+from rulebooks.starter import starter
+
+_FIGURE = re.compile(r"\{(\w+)\.(\w+)\}")
+
+
+class Passage(Struct):
+    """`house` names those of its figures that are not the game's own."""
+
+    standing: str
+    text: str
+    house: list[str] = []
+
+
+class Article(Struct):
+    """`id` is a rule's number, or `section-key` for an entry."""
+
+    id: str
+    topic: str
+    title: str
+    passages: list[Passage]
+    number: str = ""
+
+
+def search(book: Rulebook, words: str = "") -> list[Article]:
+    """Those with every word; a standing is a word too. A rule's number finds it alone."""
+    everything = [*_rules(book), *_terms(book), *_entries(book)]
+    everything.sort(key=lambda article: article.id.startswith("E") and article.number != "")
+    wanted = words.casefold().split()
+    if numbered := [article for article in everything if [article.number.casefold()] == wanted]:
+        return numbered
+    return [article for article in everything if all(w in _text_of(article) for w in wanted)]
+
+
+def stats(section: str, entry: Any, book: Rulebook) -> str:
+    return _STATS[section](entry, book)
+
+
+def _text_of(article: Article) -> str:
+    passages = (f"{p.standing} {'house' * bool(p.house)} {p.text}" for p in article.passages)
+    return " ".join([article.number, article.title, *passages]).casefold()
+
+
+@cache
+def _rule_texts() -> dict[str, dict[str, list[Any]]]:
+    return tomllib.loads((Path(__file__).parent / "rules.toml").read_text("utf-8"))
+
+
+def _rules(book: Rulebook) -> Iterator[Article]:
+    for topic, rules in _rule_texts().items():
+        for id, (title, *parts) in rules.items():
+            passages = [_with_figures(standing, text, book) for standing, text in parts]
+            yield Article(id, topic, title, passages, id if id[-1].isdigit() else "")
+
+
+def _with_figures(standing: str, text: str, book: Rulebook) -> Passage:
+    house = []
+
+    def figure(match: re.Match[str]) -> str:
+        section, field = match.groups()
+        value, usual = (getattr(getattr(rules, section), field) for rules in (book, starter()))
+        if standing != "house" and value != usual:
+            house.append(field.replace("_", " "))
+        return in_words(value).replace(" to ", " by " if field == "board" else " to ")
+
+    return Passage(standing, _FIGURE.sub(figure, text), house)
+
+
+def _terms(book: Rulebook) -> Iterator[Article]:
+    for effect in glossary.EFFECTS:
+        told, usual = glossary.effect_text(effect, book), glossary.effect_text(effect, starter())
+        passages = [Passage("published", told.text, ["figure"] * (told.text != usual.text))]
+        passages += [Passage("ruling", told.ruling)] if told.ruling else []
+        yield Article(f"effect-{effect}", "Ammo effects", told.name, passages)
+    for key, (name, text) in glossary.TERMS.items():
+        yield Article(f"term-{key}", "Features and traits", name, [Passage("published", text)])
+
+
+def _entries(book: Rulebook) -> Iterator[Article]:
+    for section in (section for section in SECTIONS.values() if section.noun):
+        for key, entry in section.of(book).items():
+            text, house = stats(section.key, entry, book), []
+            if isinstance(entry, Item):
+                text, house = wording.line(f"{in_words(entry.cost)} scrap", text), entry.house
+            passage = Passage(entry.source, text, house)
+            yield Article(f"{section.key}-{key}", section.title, entry.name, [passage])
+
+
+def _injury_stats(injury: Injury, book: Rulebook) -> str:
+    changes = {"Accuracy": injury.accuracy, "Speed": injury.speed, "Morale": injury.morale}
+    return wording.line(
+        f"On a {listed(map(str, injury.rolls), 'or') or 'roll not yet given'}",
+        *(f"{name} {signed(change)}" for name, change in changes.items() if change),
+        injury.fatal and "Fatal",
+    )
+
+
+_STATS: dict[str, Callable[[Any, Rulebook], str]] = {
+    "species": wording.species_stats,
+    "weapons": lambda weapon, book: wording.line(
+        wording.weapon_stats(weapon, book),
+        weapon.standard and f"Loaded with {book.ammo[weapon.standard].label}",
+    ),
+    "ammo": lambda ammo, book: wording.line(
+        ammo.family.capitalize(), wording.ammo_stats(ammo, book)
+    ),
+    "armor": lambda armor, book: wording.armor_stats(armor),
+    "accessories": lambda accessory, book: wording.accessory_stats(accessory),
+    "vehicles": lambda vehicle, book: wording.line(
+        wording.vehicle_stats(vehicle, book), counted(len(vehicle.mounts), "mount")
+    ),
+    "talents": lambda talent, book: wording.line(
+        f"For the {talent.role.upper() if len(talent.role) == 2 else talent.role}",
+        wording.talent_stats(talent),
+    ),
+    "injuries": _injury_stats,
+}

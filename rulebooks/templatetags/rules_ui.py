@@ -1,0 +1,25 @@
+"""Links into the rules reference of the page's rulebook `version`."""
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.http import urlencode
+from django.utils.safestring import SafeString
+
+from core.templatetags.ui import standing
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def rules_url(context: template.Context, rule: str = "", q: str = "") -> str:
+    version = context.get("version")
+    page = reverse("rulebook", args=[version]) if version else reverse("rules")
+    return page + (f"?{urlencode({'q': q})}" if q else "") + (f"#{rule}" if rule else "")
+
+
+@register.simple_tag(takes_context=True)
+def cite(context: template.Context, source: str, rule: str) -> SafeString:
+    """A rule's standing and number, as a link. Inside a link or a button, use `standing`."""
+    badge = standing(source, rule if rule[-1].isdigit() else "")
+    return format_html('<a class="cite" href="{}">{}</a>', rules_url(context, rule), badge)

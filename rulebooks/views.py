@@ -1,0 +1,76 @@
+"""The pages for reading, sharing and importing rulebooks."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.guests import actor
+from core.errors import NotFound, Problem
+from core.links import link_to
+from core.taps import Notice
+from core.transfers import attachment, uploaded
+from rulebooks import files, reference, writer
+from rulebooks.access import drafts_of, shelf_of, version_to_read
+from rulebooks.differences import differences
+from rulebooks.models import as_published
+from rulebooks.starter import starter, starter_id, starters
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def rulebooks(request: HttpRequest) -> HttpResponse:
+    notice = errors = None
+    if request.method == "POST":
+        try:
+            book = files.read(uploaded(request))
+            return redirect("rulebook", writer.store(actor(request).pk, book))
+        except Problem as problem:
+            notice, errors = Notice.of(problem), problem.details.get("errors")
+    context = {
+        "shelf": shelf_of(request.user.pk),
+        "drafts": drafts_of(request.user.pk),
+        "starter": starter_id(),
+        "notice": notice,
+        "errors": errors,
+    }
+    return render(request, "rulebooks/shelf.html", context, status=notice.status if notice else 200)
+
+
+@require_safe
+def rules(request: HttpRequest, id: str = "") -> HttpResponse:
+    """A version's reference, whose address is also the link that shares it."""
+    version, words = id or starter_id(), request.GET.get("q", "")
+    book = version_to_read(version)
+    context = {
+        "version": version,
+        "book": book,
+        "words": words,
+        "articles": reference.search(book, words),
+        "is_starter": version in starters(),
+        "is_kept": version in shelf_of(request.user.pk),
+        "changes": list(differences(starter(), as_published(version))),
+        "draft": drafts_of(request.user.pk).filter(base=version).first(),
+        "link": link_to(request, request.path),
+    }
+    return render(request, "rulebooks/reference.html", context)
+
+
+@require_POST
+def keep(request: HttpRequest, id: str) -> HttpResponse:
+    title = version_to_read(id).title
+    writer.shelve(actor(request).pk, id)
+    messages.info(request, f"{title} is now among your rulebooks, and your troops can move to it.")
+    return redirect("rulebook", id)
+
+
+@require_safe
+def export_rulebook(request: HttpRequest, id: str, extension: str) -> HttpResponse:
+    return download(id, extension)
+
+
+def download(id: str, extension: str) -> HttpResponse:
+    title = version_to_read(id).title
+    if extension not in files.MEDIA_TYPES:
+        raise NotFound("A rulebook is exported as json, toml, gst or cat.")
+    content = files.write(as_published(id), extension)
+    return attachment(content, files.MEDIA_TYPES[extension], title, extension)

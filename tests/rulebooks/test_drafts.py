@@ -1,0 +1,162 @@
+import pytest
+from django.http import QueryDict
+
+from core.shapes import parse
+from rulebooks.forms import EntryForm
+from rulebooks.models import Draft
+from rulebooks.sections import SECTIONS
+from rulebooks.starter import starter_id
+from tests.cast import refusal
+from tests.rulebooks.club import BONOBO, GLOW
+from tests.troops import BOOK
+
+
+class Editor:
+    def __init__(self, person):
+        self.person = person
+        self.draft = person.make(f"rulebooks/{starter_id()}/fork/", {"name": "Club"})
+        self.path = f"rulebooks/drafts/{self.draft['id']}/"
+
+    def send(self, type, section=None, key=None, **fields):
+        place = {"section": section, "key": key} if section else {}
+        return self.person.post(f"{self.path}edits/", {"type": type, **place, **fields})
+
+    def changes(self):
+        return [(c["key"], c["kind"]) for c in self.person.get(self.path).json()["changes"]]
+
+    def publish(self):
+        return self.person.post(f"{self.path}publish/")
+
+    def exported(self, version):
+        return self.person.get(f"rulebooks/{version['id']}/export/json").json()
+
+
+@pytest.fixture
+def editor(owner):
+    return Editor(owner)
+
+
+def as_sent(form):
+    """What a browser would send if the form were saved untouched."""
+    data = QueryDict(mutable=True)
+    for name, value in form.initial.items():
+        if isinstance(value, tuple):
+            data.update({f"{name}_{index}": str(half) for index, half in enumerate(value)})
+        elif isinstance(value, list):
+            data.setlist(name, list(map(str, value)))
+        elif value is not None and value is not False:
+            data[name] = str(value)
+    return data
+
+
+@pytest.mark.parametrize("section", SECTIONS.values(), ids=SECTIONS)
+def test_every_entry_comes_through_its_form_unchanged(section):
+    for key, entry in section.entries(BOOK).items():
+        form = EntryForm(section, key, BOOK, as_sent(EntryForm(section, key, BOOK)))
+        assert form.errors == {}
+        assert parse(form.value, section.struct) == entry
+
+
+def test_every_form_opens(editor, owner):
+    for section in SECTIONS.values():
+        for path in {"", next(iter(section.entries(BOOK)))}:
+            page = f"{editor.draft['page']}{section.key}/{path and path + '/'}"
+            assert 'name="source"' in owner.browser.get(page).text
+
+
+def test_a_form_shows_a_slip_beside_its_field_and_keeps_what_was_typed(editor, owner):
+    form = as_sent(EntryForm(SECTIONS["rolls"], "", BOOK))
+    form["pin_from"] = "5"
+    response = owner.browser.post(f"{editor.draft['page']}rolls/", form.dict())
+    assert response.context["form"].errors == {"pin_from": ["A pin can't need more than a hit."]}
+    assert ('name="pin_from" value="5"' in response.text, editor.changes()) == (True, [])
+
+
+def test_a_new_entry_never_takes_the_key_of_an_old_one(editor, owner):
+    form = {"name": "AP", "cost": 2, "family": "Plasma Cell", "source": "house"}
+    owner.browser.post(f"{editor.draft['page']}ammo/", form)
+    assert editor.changes() == [("ap-2", "added")]
+    assert Draft.objects.get().book.ammo["ap-2"].family == "plasma-cell"
+
+
+def test_edits_gather_and_each_publishing_makes_a_version_that_never_changes(editor):
+    editor.send("set", "ammo", "glow", value=GLOW)
+    editor.send("remove", "species", "lemur")
+    assert editor.changes() == [("lemur", "removed"), ("glow", "added")]
+    first = editor.publish().json()
+    content = editor.exported(first)
+    assert (editor.changes(), refusal(editor.publish())) == ([], (409, "nothing-to-publish"))
+    editor.send("set", "species", "bonobo", value=BONOBO)
+    second = editor.publish().json()
+    assert (first["edition"], second["edition"], editor.exported(first)) == (1, 2, content)
+    assert set(editor.exported(second)["species"]) - set(content["species"]) == {"bonobo"}
+
+
+def test_revert_and_undo(editor):
+    editor.send("set", "ammo", "glow", value=GLOW)
+    editor.send("remove", "armor", "helmet")
+    editor.send("revert", "armor", "helmet")
+    editor.send("revert", "ammo", "glow")
+    assert editor.changes() == []
+    editor.send("undo")
+    assert editor.changes() == [("glow", "added")]
+
+
+@pytest.mark.parametrize(
+    ("edit", "answer"),
+    [
+        (("remove", "weapons", "smg"), (409, "in-use")),
+        (("remove", "ammo", "fmj"), (409, "in-use")),
+        (("remove", "ammo", "nothing"), (409, "no-such-entry")),
+        (("remove", "rolls"), (409, "no-such-entry")),
+        (("remove", "amo", "ap"), (400, "malformed")),
+        (("remove", "ammo"), (400, "malformed")),
+        (("undo",), (409, "nothing-to-undo")),
+    ],
+)
+def test_an_edit_that_would_break_the_rulebook_changes_nothing(editor, edit, answer):
+    assert (refusal(editor.send(*edit)), editor.changes()) == (answer, [])
+
+
+def test_an_entry_must_name_what_exists(editor):
+    response = editor.send("set", "species", "bonobo", value=BONOBO | {"weapon": "smgg"})
+    assert (refusal(response), response.json()["nearest"]) == ((400, "malformed"), "smg")
+
+
+def test_the_injury_chart_may_be_wrong_in_a_draft_but_not_when_published(editor):
+    editor.send("set", "injuries", "recovers", value={"name": "Recovers", "rolls": [1]})
+    assert refusal(editor.publish()) == (409, "injury-chart")
+    editor.send("set", "injuries", "scar", value={"name": "Scar", "rolls": [2]})
+    assert editor.publish().status_code == 201
+
+
+def test_a_stale_tab_overwrites_nothing(editor):
+    editor.send("set", "ammo", "glow", value=GLOW, expected_revision=0)
+    assert refusal(editor.send("remove", "ammo", "glow", expected_revision=0)) == (409, "stale")
+
+
+def test_a_draft_is_its_owners_alone_and_a_version_is_for_anyone_with_the_link(
+    editor, stranger, client
+):
+    version, page = editor.publish().json(), editor.draft["page"]
+    responses = [
+        stranger.get(editor.path),
+        stranger.patch(editor.path, discarded=True),
+        stranger.post(f"{editor.path}edits/", {"type": "undo"}),
+        stranger.post(f"{editor.path}publish/"),
+        stranger.browser.get(page),
+        stranger.browser.post(f"{page}ammo/ap/", {}),
+        client.get(page),
+    ]
+    assert {response.status_code for response in responses} == {404}
+    assert client.get(version["page"]).status_code == 200
+    stranger.make(f"rulebooks/{version['id']}/keep/")
+    assert stranger.get("rulebooks/").json()["results"][1] == version
+
+
+def test_a_discarded_draft_can_be_restored(editor, owner):
+    counts = []
+    for discarded in (True, False):
+        owner.patch(editor.path, discarded=discarded)
+        counts.append(len(owner.get("rulebooks/drafts/").json()["results"]))
+    assert counts == [0, 1]
