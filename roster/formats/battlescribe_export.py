@@ -123,10 +123,11 @@ class _Roster:
     def _select(
         self, parent: _Chosen, id: str, number: int, each: float | None = None, **more: str
     ) -> _Chosen:
-        entry, links = self.menu.entries[id], parent.links
+        # No link leads to what is not on offer there, so it is named by its shared entry alone.
+        entry, links = self.menu.entries[id], ""
         if group := self.menu.group_of(parent.entry, id):
-            more["entryGroupId"] = links + group
-            links += f"{link_id(parent.entry, id)}::"
+            more["entryGroupId"] = parent.links + group
+            links = f"{parent.links}{link_id(parent.entry, id)}::"
         if parent.element.find("selections") is None:
             # The schema wants them after any notes and before any costs.
             parent.element.insert(len(parent.element.findall("customNotes")), Element("selections"))
