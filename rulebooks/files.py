@@ -34,7 +34,7 @@ def read(content: bytes) -> Rulebook:
     if not data:
         raise Malformed("There is nothing in this file.")
     try:
-        book: Rulebook = parse(_with_defaults(data), Rulebook)
+        book: Rulebook = parse(_with_defaults(data), Rulebook, strict=False)
         found = [*faults(book), *chart_faults(book)]
     except Malformed as error:
         found = [error]

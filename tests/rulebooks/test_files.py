@@ -26,6 +26,12 @@ def test_a_file_reads_back_to_the_same_version(extension, encoding):
     assert version_id(files.read(content)) == version_id(CLUB)
 
 
+@pytest.mark.parametrize("written", ['"9"', "9.0"])
+def test_a_whole_number_may_be_quoted_or_have_a_point(written):
+    text = TEXTS["json"].replace('"speed": 18', f'"speed": {written}', 1)
+    assert files.read(text.encode()).species["baboon"].speed == 9
+
+
 def test_the_name_and_the_standing_may_be_left_out():
     data = club_file()
     del data["name"], data["format"]
