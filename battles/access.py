@@ -35,11 +35,35 @@ class Sitting:
     def is_player(self) -> bool:
         return self.is_maker or any(player.user_id == self.user_id for player in self.players)
 
+    @property
+    def may_watch(self) -> bool:
+        return self.battle.is_shared or self.is_player
+
+    @property
+    def name(self) -> str:
+        """What this person is called at the table."""
+        return next((p.name for p in self.players if p.user_id == self.user_id and p.name), "")
+
+    @property
+    def own_seats(self) -> list[str]:
+        return [player.seat for player in self.players if player.user_id == self.user_id]
+
     @cached_property
     def seats(self) -> list[str]:
-        taken = {player.seat for player in self.players}
-        own = {player.seat for player in self.players if player.user_id == self.user_id}
+        taken, own = {player.seat for player in self.players}, self.own_seats
         return [s for s in self.state.seats if s in own or (self.is_maker and s not in taken)]
+
+    def of(self, user_id: str | None) -> "Sitting":
+        """Another person's, with nothing read twice."""
+        other = Sitting(self.battle, user_id)
+        other.state, other.players = self.state, self.players
+        return other
+
+    @property
+    def seating(self) -> list[tuple[str, str, list[Player]]]:
+        """Each seat's id and name, and those who have taken it."""
+        seats = self.state.seats.items()
+        return [(id, name, [p for p in self.players if p.seat == id]) for id, name in seats]
 
     def require_seat(self, seat: str | None) -> str:
         """The seat to act for: this one, or with None any of this person's."""
@@ -52,12 +76,22 @@ class Sitting:
         return seat
 
 
+@dataclass
+class Invitation:
+    """The battle's own code opens its free seats. A player's seat code opens that seat too."""
+
+    battle: Battle
+    host: Player | None = None
+
+    @property
+    def seat(self) -> str | None:
+        return self.host.seat if self.host else None
+
+
 def battle_to_watch(user: User | AnonymousUser, id: str) -> Sitting:
     battle = Battle.objects.filter(pk=id).first()
-    if battle is not None:
-        sitting = Sitting(battle, user.pk)
-        if battle.is_shared or sitting.is_player:
-            return sitting
+    if battle is not None and (sitting := Sitting(battle, user.pk)).may_watch:
+        return sitting
     raise NotFound("There is no such battle, or it is private.")
 
 
@@ -75,12 +109,13 @@ def battle_to_manage(user: User | AnonymousUser, id: str) -> Sitting:
     return sitting
 
 
-def battle_with_code(code: str) -> Battle:
+def invitation_with(code: str) -> Invitation:
     letters = "".join(filter(str.isalnum, code.upper()))[: CODE_LENGTH + 1]
-    battle = Battle.objects.filter(code=letters).first()
-    if battle is None:
-        raise NotFound("No game has that code. Check it with whoever set the game up.")
-    return battle
+    if battle := Battle.objects.filter(code=letters).first():
+        return Invitation(battle)
+    if host := Player.objects.filter(code=letters).select_related("battle").first():
+        return Invitation(host.battle, host)
+    raise NotFound("No game has that code. Check it with whoever set the game up.")
 
 
 def battles_of(user: User | None) -> QuerySet[Battle]:

@@ -1,6 +1,8 @@
 from datetime import datetime
 from typing import Annotated, Any
 
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
@@ -9,18 +11,20 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import caller
-from battles import log, starting, writer
+from battles import feeds, files, log, records, seats, starting, undo, writer
 from battles.access import Sitting, battle_to_manage, battle_to_play, battle_to_watch, battles_of
 from battles.games import GAMES, MONKEYS
 from battles.models import Battle
-from battles.monkeys.preview import Preview, preview
-from battles.monkeys.rules.firing import Attack
+from battles.monkeys.report import Report
 from battles.monkeys.rules.muster import warnings
+from battles.monkeys.rules.scenario import Verdict, verdict
 from battles.starting import BattlePatch
 from core import rest
-from core.errors import Refusal
-from core.openapi import CURSOR, IDEMPOTENCY_KEY, any_of, operation
+from core.errors import NotFound
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, any_of, operation, schema_of
+from core.transfers import uploaded
 
+ANY_STATE = any_of(*(game.state for game in GAMES.values()))
 ANY_COMMAND = {"application/json": any_of(*(game.commands for game in GAMES.values()))}
 
 
@@ -36,22 +40,31 @@ class BattleSummary(Struct):
 
 
 class SeatAnswer(Struct):
-    """`players` are those who have taken it. `yours` says whether the caller may act for it."""
+    """`players` are those who have taken it. `yours` says whether the caller may act for it.
+
+    `code` is the caller's own for this seat: whoever joins with it shares the seat.
+    """
 
     id: str
     name: str
     players: list[str]
     yours: bool
+    code: str | None
 
 
 class BattleDetail(BattleSummary):
-    """`code` lets others join, and is shown to players alone."""
+    """`code` lets others join, and is shown to players alone.
+
+    `turn` is for a command's `expected_turn`. `verdict` is what the scenario has decided.
+    """
 
     rulebook: str
     code: str | None
     seats: list[SeatAnswer]
     warnings: list[str]
-    state: Annotated[Any, Meta(extra_json_schema=any_of(*(g.state for g in GAMES.values())))]
+    turn: str
+    verdict: Verdict | None
+    state: Annotated[Any, Meta(extra_json_schema=ANY_STATE)]
 
 
 def summary(battle: Battle) -> BattleSummary:
@@ -75,10 +88,16 @@ def detail(sitting: Sitting) -> BattleDetail:
         code=battle.code if sitting.is_player else None,
         seats=[
             SeatAnswer(
-                id, name, [p.name for p in sitting.players if p.seat == id], id in sitting.seats
+                id,
+                name,
+                [player.name for player in players],
+                id in sitting.seats,
+                next((p.code for p in players if p.user_id == sitting.user_id), None),
             )
-            for id, name in state.seats.items()
+            for id, name, players in sitting.seating
         ],
+        turn=state.turn,
+        verdict=verdict(state) if battle.game is MONKEYS else None,
         warnings=warnings(state) if battle.game is MONKEYS else [],
         state=state,
     )
@@ -123,7 +142,7 @@ class LeaveView(APIView):
         seat = rest.body(request, starting.Leaving).seat
 
         def leave() -> str:
-            return writer.leave(user, battle_to_play(user, id).battle.pk, seat).battle.pk
+            return seats.leave(user, battle_to_play(user, id).battle.pk, seat).battle.pk
 
         rest.attempt(request).once(leave)
         return Response(status=204)
@@ -155,16 +174,6 @@ class CommandsView(APIView):
         return Response(detail(battle_to_watch(user, id)))
 
 
-class PreviewView(APIView):
-    @operation("preview_attack", takes=Attack, answers=Preview)
-    def post(self, request: Request, id: str) -> Response:
-        """Changes nothing, and works whoever's turn it is."""
-        sitting = battle_to_watch(request.user, id)
-        if sitting.battle.game is not MONKEYS:
-            raise Refusal("no-attacks", f"{sitting.battle.game.name} has no attack to preview.")
-        return Response(preview(sitting.state, rest.body(request, Attack), sitting.battle.book))
-
-
 class LogView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
@@ -174,3 +183,65 @@ class LogView(APIView):
         sitting = battle_to_watch(request.user, id)
         entries = log.entries_of(sitting)
         return rest.paged(request, entries, "seq", lambda rows: log.told(sitting, rows))
+
+
+class StreamView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation(
+        "stream_log",
+        answers={"text/event-stream": schema_of(feeds.StreamedEntry)},
+        parameters=[
+            OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
+            OpenApiParameter("after", int, description="In place of Last-Event-ID."),
+        ],
+    )
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """One event for each entry after that seq, or without one for each new entry."""
+        return feeds.entry_stream(request._request, battle_to_watch(request.user, id))
+
+
+class BattleExportView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation("export_battle", answers=files.BattleFile)
+    def get(self, request: Request, id: str) -> HttpResponse:
+        return records.download(battle_to_watch(request.user, id))
+
+
+class BattleImportView(APIView):
+    @operation(
+        "import_battle",
+        takes=UPLOAD,
+        answers=BattleDetail,
+        status=201,
+        parameters=[IDEMPOTENCY_KEY],
+    )
+    def post(self, request: Request) -> Response:
+        """Makes a private battle in which the caller plays every seat."""
+        content = uploaded(request._request)
+        user, saved = caller(request), files.read(content)
+        return rest.created(
+            rest.attempt(request, content), lambda: detail(files.restore(user, saved))
+        )
+
+
+class ReportView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation("get_report", answers=Report)
+    def get(self, request: Request, id: str) -> Response:
+        """At any time, for the battle so far."""
+        return Response(records.report_of(battle_to_watch(request.user, id)))
+
+
+class StateView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation("get_past_state", answers={"application/json": ANY_STATE})
+    def get(self, request: Request, id: str, seq: int) -> Response:
+        """The state after that entry, leaving out whatever is now undone."""
+        battle = battle_to_watch(request.user, id).battle
+        if seq > battle.seq:
+            raise NotFound(f"The log ends at entry {battle.seq}.")
+        return Response(undo.state_after(battle, seq))

@@ -5,16 +5,22 @@ Events hold dice and outcomes, so a later fix to the rules never rewrites an old
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from core.errors import Problem, Refusal
-from core.shapes import Shape, clone
+from core.shapes import Reference, Shape, clone
 from rulebooks.catalogue import Rulebook
 
 Status = Literal["lobby", "playing", "finished"]
+
+_WRONG_TIME: dict[Status, tuple[str, str]] = {
+    "lobby": ("not-started", "The battle starts when both sides have a troop."),
+    "playing": ("not-finished", "That comes after the game has ended."),
+    "finished": ("finished", "This game is over. Undo its ending to play on."),
+}
 
 
 class State(Struct, dict=True, kw_only=True):
@@ -32,6 +38,11 @@ class State(Struct, dict=True, kw_only=True):
     def seats(self) -> dict[str, str]:
         """What can be played, by id: the sides or the heroes."""
         raise NotImplementedError
+
+    @property
+    def turn(self) -> str:
+        """Names the turn or phase that is under way."""
+        return ""
 
 
 S = TypeVar("S", bound=State)
@@ -54,10 +65,30 @@ class SeatFreed(Event, tag="seat_freed"):
 
 class Undone(Event, tag="undone"):
     seq: int
+    player: str = ""
 
 
 class Redone(Event, tag="redone"):
     seq: int
+    player: str = ""
+
+
+class Remark(Event):
+    """It changes nothing, and so never stands in the way of an undo."""
+
+    message: str
+    rule: str | None = None
+
+
+class Warned(Remark, tag="warned"):
+    pass
+
+
+class Overruled(Remark, tag="overruled"):
+    pass
+
+
+LogEvent = SeatTaken | SeatFreed | Undone | Redone | Warned | Overruled
 
 
 @dataclass
@@ -82,7 +113,21 @@ class Order(Shape, tag_field="type", kw_only=True):
     confirm: bool = False
 
 
-class Command(Order):
+class Command(Order, kw_only=True):
+    expected_turn: Reference | None = None
+    overrule: bool = False
+
+    given_while: ClassVar[tuple[Status, ...]] = ("playing",)
+    lapses: ClassVar[bool] = False
+    """Whether it makes no sense in another turn than the one that it was meant for."""
+    anyone_undoes: ClassVar[bool] = False
+
+    def overruling(self, code: str, message: str, rule: str | None = None) -> Overruled:
+        """A ruling or a house rule says no: a refusal, unless the player overrules it."""
+        if not self.overrule:
+            raise Refusal(code, message, rule=rule, may_overrule=True)
+        return Overruled(message, rule)
+
     def seat(self, state: Any) -> str | None:
         """The seat that it acts for, or None if any player may give it."""
         return None
@@ -114,12 +159,23 @@ class Record(Struct):
 
 
 def decide(state: State, command: Command, table: Table) -> Record:
-    if state.status == "lobby":
-        raise Refusal("not-started", "The battle starts when both sides have a troop.")
-    if state.status == "finished":
-        raise Refusal("finished", "This game is over. Undo its ending to play on.")
+    if state.status not in command.given_while:
+        raise Refusal(*_WRONG_TIME[state.status])
     events = list(command.decide(state, table))
-    return Record(table.seq, events, replace(command, expected_seq=None), table.rolls)
+    kept = replace(command, expected_seq=None, expected_turn=None)
+    return Record(table.seq, events, kept, table.rolls)
+
+
+def require_fresh(state: State, seq: int, order: Order) -> None:
+    """Refuses what was meant for an earlier moment of the game."""
+    if order.expected_seq not in (None, seq):
+        raise Refusal("stale", "The game has moved on since you last saw it. Look, then try again.")
+    if (
+        isinstance(order, Command)
+        and order.lapses
+        and order.expected_turn not in (None, state.turn)
+    ):
+        raise Refusal("stale", "That was meant for a turn that is over, so nothing was done.")
 
 
 def evolve(state: S, events: Iterable[Event]) -> S:
@@ -159,4 +215,8 @@ def _comes_out_the_same(state: State, record: Record, book: Rulebook) -> bool:
         again = decide(state, record.command, table)
     except Problem:
         return False
-    return again.events == list(record.events) and again.rolls == record.rolls
+    return _deeds(again) == _deeds(record) and again.rolls == record.rolls
+
+
+def _deeds(record: Record) -> list[Event]:
+    return [event for event in record.events if not isinstance(event, Remark)]

@@ -6,14 +6,16 @@ from typing import Any
 
 from battles.elite import narration as elite_narration
 from battles.elite.rules import EliteCommand, EliteEvent, EliteState
-from battles.engine import Event, Redo, Redone, SeatFreed, SeatTaken, State, Undo, Undone
+from battles.elite.rules import check as check_elite
+from battles.engine import Event, LogEvent, Redo, State, Undo
 from battles.monkeys import narration as monkeys_narration
+from battles.monkeys.rules import integrity
 from battles.monkeys.rules.commands import MonkeysCommand
 from battles.monkeys.rules.events import MonkeysEvent
+from battles.monkeys.rules.events.field import Placed
+from battles.monkeys.rules.events.flow import Deployed
 from battles.monkeys.rules.state import MonkeysState
 from rulebooks.catalogue import Rulebook
-
-LogEvent = SeatTaken | SeatFreed | Undone | Redone
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,11 @@ class Game:
     state: type[State]
     commands: Any
     events: Any
+    joining_events: Any
+    """What can happen with no command, once the game is set up."""
+    check: Callable[[Any, Rulebook], None]
     narrate: Callable[[Event, Any, Rulebook], Iterator[str]]
-    shares_seats: bool
+    one_seat_each: bool
 
 
 MONKEYS = Game(
@@ -33,8 +38,10 @@ MONKEYS = Game(
     state=MonkeysState,
     commands=MonkeysCommand | Undo | Redo,
     events=MonkeysEvent | LogEvent,
+    joining_events=Deployed | Placed,
+    check=integrity.check,
     narrate=monkeys_narration.narrate,
-    shares_seats=True,
+    one_seat_each=True,
 )
 ELITE = Game(
     key="elite",
@@ -42,7 +49,9 @@ ELITE = Game(
     state=EliteState,
     commands=EliteCommand | Undo | Redo,
     events=EliteEvent | LogEvent,
+    joining_events=LogEvent,
+    check=check_elite,
     narrate=elite_narration.narrate,
-    shares_seats=False,
+    one_seat_each=False,
 )
 GAMES = {game.key: game for game in (MONKEYS, ELITE)}

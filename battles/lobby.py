@@ -1,16 +1,21 @@
 """The pages that come before play: setting a game up, joining one, and who may watch."""
 
+from dataclasses import dataclass
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.guests import actor, visitor
 from accounts.models import User
-from battles import starting, writer
-from battles.access import Sitting, battle_to_manage, battle_to_play, battle_with_code
+from battles import seats, starting, writer
+from battles.access import Sitting, battle_to_manage, battle_to_play, invitation_with
 from battles.elite.rules import MOST_HEROES
+from battles.monkeys.wording import SCENARIOS
 from core.errors import Problem
+from core.links import Link, link_to
 from core.taps import Notice, tap_attempt, tapped
 from roster import sources
 from roster.search import find_troops
@@ -22,6 +27,31 @@ def troop_choices(user: User | None) -> dict[str, list[tuple[str, str]]]:
     own = find_troops(user).values_list("id", "name")[:MOST_TROOPS_OFFERED]
     examples = [(key, sources.example_file(key).name) for key in sources.EXAMPLES]
     return {"Your troops": list(own), "Examples": examples}
+
+
+@dataclass
+class Invitations:
+    """The links that bring someone in. Templates ask for them only where they show."""
+
+    request: HttpRequest
+    sitting: Sitting
+
+    @property
+    def to_join(self) -> Link:
+        return self._joining(self.sitting.battle.code)
+
+    @property
+    def to_watch(self) -> Link:
+        return link_to(self.request, self.sitting.battle.get_absolute_url())
+
+    @property
+    def own_seats(self) -> list[tuple[str, str, Link]]:
+        seats, own = self.sitting.state.seats, self.sitting.user_id
+        players = (player for player in self.sitting.players if player.user_id == own)
+        return [(seats[p.seat], p.code, self._joining(p.code)) for p in players]
+
+    def _joining(self, code: str) -> Link:
+        return link_to(self.request, f"{reverse('join')}?code={code}")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -43,6 +73,7 @@ def new_battle(request: HttpRequest, game: str) -> HttpResponse:
         "first": first,
         "second": second,
         "heroes": heroes,
+        "scenarios": SCENARIOS,
         "notice": notice,
     }
     template = f"battles/{game}/new.html"
@@ -52,18 +83,26 @@ def new_battle(request: HttpRequest, game: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest) -> HttpResponse:
     code = request.POST.get("code") or request.GET.get("code", "")
-    sitting = notice = None
+    sitting = invitation = notice = None
     try:
         if code:
-            sitting = Sitting(battle_with_code(code), request.user.pk)
+            invitation = invitation_with(code)
+            sitting = Sitting(invitation.battle, request.user.pk)
         if request.method == "POST":
             joining, user = tapped(request.POST, starting.Joining), actor(request)
             attempt = tap_attempt(request, user.pk)
-            return redirect("battle", attempt.once(lambda: starting.join(user, joining).battle.pk))
+            id = attempt.once(lambda: starting.join(user, joining).battle.pk)
+            return _back(request, reverse("battle", args=[id]))
     except Problem as problem:
         notice = Notice.of(problem)
     troops = troop_choices(visitor(request))
-    context = {"code": code, "sitting": sitting, "troops": troops, "notice": notice}
+    context = {
+        "code": code,
+        "sitting": sitting,
+        "invitation": invitation,
+        "troops": troops,
+        "notice": notice,
+    }
     return render(request, "battles/join.html", context, status=notice.status if notice else 200)
 
 
@@ -72,7 +111,7 @@ def share_battle(request: HttpRequest, id: str) -> HttpResponse:
     battle = battle_to_manage(request.user, id).battle
     writer.set_visibility(battle, tapped(request.POST, starting.BattlePatch).visibility)
     messages.info(request, f"Who can watch: {battle.get_visibility_display().lower()}")
-    return redirect(battle)
+    return _back(request, battle.get_absolute_url())
 
 
 @require_POST
@@ -81,5 +120,12 @@ def leave(request: HttpRequest, id: str) -> HttpResponse:
         battle_to_play(request.user, id).battle,
         tapped(request.POST, starting.Leaving).seat,
     )
-    sitting = writer.leave(actor(request), battle.pk, seat)
+    sitting = seats.leave(actor(request), battle.pk, seat)
     return redirect(battle if sitting.is_player else "battles")
+
+
+def _back(request: HttpRequest, page: str) -> HttpResponse:
+    """To the part of the battle that the form was on."""
+    return redirect(
+        page + {"invite": "?invite=1", "report": "report/"}.get(request.POST.get("from", ""), "")
+    )

@@ -1,6 +1,6 @@
 """The log as people read it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -8,20 +8,38 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from battles.access import Sitting
-from battles.engine import Event, Record, Redone, SeatFreed, SeatTaken, Undone
+from battles.engine import Overruled, Record, Redone, SeatFreed, SeatTaken, State, Undone, Warned
+from battles.games import Game
 from battles.models import Entry
+from rulebooks.catalogue import Rulebook
 
 
-class LogEntry(Struct):
+class Line(Struct):
     """`text` is a headline, then the details. An undone entry keeps its dice."""
 
     seq: int
+    undone: bool
+    text: list[str]
+
+
+class LogEntry(Line):
     seat: str | None
     time: datetime
     command: Any
     events: list[Any]
-    undone: bool
-    text: list[str]
+
+    @property
+    def line(self) -> Line:
+        return Line(self.seq, self.undone, self.text)
+
+    @property
+    def has_warning(self) -> bool:
+        return any(isinstance(event, Warned) for event in self.events)
+
+    @property
+    def summary(self) -> str:
+        is_attack = any(getattr(event, "shots", None) for event in self.events)
+        return " ".join(self.text[: 1 if is_attack else 4])
 
 
 def entries_of(sitting: Sitting) -> QuerySet[Entry]:
@@ -30,45 +48,49 @@ def entries_of(sitting: Sitting) -> QuerySet[Entry]:
 
 
 def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
-    game, log = sitting.battle.game, []
+    game = sitting.battle.game
+    setting = sitting.state, game, sitting.battle.book
     records = [(entry, entry.record(game)) for entry in entries]
     meant = {
         e.seq for _, record in records for e in record.events if isinstance(e, Undone | Redone)
     }
     headlines = {
-        entry.seq: _text(entry.record(game), entry.seat, sitting, {})[0]
+        entry.seq: text_of(entry.record(game), entry.seat, *setting, {})[0]
         for entry in entries_of(sitting).filter(seq__in=meant)
     }
-    for entry, record in records:
-        log.append(
-            LogEntry(
-                seq=entry.seq,
-                seat=entry.seat or None,
-                time=entry.created,
-                command=record.command,
-                events=list(record.events),
-                undone=record.undone,
-                text=_text(record, entry.seat, sitting, headlines),
-            )
+    return [
+        LogEntry(
+            seq=entry.seq,
+            seat=entry.seat or None,
+            time=entry.created,
+            command=record.command,
+            events=list(record.events),
+            undone=record.undone,
+            text=text_of(record, entry.seat, *setting, headlines),
         )
-    return log
+        for entry, record in records
+    ]
 
 
-def _text(record: Record, seat: str, sitting: Sitting, headlines: dict[int, str]) -> list[str]:
-    lines = [line for event in record.events for line in _tell(event, seat, sitting, headlines)]
+def text_of(
+    record: Record, seat: str, state: State, game: Game, book: Rulebook, headlines: dict[int, str]
+) -> list[str]:
+    """`headlines` has those of the entries that it undoes or redoes."""
+    seats, lines = state.seats, list[str]()
+    for event in record.events:
+        match event:
+            case SeatTaken():
+                lines.append(f"{event.player or 'A player'} takes {seats[event.seat]}.")
+            case SeatFreed():
+                lines.append(f"{event.player or 'A player'} no longer plays {seats[event.seat]}.")
+            case Undone() | Redone():
+                who = f"{event.player} ({seats[seat]})" if event.player else seats[seat]
+                verb = "undoes" if isinstance(event, Undone) else "redoes"
+                lines.append(f"{who} {verb} entry {event.seq}: {headlines[event.seq]}")
+            case Warned():
+                lines.append(event.message)
+            case Overruled():
+                lines.append(f"Overruled by {seats[seat]}: {event.message}")
+            case _:
+                lines += game.narrate(event, state, book)
     return lines or ["The table is set."]
-
-
-def _tell(event: Event, seat: str, sitting: Sitting, headlines: dict[int, str]) -> Iterator[str]:
-    seats = sitting.state.seats
-    match event:
-        case SeatTaken():
-            yield f"{event.player or 'A player'} takes {seats[event.seat]}."
-        case SeatFreed():
-            yield f"{event.player or 'A player'} no longer plays {seats[event.seat]}."
-        case Undone():
-            yield f"{seats[seat]} undoes entry {event.seq}: {headlines[event.seq]}"
-        case Redone():
-            yield f"{seats[seat]} redoes entry {event.seq}: {headlines[event.seq]}"
-        case _:
-            yield from sitting.battle.game.narrate(event, sitting.state, sitting.battle.book)

@@ -1,4 +1,4 @@
-"""A battle, its log and its players. Only `battles.writer` changes them."""
+"""A battle, its log and its players. Only `battles.writer` writes the log."""
 
 import secrets
 from functools import cache
@@ -8,6 +8,7 @@ import msgspec
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from battles.engine import Record
 from battles.games import GAMES, Game
@@ -70,6 +71,7 @@ class Player(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="seats")
     seat = models.CharField(max_length=10)
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
 
     class Meta:
         constraints = [
@@ -99,7 +101,7 @@ class Entry(models.Model):
     events_json = models.TextField()
     undone_by = models.PositiveIntegerField(null=True, help_text="The seq of the undo.")
     checkpoint = models.TextField(blank=True, help_text="Now and then, the state after it.")
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         verbose_name_plural = "entries"

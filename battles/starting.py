@@ -5,9 +5,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from accounts.models import User
-from battles import writer
-from battles.access import Sitting, battle_with_code
+from battles import seats, writer
+from battles.access import Sitting, invitation_with
 from battles.elite.rules import MOST_HEROES
+from battles.monkeys.rules.setting_up import USUAL_POINTS, PointCount, SetTable
+from battles.monkeys.rules.state import Scenario
+from core.errors import Malformed
 from core.models import VisibilityName
 from core.shapes import Name, OptionalName, Reference, Shape
 from roster import sources
@@ -27,6 +30,9 @@ class NewMonkeysBattle(Shape, tag_field="game", tag="monkeys"):
 
     troops: Annotated[list[Reference], Meta(max_length=2)] = []
     rulebook: Reference | None = None
+    scenario: Scenario = "battle"
+    points: PointCount = USUAL_POINTS
+    map: bool = False
     visibility: VisibilityName = "private"
 
 
@@ -42,10 +48,10 @@ NewBattle = NewMonkeysBattle | NewEliteGame
 
 
 class Joining(Shape):
-    """`code` is the battle's own, which its players are shown. `name` is the player's."""
+    """`code` is the battle's own, for a free `seat`, or else a player's, to share their seat."""
 
     code: Reference
-    seat: Reference
+    seat: Reference | None = None
     name: OptionalName = ""
     troop: Reference | None = None
     rulebook: Reference | None = None
@@ -63,13 +69,16 @@ def start(maker: User, wish: NewBattle) -> Sitting:
     if isinstance(wish, NewEliteGame):
         return writer.start_elite(maker, wish.heroes, wish.basic_weapon, wish.visibility)
     troops = [_troop(maker, id, wish.rulebook) for id in wish.troops]
-    return writer.start_monkeys(maker, troops, wish.visibility)
+    setting = SetTable(scenario=wish.scenario, points=wish.points, map=wish.map)
+    return writer.start_monkeys(maker, troops, setting, wish.visibility)
 
 
 def join(user: User, joining: Joining) -> Sitting:
-    battle = battle_with_code(joining.code)
+    invitation = invitation_with(joining.code)
+    if (seat := joining.seat or invitation.seat) is None:
+        raise Malformed("/seat is missing.", path="/seat")
     troop = _troop(user, joining.troop, joining.rulebook) if joining.troop else None
-    return writer.join(user, battle.pk, joining.seat, joining.name, troop)
+    return seats.join(user, invitation, seat, joining.name, troop)
 
 
 def _troop(user: User, id: str, version: str | None) -> Troop:

@@ -1,12 +1,12 @@
-"""Which entry an undo or a redo means, and the state that it leaves."""
+"""Which entry an undo or a redo means, and the states that the log leads to."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 
 from battles.access import Sitting
-from battles.engine import Redone, Undone, revise
-from battles.models import Entry
+from battles.engine import Record, Redone, Undone, replay, revise
+from battles.models import Battle, Entry
 from core.errors import Refusal
 
 
@@ -19,6 +19,14 @@ def latest_to_redo(sitting: Sitting) -> Entry | None:
     own = _own_commands(sitting)
     entry = own.filter(undone_by__isnull=False).order_by("-undone_by").first()
     return None if entry is None or own.filter(seq__gt=entry.undone_by).exists() else entry
+
+
+def ending(sitting: Sitting) -> int | None:
+    """The entry that ended the game, if it is the last that stands and this player may undo it."""
+    standing = sitting.battle.entries.filter(undone_by=None).exclude(command_json="")
+    entry = standing.defer("checkpoint").order_by("-seq").first()
+    command = entry and entry.record(sitting.battle.game).command
+    return entry.seq if entry and command and command.anyone_undoes and sitting.seats else None
 
 
 def entry_meant(sitting: Sitting, seq: int | None, *, undoing: bool) -> Entry:
@@ -35,7 +43,8 @@ def entry_meant(sitting: Sitting, seq: int | None, *, undoing: bool) -> Entry:
                 entry = sitting.battle.entries.get(seq=meant)
     if entry is None or not entry.command_json:
         raise Refusal(f"nothing-to-{verb}", f"There is nothing there to {verb}.")
-    sitting.require_seat(entry.seat)
+    command = entry.record(sitting.battle.game).command
+    sitting.require_seat(None if undoing and command and command.anyone_undoes else entry.seat)
     if (entry.undone_by is None) != undoing:
         state = "already undone" if undoing else "not undone"
         raise Refusal(f"nothing-to-{verb}", f"Entry {entry.seq} is {state}.")
@@ -47,10 +56,18 @@ def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> Any:
     battle, entries = sitting.battle, sitting.battle.entries
     entries.filter(pk=entry.pk).update(undone_by=undone_by)
     entries.filter(seq__gte=entry.seq).exclude(checkpoint="").update(checkpoint="")
-    start = entries.filter(seq__lt=entry.seq).exclude(checkpoint="").latest("seq")
-    later = entries.filter(seq__gt=start.seq).order_by("seq")
-    records = [entry.record(battle.game) for entry in later]
-    return revise(battle.read_state(start.checkpoint), records, entry.seq, battle.book)
+    return revise(*_since_checkpoint(battle, entry.seq - 1, battle.seq), entry.seq, battle.book)
+
+
+def state_after(battle: Battle, seq: int) -> Any:
+    """As the log now has it: with nothing that has been undone since."""
+    return replay(*_since_checkpoint(battle, seq, seq))
+
+
+def _since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[Any, list[Record]]:
+    start = battle.entries.filter(seq__lte=no_later).exclude(checkpoint="").latest("seq")
+    later = battle.entries.filter(seq__gt=start.seq, seq__lte=last).order_by("seq")
+    return battle.read_state(start.checkpoint), [entry.record(battle.game) for entry in later]
 
 
 def _own_commands(sitting: Sitting) -> QuerySet[Entry]:

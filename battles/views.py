@@ -8,18 +8,20 @@ from django.views.decorators.http import require_http_methods, require_safe
 from msgspec.structs import replace
 
 from accounts.guests import actor, visitor
-from battles import log, undo, writer
+from battles import feeds, log, screens, undo, writer
 from battles.access import Sitting, battle_to_play, battle_to_watch, battles_of
 from battles.engine import Command
 from battles.games import MONKEYS
-from battles.lobby import troop_choices
-from battles.monkeys.board import Board
+from battles.lobby import Invitations, troop_choices
+from battles.monkeys.pages.aftermath import piles_to_roll
+from battles.monkeys.pages.sheets import sheet_for
 from battles.monkeys.rules.firing import Attack
-from battles.monkeys.sheets import sheet_for
+from battles.monkeys.rules.muster import warnings
+from battles.monkeys.wording import SCENARIOS
+from battles.parts import Viewer
 from core.errors import Problem
 from core.taps import Notice, screen, tap_attempt, tapped
 
-RECENT_ENTRIES = 8
 PAGE_SIZE = 100
 
 
@@ -40,16 +42,30 @@ def battle(request: HttpRequest, id: str) -> HttpResponse:
         attempt = tap_attempt(request, user.pk)
         seq = attempt.once(lambda: str(writer.play(user, id, order).battle.seq))
     except Problem as problem:
-        again = ""
-        if order and problem.code == "confirm-needed":
-            again = msgspec.json.encode(replace(order, confirm=True)).decode()
-        sitting = battle_to_watch(user, id)
-        return _battle_screen(request, sitting, request.GET, Notice.of(problem, again))
+        return _battle_screen(
+            request, battle_to_watch(user, id), request.GET, _refusal(problem, order)
+        )
     sitting = battle_to_watch(user, id)
     (entry,) = log.told(sitting, log.entries_of(sitting).filter(seq=seq))
-    notice = Notice(" ".join(entry.text[:4]), undoable=isinstance(order, Command))
-    query = QueryDict(f"entry={seq}" if isinstance(order, Attack) else "")
-    return _battle_screen(request, sitting, query, notice)
+    notice = Notice(
+        entry.summary, undoable=isinstance(order, Command), is_warning=entry.has_warning
+    )
+    after = f"entry={seq}" if isinstance(order, Attack) else request.POST.get("then", "")
+    return _battle_screen(request, sitting, QueryDict(after), notice)
+
+
+@require_safe
+def big_screen(request: HttpRequest, id: str) -> HttpResponse:
+    sitting = battle_to_watch(request.user, id)
+    context = screens.context(sitting, Viewer(is_display=True))
+    context |= {"invitations": Invitations(request, sitting), "view": feeds.DISPLAY}
+    return screen(request, f"battles/{sitting.battle.game_key}/display.html", context)
+
+
+@require_safe
+def updates(request: HttpRequest, id: str) -> HttpResponse:
+    view = feeds.DISPLAY if request.GET.get("view") == feeds.DISPLAY else feeds.TABLE
+    return feeds.page_stream(battle_to_watch(request.user, id), view)
 
 
 @require_safe
@@ -57,37 +73,53 @@ def battle_log(request: HttpRequest, id: str) -> HttpResponse:
     sitting = battle_to_watch(request.user, id)
     entries = log.entries_of(sitting).order_by("-seq")
     page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"battle": sitting.battle, "page": page, "log": log.told(sitting, page)}
+    context = {
+        "sitting": sitting,
+        "battle": sitting.battle,
+        "page": page,
+        "log": log.told(sitting, page),
+    }
     return render(request, "battles/log.html", context)
+
+
+def _refusal(problem: Problem, order: Command | None) -> Notice:
+    """With the tap that goes ahead, where the player may."""
+    if order and problem.code == "confirm-needed":
+        return Notice.of(problem, msgspec.json.encode(replace(order, confirm=True)).decode())
+    if order and "may_overrule" in problem.details:
+        return Notice.of(problem, msgspec.json.encode(replace(order, overrule=True)).decode())
+    return Notice.of(problem)
 
 
 def _battle_screen(
     request: HttpRequest, sitting: Sitting, query: QueryDict, notice: Notice | None = None
 ) -> HttpResponse:
     battle, state = sitting.battle, sitting.state
-    context: dict[str, Any] = {
-        "sitting": sitting,
-        "battle": battle,
-        "state": state,
-        "book": battle.book,
-        "version": battle.rulebook_id,
-        "log": log.told(sitting, log.entries_of(sitting).order_by("-seq")[:RECENT_ENTRIES]),
+    context: dict[str, Any] = screens.context(sitting, Viewer(tuple(sitting.seats))) | {
+        "invitations": Invitations(request, sitting),
         "undo": undo.latest_to_undo(sitting),
         "redo": undo.latest_to_redo(sitting),
+        "view": feeds.TABLE,
     }
     if battle.game is MONKEYS:
         form = request.POST if notice and notice.is_refusal else query
-        context["board"] = Board(state, battle.book, sitting.seats)
-        context["sheet"] = sheet_for(sitting, query, form)
-        context["fresh"] = ("expected_seq", battle.seq)
+        context |= {"sheet": sheet_for(sitting, query, form), "scenarios": SCENARIOS}
+        if state.is_deploying:
+            context["warnings"] = warnings(state)
         if battle.status == "lobby":
             context["troops"] = troop_choices(visitor(request))
+        if battle.status == "finished":
+            context["piles"] = piles_to_roll(state, battle.book)
+            context["ending"] = undo.ending(sitting)
     elif query.get("hero") in sitting.seats:
         context["sheet"] = {
             "template": "battles/elite/gear.html",
             "hero": state.hero(query["hero"]),
         }
-    if "menu" in query and sitting.is_player:
+    if "menu" in query:
         context["sheet"] = {"template": f"battles/{battle.game_key}/menu.html"}
-    template = f"battles/{battle.game_key}/battle.html"
-    return screen(request, template, context, notice, query.urlencode())
+    if "invite" in query and sitting.is_player:
+        context["sheet"] = {"template": "battles/invite.html"}
+    return screen(
+        request, f"battles/{battle.game_key}/battle.html", context, notice, query.urlencode()
+    )

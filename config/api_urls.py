@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 import accounts.api
 import ammo.api
 import battles.api
+import battles.monkeys.api
 import roster.api
 import roster.transfer_api
 import rulebooks.api
@@ -49,7 +50,13 @@ urlpatterns = [
     path("battles/join/", battles.api.JoinView.as_view()),
     path("battles/<id:id>/", battles.api.BattleView.as_view()),
     path("battles/<id:id>/commands/", battles.api.CommandsView.as_view()),
-    path("battles/<id:id>/preview/", battles.api.PreviewView.as_view()),
+    path("battles/<id:id>/preview/", battles.monkeys.api.PreviewView.as_view()),
+    path("battles/<id:id>/measure/", battles.monkeys.api.MeasureView.as_view()),
+    path("battles/<id:id>/stream/", battles.api.StreamView.as_view()),
+    path("battles/<id:id>/report/", battles.api.ReportView.as_view()),
+    path("battles/<id:id>/states/<int:seq>/", battles.api.StateView.as_view()),
+    path("battles/<id:id>/export/json", battles.api.BattleExportView.as_view()),
+    path("battles/import/", battles.api.BattleImportView.as_view()),
     path("battles/<id:id>/leave/", battles.api.LeaveView.as_view()),
     path("battles/<id:id>/log/", battles.api.LogView.as_view()),
 ]

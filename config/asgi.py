@@ -1,6 +1,7 @@
 """Django runs as WSGI in a fixed pool of threads, each with a lasting database connection.
 
-Django's own ASGI handler starts a thread and opens a connection for every request.
+Django's own ASGI handler starts a thread and opens a connection for every request, and would hold
+both for as long as a stream is open.
 """
 
 import os
@@ -13,4 +14,11 @@ THREADS = 8
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django_application: Any = get_wsgi_application()
-application = WSGIMiddleware(django_application, workers=THREADS)
+
+from battles.feeds import BattleFeed  # noqa: E402 (models load only once Django is set up)
+from battles.writer import battle_changed  # noqa: E402
+from core.streams import Streams  # noqa: E402
+
+pages: Any = WSGIMiddleware(django_application, workers=THREADS)
+application = Streams(pages, BattleFeed())
+battle_changed.connect(application.wake)

@@ -77,6 +77,7 @@ TEMPLATES = [
                 "core.templatetags.ui",
                 "rulebooks.templatetags.rules_ui",
                 "ammo.templatetags.ammo_ui",
+                "battles.templatetags.battle_ui",
             ],
         },
     }
@@ -119,7 +120,7 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}}
+STORAGES = {"staticfiles": {"BACKEND": "core.storage.StaticStorage"}}
 WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png", "woff2"]
 
 REST_FRAMEWORK = {

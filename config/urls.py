@@ -3,6 +3,7 @@ from django.urls import include, path, re_path
 import accounts.views
 import ammo.views
 import battles.lobby
+import battles.records
 import battles.views
 import core.views
 import roster.transfer_views
@@ -51,6 +52,12 @@ urlpatterns = [
     path("battles/new/elite/", battles.lobby.new_battle, {"game": "elite"}, name="new-elite"),
     path("battles/<id:id>/", battles.views.battle, name="battle"),
     path("battles/<id:id>/log/", battles.views.battle_log, name="battle-log"),
+    path("battles/<id:id>/updates/", battles.views.updates, name="battle-updates"),
+    path("battles/<id:id>/screen/", battles.views.big_screen, name="big-screen"),
+    path("battles/<id:id>/report/", battles.records.battle_report, name="report"),
+    path("battles/<id:id>/replay/", battles.records.replay, name="replay"),
+    path("battles/<id:id>/export/json", battles.records.export_battle, name="export-battle"),
+    path("battles/import/", battles.records.import_battle, name="import-battle"),
     path("battles/<id:id>/share/", battles.lobby.share_battle, name="share-battle"),
     path("battles/<id:id>/leave/", battles.lobby.leave, name="leave"),
     path("join/", battles.lobby.join, name="join"),

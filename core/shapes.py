@@ -28,7 +28,7 @@ _PATTERN_ADVICE = {
     _LINE: "must be one line, with no control characters",
     _VISIBLE_LINE: "must be one line that is not blank, with no control characters",
     _TEXT: "must hold no control characters",
-    _KEY: "must be lower-case letters and digits, joined by hyphens",
+    _KEY: "must be lower-case letters (a to z) and digits, joined by hyphens",
 }
 
 Name = Annotated[str, Meta(max_length=NAME_LENGTH, pattern=_VISIBLE_LINE)]

@@ -26,6 +26,7 @@ class Notice:
     message: str
     status: int = 200
     undoable: bool = False
+    is_warning: bool = False
     confirm: str = ""
     """The tap to send again if the player wants to go ahead."""
     details: dict[str, object] = field(default_factory=dict)
@@ -61,13 +62,14 @@ def screen(
     context: dict[str, Any],
     notice: Notice | None = None,
     query: str | None = None,
+    keeps_query: bool = False,
 ) -> HttpResponse:
     """Answers with a page, or with only its `screen` partial for htmx.
 
     The query string says which `sheet` is open, and goes when none is.
     """
     query = request.GET.urlencode() if query is None else query
-    here = f"?{query}" if context.get("sheet") else "?"
+    here = f"?{query}" if keeps_query or context.get("sheet") else "?"
     address = request.path + here.removesuffix("?")
     if is_htmx(request):
         template += "#screen"
@@ -98,6 +100,8 @@ def _field_value(values: list[str], shape: Any) -> object:
     if bool in allowed and "true" in values:
         return True
     for kind in allowed:
+        if get_origin(kind) is tuple:
+            return values if any(values) else None
         if get_origin(kind) is list:
             if NoneType in get_args(get_args(kind)[0]):
                 return [value.strip() or None for value in values]

@@ -221,6 +221,11 @@ def set_up(names: list[str], basic_weapon: str | None = None) -> list[Event]:
     return events
 
 
+def check(state: EliteState, book: object) -> None:
+    if not 0 < len(state.heroes) <= MOST_HEROES:
+        raise Malformed(f"A game has 1 to {MOST_HEROES} heroes.")
+
+
 def _require_room(hero: Hero) -> None:
     if len(hero.weapons) >= MOST_WEAPONS:
         message = f"{hero.name} has {MOST_WEAPONS} weapons, which is all that Bandolier tracks."

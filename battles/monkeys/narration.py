@@ -4,87 +4,144 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from battles.engine import Event
-from battles.monkeys.rules import events
 from battles.monkeys.rules.actions import weapon_name
-from battles.monkeys.rules.state import MonkeysState, Pile, PlatoonState
+from battles.monkeys.rules.events import field, fighting, flow, harm
+from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.rules.terrain import LETTERS
+from battles.monkeys.wording import (
+    CONDITIONS,
+    PILES,
+    SCENARIOS,
+    platoon_name,
+    result,
+    shot_result,
+    until,
+    why,
+)
 from core.words import counted, listed, number
 from rulebooks.catalogue import Rulebook
 
-PILES: dict[Pile, str] = {
-    "ordinary": "Wounded",
-    "wounding": "Hollow-point wounds",
-    "burning": "Burning wounds",
-}
-_RESULTS = {
-    "blocked": "stopped by armor",
-    "miss": "missed",
-    "pinned": "pinned",
-    "unharmed": "unharmed",
-    "wia": "wounded",
-    "kia": "killed",
-    "routed": "routed",
-    "wrecked": "wrecked",
-}
+_TERRAINS = {letter: terrain for terrain, letter in LETTERS.items()}
 
 
 def narrate(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
-    def names(ids: Iterable[str]) -> str:
-        return listed(state.pieces[id].name for id in ids)
+    for tell in (_flow, _fighting, _harm, _field):
+        yield from tell(event, state, book)
 
+
+def _flow(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
     match event:
-        case events.Deployed(side=side):
+        case flow.Deployed(side=side):
             platoons = counted(len(event.platoons), "platoon")
             yield f"{side.name} deploys: {platoons}, {number(side.cost)} scrap."
-        case events.TurnStarted():
+        case flow.TurnStarted():
             yield f"{platoon_name(state, event.platoon)} starts its turn."
-        case events.TurnEnded():
+        case flow.TurnEnded():
             yield f"{platoon_name(state, event.platoon)} ends its turn."
-        case events.RoundStarted():
+        case flow.RoundStarted():
             yield f"Round {event.round} begins."
-        case events.Acted(kind="move"):
-            yield f"{names([event.squad])} moves."
-        case events.Attacked():
+        case flow.Acted(kind="move", on_map=False):
+            yield f"{_names(state, [event.squad])} moves."
+        case flow.Acted(kind="escape"):
+            yield f"{_names(state, [event.squad])} leaves the board."
+        case flow.ActionsGranted(officer=str(officer)):
+            yield f"{_names(state, [officer])} gives {_names(state, [event.squad])} an action."
+        case flow.ActionsGranted():
+            change = (
+                f"{counted(abs(event.count), 'action')} {'less' if event.count < 0 else 'more'}"
+            )
+            yield f"{_names(state, [event.squad])} has {change}, set by hand."
+
+
+def _fighting(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+    def gun(id: str) -> str:
+        return weapon_name(state, state.pieces[id], book)
+
+    match event:
+        case fighting.Attacked():
             yield from _attack(event, state, book)
-        case events.ConditionChanged(cause="time"):
-            yield f"{names([event.unit])} can act again."
-        case events.ConditionChanged(cause="hand"):
-            yield f"{names([event.unit])} is {_condition(event)}, recorded by hand."
-        case events.TracersFired():
-            bonus = f"+1 Accuracy at {names([event.target])} in round {event.round}"
-            yield f"Tracers: {bonus} for {names(event.units)}."
-        case events.AmmoRolled():
+        case fighting.TracersFired():
+            bonus = f"+1 Accuracy at {_names(state, [event.target])} in round {event.round}"
+            yield f"Tracers: {bonus} for {_names(state, event.units)}."
+        case fighting.TracersSet():
+            marks = (f"at {_names(state, [t.target])} in round {t.round}" for t in event.tracers)
+            bonus = f"a tracer bonus {listed(marks)}" if event.tracers else "no tracer bonus"
+            yield f"{_names(state, [event.unit])} has {bonus}, set by hand."
+        case fighting.AmmoRolled():
             yield f"Ammo die {event.roll}: {'ammo holds' if event.holds else 'ammo runs out'}."
-        case events.Emptied():
-            emptied = (weapon_name(state, state.pieces[id], book) for id in event.weapons)
-            yield f"Empty: {listed(emptied)}."
-        case events.Reloaded():
+        case fighting.Emptied():
+            yield f"Empty: {listed(map(gun, event.weapons))}."
+        case fighting.Reloaded():
             ammo = f"{'a spare ' if event.from_spare else ''}{book.ammo[event.ammo].label}"
-            yield f"{weapon_name(state, state.pieces[event.weapon], book)} is reloaded with {ammo}."
-        case events.SmokeMade(cloud=cloud):
-            over = f" over {names(cloud.squads)}" if cloud.squads else ""
-            ends = until(state, cloud.platoon, cloud.until)
-            yield f"{names([event.unit])} lays smoke{over}, {ends}."
-        case events.SmokeChanged():
-            yield f"In the smoke now: {names(event.squads) or 'no one'}."
-        case events.SmokeLifted():
-            yield "A smoke cloud lifts."
-        case events.BattleEnded(winner=winner):
-            yield f"Victory for {state.seats[winner]}." if winner else "The battle is a draw."
+            yield f"{gun(event.weapon)} is reloaded with {ammo}."
+        case fighting.WeaponSet():
+            load = f"holds {book.ammo[event.ammo].label}" if event.ammo else "is loaded"
+            spares = counted(len(event.spares), "spare")
+            load = "is empty" if event.empty else load
+            yield f"{gun(event.weapon)} {load} with {spares}, set by hand."
+        case fighting.SmokeMade(cloud=cloud):
+            made = (
+                f"{_names(state, [event.unit])} lays smoke"
+                if event.unit
+                else "Smoke is set by hand"
+            )
+            over = f" over {_names(state, cloud.squads)}" if cloud.squads else ""
+            yield f"{made}{over}, {until(state, cloud.platoon, cloud.until)}."
+        case fighting.SmokeChanged(at=None):
+            yield f"In the smoke now: {_names(state, event.squads) or 'no one'}."
+        case fighting.SmokeChanged():
+            yield "A smoke cloud is moved by hand."
+        case fighting.SmokeLifted():
+            yield "A smoke cloud is lifted by hand." if event.by_hand else "A smoke cloud lifts."
 
 
-def platoon_name(state: MonkeysState, id: str) -> str:
-    """The troop's name will do for its only platoon."""
-    platoon = state.get(PlatoonState, id)
-    troop = state.seats[platoon.side]
-    is_alone = sum(other.side == platoon.side for other in state.platoons) == 1
-    return troop if is_alone else f"{platoon.name} of {troop}"
+def _harm(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+    match event:
+        case harm.ConditionChanged(cause="time"):
+            yield f"{_names(state, [event.unit])} can act again."
+        case harm.ConditionChanged(cause="hand"):
+            yield f"{_names(state, [event.unit])} is {_condition(event)}, recorded by hand."
+        case harm.MoraleDue(due=True):
+            yield f"{_names(state, [event.squad])} has lost its sergeant, and must test its morale."
+        case harm.MoraleTested():
+            outcome = "holds" if event.outcome == "holds" else f"is {event.outcome}"
+            how = "settled by hand"
+            if event.roll is not None:
+                sign = "−" if event.morale < 0 else "+"
+                how = f"{event.roll} {sign} {abs(event.morale)} against {book.battle.morale_target}"
+            yield f"{_names(state, [event.squad])} tests its morale and {outcome} ({how})."
+        case harm.Injured():
+            injuries = listed(book.injuries[key].name for key in event.injuries) or "no injury"
+            how = f"rolled {listed(map(str, event.rolls))}" if event.rolls else "set by hand"
+            yield f"{_names(state, [event.primate])}: {injuries} ({how})."
 
 
-def until(state: MonkeysState, platoon: str, round: int) -> str:
-    return f"until {platoon_name(state, platoon)} ends its turn in round {round}"
+def _field(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+    match event:
+        case field.TableSet():
+            points = f" for {counted(len(event.points), 'victory point')}" if event.points else ""
+            yield f"{SCENARIOS[event.scenario]}{points}, with {'a' if event.map else 'no'} map."
+        case field.Painted():
+            yield f"{counted(len(event.squares), 'square')} painted as {_TERRAINS[event.letter]}."
+        case field.Placed(by_hand=True):
+            yield f"{_party(state, list(event.to))} is placed by hand."
+        case field.Moved():
+            yield f"{_party(state, list(event.to))} moves {counted(event.squares, 'square')}."
+        case field.Boarded():
+            way = f"{'Into' if event.aboard else 'Out of'} {_names(state, [event.vehicle])}"
+            yield f"{way}: {_names(state, event.primates)}."
+        case field.PointChanged(point=point, moved=True):
+            yield f"{point.name} is moved."
+        case field.PointChanged(point=point):
+            yield f"{state.seats[point.holder] if point.holder else 'No one'} holds {point.name}."
+        case field.LeadChanged(lead=lead):
+            leader = state.seats[lead.side] if lead else "No one"
+            yield f"{leader} now holds over half the victory points."
+        case field.BattleEnded():
+            yield f"{result(state, event.winner)}. {why(state, event.winner, event.reason)}"
 
 
-def _attack(event: events.Attacked, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+def _attack(event: fighting.Attacked, state: MonkeysState, book: Rulebook) -> Iterator[str]:
     who, target = state.pieces[event.squad].name, state.pieces[event.target].name
     if len(event.weapons) == 1:
         who = weapon_name(state, state.pieces[event.weapons[0].weapon], book)
@@ -94,9 +151,9 @@ def _attack(event: events.Attacked, state: MonkeysState, book: Rulebook) -> Iter
         yield f"{who} fires at {target}, but no shot can do harm."
     else:
         tally = Counter(shot_result(shot) for shot in event.shots)
-        harm = [f"{n} {word}" for word, n in tally.items() if word not in ("missed", "unharmed")]
+        done = [f"{n} {word}" for word, n in tally.items() if word not in ("missed", "unharmed")]
         shots = f"{counted(len(event.shots), 'shot')} at attack {number(event.attack_score or 0)}"
-        yield f"{who} fires at {target}, {shots}: {listed(harm) or 'no harm done'}."
+        yield f"{who} fires at {target}, {shots}: {listed(done) or 'no harm done'}."
     for shot in event.shots:
         ammo = f"{book.ammo[shot.ammo].label} " if shot.ammo else ""
         dice = f"effect {shot.effect}{' in cover' if shot.cover else ''}"
@@ -107,13 +164,19 @@ def _attack(event: events.Attacked, state: MonkeysState, book: Rulebook) -> Iter
         yield f"{state.pieces[shot.primate].name}: {shot_result(shot)} ({ammo}{dice})."
 
 
-def shot_result(shot: events.FiredShot) -> str:
-    return "stunned" if shot.stunned else _RESULTS[shot.result]
+def _names(state: MonkeysState, ids: Iterable[str]) -> str:
+    return listed(state.pieces[id].name for id in ids)
 
 
-def _condition(event: events.ConditionChanged) -> str:
+def _party(state: MonkeysState, ids: list[str]) -> str:
+    """One by its own name, and several by their squad's."""
+    squads = dict.fromkeys(state.pieces[id].squad for id in ids)
+    return _names(state, ids if len(ids) == 1 else squads)
+
+
+def _condition(event: harm.ConditionChanged) -> str:
     if event.stunned or event.pinned:
         return "stunned" if event.stunned else "pinned"
     if event.pile and event.pile != "ordinary":
         return f"wounded ({PILES[event.pile].lower()})"
-    return _RESULTS.get(event.status, "fit to fight")
+    return "fit to fight" if event.status == "ok" else CONDITIONS[event.status].lower()

@@ -6,13 +6,18 @@ from msgspec import Struct
 
 from battles.monkeys.rules.aim import Aim
 from battles.monkeys.rules.plan import Share, plan_attack
+from battles.monkeys.rules.reach import CoverSource
 from battles.monkeys.rules.shot import casualty_odds
 from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.rules.terrain import reach_of
 from rulebooks.catalogue import Rulebook
 
 
 class WeaponPreview(Struct):
-    """`accuracy` includes any tracer bonus. With a `why_not`, it adds no Rate of Fire."""
+    """`accuracy` includes any tracer bonus. With a `why_not`, it adds no Rate of Fire.
+
+    On a map, `squares` is how far it is from the nearest target.
+    """
 
     weapon: str
     ammo: str | None
@@ -20,6 +25,7 @@ class WeaponPreview(Struct):
     damage: int
     rof: float
     tracer: bool
+    squares: int | None
     why_not: str | None
 
 
@@ -33,6 +39,7 @@ class ShotPreview(Struct):
     armor: int
     defense: int
     cover: bool
+    cover_from: CoverSource | None
     blocked: bool
     blast: bool
 
@@ -65,7 +72,8 @@ def preview(state: MonkeysState, aim: Aim, book: Rulebook) -> Preview:
                 damage=share.damage,
                 rof=float(share.rof),
                 tracer=share.tracer,
-                why_not=_why_not(share),
+                squares=_nearest(share),
+                why_not=_why_not(share, book),
             )
             for share in plan.shares
         ],
@@ -78,6 +86,7 @@ def preview(state: MonkeysState, aim: Aim, book: Rulebook) -> Preview:
                 armor=shot.armor,
                 defense=shot.defense,
                 cover=shot.cover,
+                cover_from=shot.cover_from,
                 blocked=shot.is_blocked,
                 blast=shot.from_blast,
             )
@@ -89,9 +98,20 @@ def preview(state: MonkeysState, aim: Aim, book: Rulebook) -> Preview:
     )
 
 
-def _why_not(share: Share) -> str | None:
-    if share.adds_fire:
-        return None
-    if "non-lethal" in share.effects:
-        return "Its ammo does no damage."
-    return f"Damage {share.damage} can't get through Armor {share.least_armor}."
+def _nearest(share: Share) -> int | None:
+    seen = (line.squares for line in share.lines.values() if line.in_sight)
+    return min((squares for squares in seen if squares is not None), default=None)
+
+
+def _why_not(share: Share, book: Rulebook) -> str | None:
+    match share.idle_for:
+        case "sight":
+            return "Blocking terrain is in the way."
+        case "range":
+            reach = reach_of(book.weapons[share.weapon.weapon].range, book)
+            return f"Out of range: {_nearest(share)} squares, of {reach}."
+        case "non-lethal":
+            return "Its ammo does no damage."
+        case "armor":
+            return f"Damage {share.damage} can't get through Armor {share.least_armor}."
+    return None

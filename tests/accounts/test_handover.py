@@ -32,7 +32,8 @@ def test_what_was_made_on_the_phone_is_kept(owner, member, stranger):
         person.troop()
         person.make(f"rulebooks/{starter_id()}/fork/")
         person.make("loadouts/", {"name": "Scout", "loadout": {}})
-        person.make("battles/join/", {"code": lobby["code"], "seat": "b"})
+        joined = person.make("battles/join/", {"code": lobby["code"], "seat": "b"})
+        lobby["code"] = joined["seats"][1]["code"]
     mission = member.play(member.mission(), "equip", hero="h1", name="Gun")
     member.browser.post(link_from(owner))
     assert not User.objects.filter(pk=member.user.pk).exists()

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from battles import log, starting, writer
 from battles.access import battle_to_watch
 from battles.engine import Redo, Undo, replay
-from battles.monkeys.board import Board
 from battles.monkeys.rules.conditions import Condition
+from battles.monkeys.rules.integrity import check
 from core.errors import Problem
 from core.shapes import parse
 
@@ -70,7 +70,7 @@ def spares_are_accounted_for(sitting, opening, records):
         for weapon in unit.weapons:
             used = [event.ammo for event in loaded if event.weapon == weapon.id]
             assert sorted(sitting.state.pieces[weapon.id].spares + used) == sorted(weapon.spares)
-    assert Board(sitting.state, sitting.battle.book, sitting.seats).platoons
+    check(sitting.state, sitting.battle.book)
 
 
 def tokens_are_in_range(sitting, opening, records):

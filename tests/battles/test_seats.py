@@ -44,7 +44,8 @@ def test_no_one_acts_or_undoes_for_a_side_that_another_has_taken(battle, owner, 
 
 def test_teammates_share_a_side_and_each_undoes_their_own(battle, member):
     mate = Person()
-    join(mate, battle, "b")
+    assert refusal(join(mate, battle, "b")) == (409, "seat-taken")
+    mate.make("battles/join/", {"code": battle["seats"][1]["code"]})
     member.play(battle, "mark_empty", weapon="b1s1p1w1")
     mate.play(battle, "mark_empty", weapon="b1s1p2w1")
     command = member.play(battle, "undo")["state"]["platoons"][1]["squads"][0]["primates"]
@@ -87,7 +88,7 @@ def test_a_shared_battle_can_be_watched_and_no_more(battle, owner, member, stran
     assert refusal(member.patch(path, visibility="link")) == (403, "forbidden")
     owner.patch(path, visibility="link")
     assert stranger.get(path).json()["code"] is None
-    page = Client().get(f"{battle['page']}?menu=1")
+    page = Client().get(f"{battle['page']}?invite=1")
     assert (page.status_code, battle["code"] in page.text) == (200, False)
     assert refusal(stranger.command(battle, "finish")) == (403, "forbidden")
     assert stranger.tap(battle["page"], {"type": "finish"}).status_code == 403
@@ -102,7 +103,7 @@ def test_an_opponent_cannot_take_both_sides_and_the_maker_can_free_a_seat(battle
     leave = f"battles/{battle['id']}/leave/"
     assert refusal(join(member, battle, "a")) == (409, "seat-taken")
     assert refusal(member.post(leave, {"seat": "a"})) == (403, "forbidden")
-    assert "Free the seat" in owner.browser.get(f"{battle['page']}?menu=1").text
+    assert "Free the seat" in owner.browser.get(f"{battle['page']}?invite=1").text
     assert owner.post(leave, {"seat": "b"}).status_code == 204
     assert owner.command(battle, "mark_empty", weapon="b1s1p1w1").status_code == 200
     assert member.get(f"battles/{battle['id']}/").status_code == 404

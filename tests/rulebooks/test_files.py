@@ -64,7 +64,7 @@ def test_a_broken_file_is_refused_with_the_place_and_the_cause(text, old, new, p
         ({"species": {}}, "at least one species"),
         ({"injuries": {}}, "one result for a roll of 1"),
         ({"ranges": {"short": 30, "medium": 24, "long": 48}}, "from short to long"),
-        ({"talents": {"Big One": {}}}, "lower-case letters and digits"),
+        ({"talents": {"Big One": {}}}, "digits, joined by hyphens"),
         ({"troop": club_file()["troop"] | {"squad_size": [0, 5]}}, "from 1 to its most"),
         ({"platoons": []}, "This is a troop"),
     ],

@@ -1,59 +1,81 @@
 """Attacks and smoke: rolled, typed in or recorded by hand, each leaves the same traces (A10)."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import ClassVar, Literal
 
-from msgspec import Meta, field
+from msgspec import field
 
 from ammo.rules import makes_smoke
-from battles.engine import Command, Event, Table
-from battles.monkeys.rules import events
+from battles.engine import Command, Event, Table, Warned
+from battles.grid import Square
 from battles.monkeys.rules.actions import (
+    Ids,
+    Rolls,
     WeaponCommand,
-    require_turn,
+    last_action,
     shooter,
-    spend_action,
+    spend,
     weapon_name,
 )
-from battles.monkeys.rules.aim import Aim, Ids, require_ready
-from battles.monkeys.rules.conditions import enter, pile_for
-from battles.monkeys.rules.plan import Effects, Plan, plan_attack, weapon_effects
+from battles.monkeys.rules.aim import Aim, require_exposed, require_ready
+from battles.monkeys.rules.conditions import Condition, enter, pile_for, with_consequences
+from battles.monkeys.rules.events.fighting import (
+    AmmoRolled,
+    Attacked,
+    Emptied,
+    FiredShot,
+    FiredWeapon,
+    SmokeMade,
+    TracersFired,
+)
+from battles.monkeys.rules.events.flow import Acted
+from battles.monkeys.rules.events.harm import ConditionChanged
+from battles.monkeys.rules.plan import Plan, Share, plan_attack, weapon_effects
 from battles.monkeys.rules.shot import resolve
-from battles.monkeys.rules.state import Cloud, MonkeysState, SquadState, UnitState, WeaponState
+from battles.monkeys.rules.smoke import new_cloud, whereabouts
+from battles.monkeys.rules.state import MonkeysState, UnitState, WeaponState
+from battles.monkeys.rules.terrain import in_range
 from core.errors import Refusal
 from core.shapes import Reference, Shape
 from rulebooks.catalogue import Die, Rulebook
 
-Rolls = Annotated[list[Die | None], Meta(max_length=1000)]
-
 
 class Dice(Shape):
-    """One effect and one wound die for each shot, in order. A missing or null one is rolled."""
+    """One effect and one wound die for each shot, in order. A missing or null one is rolled.
+
+    With `rolled_for`, typed dice are refused if the shots no longer go to those ids.
+    """
 
     effect: Rolls = []
     wound: Rolls = []
     ammo: Die | None = None
+    rolled_for: Ids | None = None
 
 
 class Attack(Aim, tag="attack"):
     dice: Dice = field(default_factory=Dice)
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
-        plan = plan_attack(state, self, table.book)
-        action = _firing_action(state, plan.fight.weapons, self.target, table.book, self.confirm)
+        plan, dice = plan_attack(state, self, table.book), self.dice
+        targets = [shot.target.id for shot in plan.shots]
+        if any([*dice.effect, *dice.wound]) and dice.rolled_for not in (None, targets):
+            raise Refusal("stale", "The shots have changed since you typed those dice. Look again.")
+        fired = [share.weapon for share in plan.fired]
+        action = _firing_action(state, fired, self.target, self, table.book)
         shots, changes = self._roll(state, plan, table)
         return [
-            action,
             _attacked(plan, shots),
+            *action,
+            *plan.fight.overruled,
             *_traces(state, plan, table),
-            *changes,
-            *_ammo_roll(plan.fight.weapons, self.dice, table),
+            *with_consequences(state, changes),
+            *_ammo_roll(fired, dice, table),
         ]
 
     def _roll(
         self, state: MonkeysState, plan: Plan, table: Table
-    ) -> tuple[list[events.FiredShot], list[events.ConditionChanged]]:
-        fired, changes = [], dict[str, events.ConditionChanged]()
+    ) -> tuple[list[FiredShot], list[ConditionChanged]]:
+        fired, changes = [], dict[str, ConditionChanged]()
         effect_dice, wound_dice = iter(self.dice.effect), iter(self.dice.wound)
         for shot in plan.shots:
             effect, wound = table.roll(next(effect_dice, None)), table.roll(next(wound_dice, None))
@@ -62,7 +84,7 @@ class Attack(Aim, tag="attack"):
                 continue
             outcome = resolve(shot, plan.score or 0, effect, wound, table.book)
             fired.append(
-                events.FiredShot(
+                FiredShot(
                     primate=target.id,
                     ammo=shot.share.weapon.ammo,
                     defense=shot.defense,
@@ -74,8 +96,7 @@ class Attack(Aim, tag="attack"):
                 )
             )
             if condition := outcome.condition:
-                pile = pile_for(shot.share.effects)
-                changes[target.id] = enter(state, target, condition, pile, "attack")
+                changes[target.id] = _hit(state, target, condition, shot.share, "attack")
         return fired, list(changes.values())
 
 
@@ -87,20 +108,23 @@ class RecordAttack(Aim, tag="record_attack"):
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         plan = plan_attack(state, self, table.book)
-        changes = list(self._changes(state, plan))
-        action = _firing_action(state, plan.fight.weapons, self.target, table.book, self.confirm)
+        fired, changes = [share.weapon for share in plan.fired], list(self._changes(state, plan))
         return [
-            action,
             _attacked(plan, [], by_hand=True),
+            *_firing_action(state, fired, self.target, self, table.book),
+            *with_consequences(state, changes),
+            *plan.fight.overruled,
             *_traces(state, plan, table),
-            *changes,
-            *_emptied(plan.fight.weapons, self.ran_empty, table.book),
+            *_emptied(fired, self.ran_empty, table.book),
         ]
 
-    def _changes(self, state: MonkeysState, plan: Plan) -> Iterator[Event]:
+    def _changes(self, state: MonkeysState, plan: Plan) -> Iterator[ConditionChanged]:
         """Someone to whom no shot was dealt takes one that did nothing, and so its ammo."""
+        overruled = plan.fight.overruled
         if self.outcomes and not plan.shots:
-            raise Refusal("no-shots", "No shot of this attack can do harm.", rule="A2")
+            overruled.append(
+                self.overruling("no-shots", "No shot of this attack can do harm.", "A2")
+            )
         dealt = {shot.target.id: shot.share for shot in plan.shots}
         unclaimed = [share for id, share in dealt.items() if id not in self.outcomes]
         for id, condition in self.outcomes.items():
@@ -108,49 +132,40 @@ class RecordAttack(Aim, tag="record_attack"):
             if id not in dealt and unit.squad != self.target and id != self.target:
                 message = f"{unit.name} is neither in the target nor in the blast."
                 raise Refusal("not-in-target", message, rule="A1")
-            if not unit.is_standing:
-                raise Refusal("no-target", f"{unit.name} has already fallen.", rule="A3")
+            require_exposed(state, unit)
             if condition == "pinned" and unit.stunned:
-                raise Refusal(
-                    "stunned", f"{unit.name} is stunned, and fire doesn't pin it.", rule="A8"
-                )
-            share = dealt.get(id) or (unclaimed.pop(0) if unclaimed else plan.shares[0])
-            yield enter(state, unit, condition, pile_for(share.effects), "hand")
+                message = f"{unit.name} is stunned, and fire doesn't pin it."
+                overruled.append(self.overruling("stunned", message, "A8"))
+            share = dealt.get(id) or (unclaimed.pop(0) if unclaimed else plan.fired[0])
+            yield _hit(state, unit, condition, share, "hand")
 
 
 class Smoke(WeaponCommand, tag="smoke"):
-    """`squads` are those inside the cloud. `at` needs a map."""
+    """`squads` are those inside the cloud. On a map, `at` is the grid corner at its center."""
 
     squads: Ids = []
-    at: tuple[int, int] | None = None
+    at: Square | None = None
     dice: Dice = field(default_factory=Dice)
+
+    lapses: ClassVar[bool] = True
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         weapon, book = self.chosen(state), table.book
-        inside = _squads(state, self.squads)
-        require_ready(state, weapon, book)
+        remarks: list[Event] = [*require_ready(state, weapon, self, book)]
+        name = weapon_name(state, weapon, book)
         if not makes_smoke(effects := weapon_effects(weapon, book)):
-            message = f"{weapon_name(state, weapon, book)} is not loaded with smoke."
-            raise Refusal("no-smoke", message)
-        if self.at is not None:
-            raise Refusal("no-map", "This battle has no map. Say which squads are in the cloud.")
+            raise Refusal("no-smoke", f"{name} is not loaded with smoke.")
+        where = whereabouts(state, self.squads, self.at)
+        cloud = new_cloud(state, state.platoon_of(weapon).id, effects, where, table)
+        origin, band = state.position(state.holder(weapon)), book.weapons[weapon.weapon].range
+        if origin and cloud.at and not in_range(band, origin, cloud.at, book):
+            remarks.append(Warned(f"That is beyond the range of {name}.", "sight"))
         return [
-            _firing_action(state, [weapon], None, book, self.confirm),
-            _cloud(state, weapon, effects, inside, table),
+            SmokeMade(weapon.unit, cloud, weapon.ammo),
+            *_firing_action(state, [weapon], None, self, book),
+            *remarks,
             *_ammo_roll([weapon], self.dice, table),
         ]
-
-
-class SetCloud(Command, tag="set_cloud", kw_only=True):
-    """Says which squads are now inside a cloud, after any have moved."""
-
-    cloud: Reference
-    squads: Ids = []
-
-    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
-        if all(cloud.id != self.cloud for cloud in state.smoke):
-            raise Refusal("no-such-cloud", "That cloud is not on the table.")
-        return [events.SmokeChanged(self.cloud, _squads(state, self.squads))]
 
 
 def ammo_die_matters(weapons: list[WeaponState], book: Rulebook) -> bool:
@@ -165,51 +180,46 @@ def _firing_action(
     state: MonkeysState,
     weapons: list[WeaponState],
     target: str | None,
+    order: Command,
     book: Rulebook,
-    confirmed: bool,
-) -> Event:
-    squad = state.squad_of(weapons[0])
-    require_turn(state, squad)
-    shooters = [shooter(state, weapon) for weapon in weapons]
-    action = spend_action(squad, "attack", book, confirmed, target, shooters)
-    action.braced = any(weapon.braced for weapon in weapons)
-    return action
+) -> list[Event]:
+    """Attacks in a row on one target share an action, while no one fires twice."""
+    squad, shooters = state.squad_of(weapons[0]), [shooter(state, weapon) for weapon in weapons]
+    last = last_action(squad, "attack")
+    shared = bool(
+        last and target and last.target == target and set(last.shooters).isdisjoint(shooters)
+    )
+    braced = any(weapon.braced for weapon in weapons)
+    return spend(state, Acted(squad.id, "attack", shared, target, shooters, braced), order, book)
 
 
-def _attacked(plan: Plan, shots: list[events.FiredShot], by_hand: bool = False) -> Event:
-    fight = plan.fight
-    weapons = [events.FiredWeapon(weapon.id, weapon.ammo) for weapon in fight.weapons]
-    return events.Attacked(fight.squad.id, fight.target.id, weapons, plan.score, shots, by_hand)
+def _attacked(plan: Plan, shots: list[FiredShot], by_hand: bool = False) -> Event:
+    fight, dealt = plan.fight, [shot.share.weapon.ammo for shot in plan.shots]
+    weapons = [FiredWeapon(s.weapon.id, s.weapon.ammo, s.tracer) for s in plan.fired]
+    return Attacked(fight.squad.id, fight.target.id, weapons, plan.score, shots, dealt, by_hand)
+
+
+def _hit(
+    state: MonkeysState,
+    unit: UnitState,
+    condition: Condition,
+    share: Share,
+    cause: Literal["attack", "hand"],
+) -> ConditionChanged:
+    return enter(state, unit, condition, cause, pile_for(share.effects), share.weapon.ammo)
 
 
 def _traces(state: MonkeysState, plan: Plan, table: Table) -> Iterator[Event]:
     """What firing leaves behind whether or not it hits: tracer bonuses and smoke."""
     target = plan.fight.target
-    if units := [share.weapon.unit for share in plan.shares if "tracer" in share.effects]:
-        yield events.TracersFired(list(dict.fromkeys(units)), target.id, state.round + 1)
-    if smoking := [share for share in plan.shares if makes_smoke(share.effects)]:
-        effects = frozenset().union(*(share.effects for share in smoking))
-        yield _cloud(state, smoking[0].weapon, effects, [state.squad_of(target).id], table)
-
-
-def _cloud(
-    state: MonkeysState, weapon: WeaponState, effects: Effects, squads: list[str], table: Table
-) -> Event:
-    platoon = state.platoon_of(weapon).id
-    cloud = Cloud(
-        id=f"c{table.seq}",
-        platoon=platoon,
-        until=state.next_turn(platoon),
-        squads=squads,
-        obscuring="obscuring-smoke" in effects,
-        targeting="targeting-smoke" in effects,
-    )
-    return events.SmokeMade(weapon.unit, cloud)
-
-
-def _squads(state: MonkeysState, ids: list[str]) -> list[str]:
-    named = (state.get(SquadState, id, f"/squads/{i}").id for i, id in enumerate(ids))
-    return list(dict.fromkeys(named))
+    if units := [share.weapon.unit for share in plan.fired if "tracer" in share.effects]:
+        yield TracersFired(list(dict.fromkeys(units)), target.id, state.round + 1)
+    if smoking := [s for s in plan.fired if makes_smoke(s.effects) and s.idle_for != "range"]:
+        effects, weapon = frozenset().union(*(s.effects for s in smoking)), smoking[0].weapon
+        at = state.position(target) if isinstance(target, UnitState) else None
+        where = whereabouts(state, [state.squad_of(target).id], at)
+        cloud = new_cloud(state, state.platoon_of(weapon).id, effects, where, table)
+        yield SmokeMade(weapon.unit, cloud, weapon.ammo)
 
 
 def _ammo_roll(weapons: list[WeaponState], dice: Dice, table: Table) -> Iterator[Event]:
@@ -217,7 +227,7 @@ def _ammo_roll(weapons: list[WeaponState], dice: Dice, table: Table) -> Iterator
     if ammo_die_matters(weapons, table.book):
         roll = table.roll(dice.ammo)
         holds = roll >= table.book.rolls.ammo_holds_from
-        yield events.AmmoRolled(roll, holds)
+        yield AmmoRolled(roll, holds)
     yield from _emptied(weapons, not holds, table.book)
 
 
@@ -229,4 +239,4 @@ def _emptied(weapons: list[WeaponState], all_of_them: bool, book: Rulebook) -> I
         and not weapon.never_runs_out
     ]
     if spent:
-        yield events.Emptied(spent)
+        yield Emptied(spent)

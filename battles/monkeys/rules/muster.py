@@ -1,6 +1,8 @@
 """A battle copies each troop as it starts, so later edits to the list leave it alone."""
 
-from battles.monkeys.rules.events import Deployed
+from collections import defaultdict
+
+from battles.monkeys.rules.events.flow import Deployed
 from battles.monkeys.rules.state import (
     MonkeysState,
     PlatoonState,
@@ -12,7 +14,7 @@ from battles.monkeys.rules.state import (
 )
 from core.errors import Refusal
 from roster.rules.appraisal import appraise
-from roster.rules.billing import is_braced, size, spares_in_hand
+from roster.rules.billing import bill, is_braced, size, spares_in_hand
 from roster.rules.troop import (
     Platoon,
     Squad,
@@ -36,7 +38,8 @@ def deploy(state: MonkeysState, side: str, troop: Troop, book: Rulebook) -> Depl
         _platoon(platoon, f"{side}{number}", side, book)
         for number, platoon in enumerate(troop.platoons, 1)
     ]
-    return Deployed(Side(side, name, True, scrap(appraisal.cost), problems), platoons)
+    paid = _ammo_scrap(troop, book)
+    return Deployed(Side(side, name, True, scrap(appraisal.cost), problems, paid), platoons)
 
 
 def warnings(state: MonkeysState) -> list[str]:
@@ -46,6 +49,15 @@ def warnings(state: MonkeysState) -> list[str]:
     if first and second and first != second:
         found.insert(0, f"The sides are uneven: {first} and {second} platoons.")
     return found
+
+
+def _ammo_scrap(troop: Troop, book: Rulebook) -> dict[str, float]:
+    paid = defaultdict[str, float](float)
+    for unit in troop.units:
+        for line in bill(unit, book).lines:
+            if line.kind in ("load", "spare"):
+                paid[line.key] += line.scrap
+    return {key: scrap(amount) for key, amount in paid.items()}
 
 
 def _platoon(platoon: Platoon, id: str, side: str, book: Rulebook) -> PlatoonState:
@@ -66,6 +78,10 @@ def _squad(squad: Squad, id: str, platoon: str, training: int, book: Rulebook) -
             squad=id,
             name=names[primate.id],
             accuracy=book.species[primate.species].accuracy + training,
+            speed=book.species[primate.species].speed,
+            morale=book.species[primate.species].morale,
+            traits=list(book.species[primate.species].traits),
+            cost=bill(primate, book).cost,
             weapons=_weapons(primate, f"{id}p{number}", book),
             species=primate.species,
             role=primate.role,
@@ -82,6 +98,9 @@ def _squad(squad: Squad, id: str, platoon: str, training: int, book: Rulebook) -
             squad=id,
             name=names[vehicle.id],
             accuracy=training,
+            speed=book.vehicles[vehicle.vehicle].speed,
+            traits=list(book.vehicles[vehicle.vehicle].traits),
+            cost=bill(vehicle, book).cost,
             weapons=_weapons(vehicle, f"{id}v{number}", book),
             vehicle=vehicle.vehicle,
         )

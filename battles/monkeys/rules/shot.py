@@ -7,7 +7,7 @@ from math import prod
 from msgspec import Struct
 
 from battles.monkeys.rules.conditions import Condition
-from battles.monkeys.rules.events import ShotResult
+from battles.monkeys.rules.events.fighting import ShotResult
 from battles.monkeys.rules.plan import Plan, Shot
 from battles.monkeys.rules.state import VehicleState
 from rulebooks.catalogue import Rulebook

@@ -10,12 +10,17 @@ from msgspec import Struct, field
 
 from ammo.rules import BACKPACK
 from battles.engine import State, Status
+from battles.grid import Grid, Square, enters_circle
+from core.errors import Refusal
 from core.shapes import unknown
 from roster.rules.troop import Role, SquadKind
+from rulebooks.catalogue import Trait
 
-UnitStatus = Literal["ok", "wia", "kia", "routed", "wrecked"]
+UnitStatus = Literal["ok", "wia", "kia", "routed", "wrecked", "escaped"]
 Pile = Literal["ordinary", "wounding", "burning"]
-ActionKind = Literal["move", "attack", "reload"]
+ActionKind = Literal["move", "attack", "reload", "board", "escape", "order"]
+Scenario = Literal["battle", "ambush", "free"]
+Reason = Literal["declared", "conceded", "points", "ambushed", "escaped", "wiped-out"]
 
 SIDES = {"a": "First side", "b": "Second side"}
 
@@ -49,7 +54,12 @@ class UnitState(Struct, kw_only=True):
     squad: str
     name: str
     accuracy: int
+    speed: int
+    traits: list[Trait]
+    cost: float
     weapons: list[WeaponState]
+    at: Square | None = None
+    aboard: str | None = None
     status: UnitStatus = "ok"
     pile: Pile | None = None
     stunned: bool = False
@@ -71,8 +81,11 @@ class PrimateState(UnitState, kw_only=True):
     species: str
     role: Role
     size: int
+    morale: int
     armor: list[str]
     talents: list[str]
+    injuries: list[str] | None = None
+    """What the aftermath gave it."""
     origin: str
     """Its id in the troop that it was copied from."""
 
@@ -85,6 +98,8 @@ class Action(Struct):
     kind: ActionKind
     target: str | None = None
     shooters: list[str] = []
+    origins: dict[str, Square] = {}
+    """Where each one that has moved in it set out from."""
 
 
 class SquadState(Struct):
@@ -96,7 +111,13 @@ class SquadState(Struct):
     vehicles: list[VehicleState]
     actions: list[Action] = []
     """Those taken in the turn that is under way."""
+    extra_actions: int = 0
     fired_braced: bool = False
+    morale_due: bool = False
+
+    @property
+    def has_moved(self) -> bool:
+        return any(action.kind in ("move", "board", "escape") for action in self.actions)
 
     @property
     def units(self) -> list[UnitState]:
@@ -114,12 +135,23 @@ class PlatoonState(Struct):
     squads: list[SquadState]
 
     @property
-    def is_wiped_out(self) -> bool:
-        return not any(unit.is_standing for squad in self.squads for unit in squad.units)
+    def units(self) -> list[UnitState]:
+        return [unit for squad in self.squads for unit in squad.units]
+
+    @property
+    def fate(self) -> Literal["fighting", "escaped", "destroyed"]:
+        statuses = {unit.status for unit in self.units}
+        if "ok" in statuses:
+            return "fighting"
+        return "escaped" if "escaped" in statuses else "destroyed"
 
 
 class Cloud(Struct):
-    """It lifts when `platoon` ends its turn in round `until`."""
+    """It lifts when `platoon` ends its turn in round `until`.
+
+    On a map it is `width` squares across, around the grid corner `at`. Without one, it is over
+    `squads`.
+    """
 
     id: str
     platoon: str
@@ -127,6 +159,26 @@ class Cloud(Struct):
     squads: list[str]
     obscuring: bool
     targeting: bool
+    width: int
+    at: Square | None = None
+
+    def touches(self, a: Square, b: Square) -> bool:
+        """Whether it is over either square or between them."""
+        return self.at is not None and enters_circle(a, b, self.at, self.width)
+
+
+class VictoryPoint(Struct):
+    id: str
+    name: str
+    at: Square | None = None
+    holder: str | None = None
+
+
+class Lead(Struct):
+    """`side` has held over half the victory points since that many turns had started."""
+
+    side: str
+    since: int
 
 
 class Side(Struct):
@@ -135,6 +187,8 @@ class Side(Struct):
     deployed: bool = False
     cost: float = 0
     problems: list[str] = []
+    ammo_scrap: dict[str, float] = {}
+    """What it paid for each ammo type, in loads and spares."""
 
 
 Piece = TypeVar("Piece", bound=Struct)
@@ -144,6 +198,7 @@ _NOUNS: dict[type, str] = {
     SquadState: "squad",
     UnitState: "primate or vehicle",
     PrimateState: "primate",
+    VehicleState: "vehicle",
     WeaponState: "weapon",
 }
 
@@ -158,14 +213,19 @@ class MonkeysState(State):
     smoke: list[Cloud] = []
     sides: list[Side] = field(default_factory=lambda: [Side(*side) for side in SIDES.items()])
     platoons: list[PlatoonState] = []
-    finished: bool = False
+    map: Grid | None = None
+    scenario: Scenario = "free"
+    points: list[VictoryPoint] = []
+    lead: Lead | None = None
     winner: str | None = None
+    reason: Reason | None = None
+    """How the battle ended, once it has."""
 
     @property
     def status(self) -> Status:
         if not all(side.deployed for side in self.sides):
             return "lobby"
-        return "finished" if self.finished else "playing"
+        return "finished" if self.reason else "playing"
 
     @property
     def title(self) -> str:
@@ -174,6 +234,18 @@ class MonkeysState(State):
     @property
     def seats(self) -> dict[str, str]:
         return {side.id: side.name for side in self.sides}
+
+    @property
+    def turn(self) -> str:
+        return f"{self.turns_started}{self.active or ''}"
+
+    @property
+    def turns_started(self) -> int:
+        return (self.round - 1) * len(self.platoons) + len(self.started)
+
+    @property
+    def is_deploying(self) -> bool:
+        return self.turns_started == 0
 
     @property
     def squads(self) -> list[SquadState]:
@@ -213,6 +285,44 @@ class MonkeysState(State):
         """The round of the next turn that the platoon starts."""
         return self.round + (platoon in self.started)
 
+    def side_of(self, piece: SquadState | UnitState | WeaponState) -> str:
+        return self.platoon_of(piece).side
+
+    def other_side(self, side: str) -> str:
+        return next(other.id for other in self.sides if other.id != side)
+
+    def require_side(self, side: str, path: str) -> str:
+        if side not in self.seats:
+            raise unknown("side", side, self.seats, path)
+        return side
+
+    def require_map(self) -> Grid:
+        if self.map is None:
+            raise Refusal("no-map", "This battle has no map.")
+        return self.map
+
+    def ride_of(self, unit: UnitState) -> VehicleState | None:
+        return self.get(VehicleState, unit.aboard) if unit.aboard else None
+
+    def passengers(self, vehicle: UnitState) -> list[UnitState]:
+        return [unit for unit in self.units if unit.aboard == vehicle.id and unit.is_standing]
+
+    def is_exposed(self, unit: UnitState) -> bool:
+        """Whether it can be shot at: a passenger can only in an open-topped vehicle."""
+        ride = self.ride_of(unit)
+        return unit.is_standing and (ride is None or "open-topped" in ride.traits)
+
+    def position(self, unit: UnitState) -> Square | None:
+        return (self.ride_of(unit) or unit).at if self.map else None
+
     def clouds_over(self, piece: SquadState | UnitState) -> list[Cloud]:
-        squad = self.squad_of(piece).id
-        return [cloud for cloud in self.smoke if squad in cloud.squads]
+        squad = self.squad_of(piece)
+        units = [piece] if isinstance(piece, UnitState) else squad.units
+        return [
+            cloud
+            for cloud in self.smoke
+            if squad.id in cloud.squads
+            or any(
+                u.is_standing and (at := self.position(u)) and cloud.touches(at, at) for u in units
+            )
+        ]

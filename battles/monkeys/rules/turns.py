@@ -1,10 +1,15 @@
 """Whose turn it is, and what ends with it (T1-T3)."""
 
+from typing import ClassVar
+
 from battles.engine import Command, Event, Table, evolve
-from battles.monkeys.rules import events
+from battles.monkeys.rules.events.fighting import SmokeLifted
+from battles.monkeys.rules.events.flow import RoundStarted, TurnEnded, TurnStarted
+from battles.monkeys.rules.events.harm import ConditionChanged
+from battles.monkeys.rules.scenario import captures
 from battles.monkeys.rules.state import MonkeysState, PlatoonState
 from core.errors import Refusal
-from core.shapes import Reference, unknown
+from core.shapes import Reference
 from core.words import listed
 
 
@@ -24,6 +29,8 @@ class StartTurn(Command, tag="start_turn"):
 
     platoon: Reference | None = None
 
+    lapses: ClassVar[bool] = True
+
     def seat(self, state: MonkeysState) -> str | None:
         if self.platoon is not None:
             return state.get(PlatoonState, self.platoon, "/platoon").side
@@ -42,7 +49,7 @@ class StartTurn(Command, tag="start_turn"):
         platoon = state.get(PlatoonState, self.platoon or choices[0].id, "/platoon")
         if all(choice is not platoon for choice in choices):
             raise Refusal("out-of-turn", f"The next turn belongs to {names}.", rule="T2")
-        return [events.TurnStarted(platoon.id, state.round)]
+        return [TurnStarted(platoon.id, state.round)]
 
 
 class EndTurn(Command, tag="end_turn"):
@@ -50,39 +57,30 @@ class EndTurn(Command, tag="end_turn"):
 
     start_next: bool = False
 
+    lapses: ClassVar[bool] = True
+
     def seat(self, state: MonkeysState) -> str | None:
         return state.get(PlatoonState, state.active).side if state.active else None
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         platoon = active_platoon(state)
-        happened: list[Event] = [events.TurnEnded(platoon.id)]
+        happened: list[Event] = [TurnEnded(platoon.id)]
         happened += (
-            events.ConditionChanged(unit.id, "time")
-            for squad in platoon.squads
-            for unit in squad.units
+            ConditionChanged(unit.id, "time")
+            for unit in platoon.units
             if unit.until is not None and unit.until <= state.round
         )
         happened += (
-            events.SmokeLifted(cloud.id)
+            SmokeLifted(cloud.id)
             for cloud in state.smoke
             if cloud.platoon == platoon.id and cloud.until <= state.round
         )
+        happened += captures(state)
         if len(state.started) == len(state.platoons):
-            happened.append(events.RoundStarted(state.round + 1))
+            happened.append(RoundStarted(state.round + 1))
         if self.start_next and len(next_platoons(after := evolve(state, happened))) == 1:
             happened += StartTurn().decide(after, table)
         return happened
-
-
-class EndBattle(Command, tag="finish"):
-    """Declares the result. `winner` is a side's id; without one it is a draw."""
-
-    winner: Reference | None = None
-
-    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
-        if self.winner is not None and self.winner not in state.seats:
-            raise unknown("side", self.winner, state.seats, "/winner")
-        return [events.BattleEnded(self.winner)]
 
 
 def active_platoon(state: MonkeysState) -> PlatoonState:

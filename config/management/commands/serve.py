@@ -1,9 +1,12 @@
+import io
 import os
 import socket
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
 import ifaddr
+import segno
 import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
@@ -39,6 +42,10 @@ class Command(BaseCommand):
         self.stdout.write(f"Bandolier keeps its data in {settings.DATA_DIR}")
         for address in ["127.0.0.1", *addresses]:
             self.stdout.write(f"Open http://{address}:{port}/")
+        if lan and settings.LAN_ADDRESS:
+            address = f"http://{settings.LAN_ADDRESS}:{port}/"
+            self.stdout.write(f"On a phone, scan this for {address}")
+            self.stdout.write(terminal_qr_code(address), ending="")
         self.stdout.flush()
         uvicorn.run(
             "config.asgi:application",
@@ -56,6 +63,13 @@ def require_free_port(interface: str, port: int) -> None:
         socket.create_server((interface, port)).close()
     except (OSError, OverflowError) as error:
         raise CommandError(f"Port {port} can't be used ({error}). Pick another.") from error
+
+
+def terminal_qr_code(address: str) -> str:
+    """Half blocks keep it small, where the terminal can show them."""
+    drawn, has_blocks = io.StringIO(), (sys.stdout.encoding or "").lower().startswith("utf")
+    segno.make(address, micro=False).terminal(drawn, border=2, compact=has_blocks)
+    return drawn.getvalue()
 
 
 def lan_addresses() -> list[str]:

@@ -2,12 +2,15 @@
 // htmx one at a time, in the order they were tapped, and the answer is morphed into the page.
 // Without this module they are still plain links and forms.
 
+import { inBackground } from "./morphing.js";
+
 const RETRY_DELAYS = [400, 1500, 4000];
 const SAVE_AFTER_TYPING = 900;
-const FRESH_FIELDS = ["expected_revision", "expected_seq"];
+const REVISION = "expected_revision";
+const PLUMBING = ["csrfmiddlewaretoken", "key", "do", "expected_turn", REVISION];
 const narrow = matchMedia("(max-width: 59.99rem)");
 
-const screen = () => document.getElementById("screen");
+export const screen = () => document.getElementById("screen");
 const sheet = () => document.querySelector(".sheet");
 const isLive = (element, attribute) =>
   element?.closest("#screen") && element.getAttribute(attribute)?.startsWith("?");
@@ -16,6 +19,8 @@ let queue = Promise.resolve();
 const waiting = new Set();
 let opener = null;
 let refusals = 0;
+// A refusal can arrive between a press and its release, and must not be swept away unread.
+let refusalsAtPress = 0;
 // Forms with typing that the server doesn't have yet, and the timer that will send it.
 const unsaved = new Map();
 
@@ -23,7 +28,7 @@ const unsaved = new Map();
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-function enqueue(job) {
+export function enqueue(job) {
   queue = queue.then(job).catch(() => warn("No connection. Reload to see whether that was saved."));
   return queue;
 }
@@ -48,6 +53,7 @@ async function send(verb, query, values) {
   }
   remember(before);
   present(before.sheet);
+  document.dispatchEvent(new Event("screen:changed"));
 }
 
 // Opening a sheet adds one history entry, so that Back closes it and doesn't leave the page.
@@ -69,15 +75,19 @@ function present(previousSheet) {
   (current?.querySelector("h2") ?? opener)?.focus({ preventScroll: true });
 }
 
-function warn(message) {
-  const toast = Object.assign(document.createElement("p"), { textContent: message });
-  toast.className = "toast refusal";
-  document.getElementById("notices").replaceChildren(toast);
+export function toast(message, kind = "") {
+  const shown = Object.assign(document.createElement("p"), { textContent: message });
+  shown.className = `toast ${kind}`;
+  document.getElementById("notices").replaceChildren(shown);
 }
 
+const warn = (message) => toast(message, "refusal");
+
+// Becoming a guest changes the token, perhaps in another tab.
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+
 function stampCsrf(form) {
-  // Becoming a guest changes the token, perhaps in another tab.
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  const token = csrfToken();
   if (token && form.elements.csrfmiddlewaretoken) form.elements.csrfmiddlewaretoken.value = token;
 }
 
@@ -92,17 +102,23 @@ function tap(form, button) {
   values.set("key", newKey());
   if (form.hasAttribute("data-clear")) form.reset();
   if (button?.hasAttribute("data-to-top")) scrollTo(0, 0);
-  const guards = FRESH_FIELDS.filter((name) => values.has(name));
-  const before = refusals;
-  enqueue(async () => {
+  const isGuarded = values.has(REVISION);
+  const before = refusalsAtPress;
+  return enqueue(async () => {
     // After a refusal the page may show what the player hadn't seen when they tapped.
-    if (!guards.length || refusals === before) {
+    if (!isGuarded || refusals === before) {
       // This page's own earlier taps are no reason to call this one stale.
-      for (const name of guards) values.set(name, screen().querySelector(`[name=${name}]`).value);
+      if (isGuarded) values.set(REVISION, screen().querySelector(`[name=${REVISION}]`).value);
       await send("POST", query, values);
     }
     if (refusals !== before && form.hasAttribute("data-autosave")) unsaved.set(form, null);
   }).finally(() => waiting.delete(identity));
+}
+
+// Sends a command as if a button of the form had been tapped.
+export function command(form, order) {
+  stampCsrf(form);
+  return tap(form, Object.assign(document.createElement("button"), { name: "do", value: JSON.stringify(order) }));
 }
 
 function save(form) {
@@ -112,23 +128,31 @@ function save(form) {
 }
 
 // What was typed is saved first. If that is refused, the sheet stays open to say so.
-function go(query) {
-  for (const form of [...unsaved.keys()]) save(form);
-  const before = refusals;
+export function go(query) {
+  const before = refusalsAtPress;
+  for (const form of refusals === before ? [...unsaved.keys()] : []) save(form);
   enqueue(() => refusals === before && send("GET", query));
 }
 
-function refresh(form) {
-  enqueue(() => {
-    if (!form.isConnected) return;
-    const query = new URLSearchParams(form.getAttribute("action"));
-    for (const [name, value] of new FormData(form)) {
-      const isPlumbing = ["csrfmiddlewaretoken", "key", "do", ...FRESH_FIELDS].includes(name);
-      if (!isPlumbing) query.append(name, value);
-    }
-    return send("GET", `?${query}`);
-  });
+function sendValuesOf(form) {
+  const query = new URLSearchParams(form.getAttribute("action"));
+  for (const [name, value] of new FormData(form)) {
+    if (!PLUMBING.includes(name)) query.append(name, value);
+  }
+  return send("GET", `?${query}`);
 }
+
+// Catches up with what others have done. It belongs in the queue.
+export function reload() {
+  const form = sheet()?.querySelector("[data-refresh]")?.closest("form");
+  return inBackground(() => (form ? sendValuesOf(form) : send("GET", location.search || "?")));
+}
+
+for (const type of ["pointerdown", "keydown", "input", "popstate"]) {
+  addEventListener(type, () => { refusalsAtPress = refusals; }, { capture: true });
+}
+// A screen reader clicks without pressing.
+addEventListener("click", () => setTimeout(() => { refusalsAtPress = refusals; }));
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
@@ -160,7 +184,8 @@ document.addEventListener("change", ({ target }) => {
   if (target.form?.hasAttribute("data-autosave")) {
     if (unsaved.has(target.form) || target.type === "file") save(target.form);
   } else if (target.closest("[data-refresh]")) {
-    refresh(target.form);
+    const { form } = target;
+    enqueue(() => form.isConnected && sendValuesOf(form));
   }
 });
 
@@ -197,21 +222,3 @@ addEventListener("pageshow", () => {
 });
 
 narrow.addEventListener("change", () => present(sheet()?.id));
-
-// A morph keeps whatever the player opened, ticked or typed, unless the server changed it too.
-const untouched = new WeakSet();
-Object.assign(Idiomorph.defaults.callbacks, {
-  beforeNodeMorphed(old, fresh) {
-    untouched.delete(old);
-    if (old.localName === "details" && old.id === fresh.id) untouched.add(old);
-    if (!old.matches?.("input:not([type=hidden]), textarea")) return true;
-    const isTick = old.type === "checkbox" || old.type === "radio";
-    const isSame = old.defaultValue === fresh.defaultValue && old.defaultChecked === fresh.defaultChecked;
-    if (isSame || (!isTick && old === document.activeElement)) untouched.add(old);
-    if (untouched.has(old) && !isTick) old.defaultValue = fresh.defaultValue;
-    return !(untouched.has(old) && old.localName === "textarea");
-  },
-  beforeAttributeUpdated(name, element) {
-    return name !== "inert" && !(["open", "value", "checked"].includes(name) && untouched.has(element));
-  },
-});

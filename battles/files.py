@@ -1,0 +1,151 @@
+"""A battle as one JSON file: its whole log, and the rulebook that it was fought on."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.db import transaction
+from msgspec import Meta, Struct
+
+from accounts.models import User
+from battles import log, writer
+from battles.access import Sitting
+from battles.engine import Command, LogEvent, Record, Redone, State, Undone
+from battles.games import GAMES, Game
+from battles.models import Battle, Entry, to_json
+from core import json_files
+from core.errors import Malformed, Problem
+from core.files import to_text
+from core.shapes import Reference, Shape, parse, unknown
+from rulebooks import files as rulebook_files
+from rulebooks import writer as rulebook_writer
+from rulebooks.catalogue import Die, Rulebook
+from rulebooks.models import as_published
+
+
+class SavedEntry(Shape):
+    time: Annotated[datetime, Meta(tz=True)]
+    events: list[Any]
+    seat: Reference = ""
+    command: Any = None
+    rolls: list[Die] = []
+
+
+class BattleFile(Shape):
+    """An entry's place in the list is its `seq`."""
+
+    format: Literal[1]
+    game: Reference
+    entries: Annotated[list[SavedEntry], Meta(min_length=1)]
+    rulebook: dict[str, Any]
+
+
+class SavedBattle(Struct):
+    game: Game
+    book: Rulebook
+    entries: list[SavedEntry]
+    records: list[Record]
+    undone_by: dict[int, int]
+    opening: State
+    state: State
+
+
+def write(sitting: Sitting) -> bytes:
+    """An entry to a line, which keeps it short and still fit to read."""
+    battle, lines = sitting.battle, []
+    for entry in log.entries_of(sitting).order_by("seq"):
+        record = entry.record(battle.game)
+        time = entry.created.replace(microsecond=0)
+        lines.append(
+            to_json(SavedEntry(time, list(record.events), entry.seat, record.command, record.rolls))
+        )
+    entries, book = ",\n".join(lines), to_json(as_published(battle.rulebook_id))
+    head = f'"format":1,"game":"{battle.game_key}"'
+    return f'{{{head},"entries":[\n{entries}\n],\n"rulebook":{book}}}\n'.encode()
+
+
+def read(content: bytes) -> SavedBattle:
+    """The events are applied as they stand, so that a later fix to the rules changes no game."""
+    data = json_files.decode(to_text(content))
+    if not isinstance(data, dict) or "entries" not in data:
+        raise Malformed("This is not a battle's file: it has no “entries”.")
+    file: BattleFile = parse(data, BattleFile)
+    if file.game not in GAMES:
+        raise unknown("game", file.game, GAMES, "/game")
+    game, book = GAMES[file.game], rulebook_files.read(msgspec.json.encode(file.rulebook))
+    records = [_record(seq, entry, game) for seq, entry in enumerate(file.entries)]
+    undone_by = _mark_undone(records)
+    opening, state = _replay(records[:1], game, book), _replay(records, game, book)
+    for record, entry in zip(records, file.entries, strict=True):
+        with _blaming(record.seq):
+            if record.seq and entry.seat not in state.seats:
+                raise KeyError(entry.seat)
+            log.text_of(record, entry.seat, state, game, book, defaultdict(str))
+    return SavedBattle(game, book, file.entries, records, undone_by, opening, state)
+
+
+@transaction.atomic
+def restore(maker: User, saved: SavedBattle) -> Sitting:
+    """Its importer plays every seat."""
+    version = rulebook_writer.store(maker.pk, saved.book)
+    battle = Battle(owner=maker, game_key=saved.game.key, rulebook_id=version)
+    writer.save(battle, len(saved.records) - 1, saved.state)
+    rows = []
+    for record, entry in zip(saved.records, saved.entries, strict=True):
+        rows.append(row := writer.entry_for(battle, entry.seat, maker.pk, record))
+        row.created, row.undone_by = entry.time, saved.undone_by.get(record.seq)
+    rows[0].checkpoint = to_json(saved.opening)
+    Entry.objects.bulk_create(rows)
+    return Sitting(battle, maker.pk)
+
+
+def _record(seq: int, entry: SavedEntry, game: Game) -> Record:
+    events = parse(entry.events, list[game.events], at=f"/entries/{seq}/events")  # type: ignore[name-defined]
+    command = entry.command and parse(entry.command, game.commands, at=f"/entries/{seq}/command")
+    is_set_up = seq == 0 or all(isinstance(e, game.joining_events | LogEvent) for e in events)
+    if not ((seq and isinstance(command, Command)) if command else is_set_up):
+        message = f"Entry {seq} lacks its command, or has one that it can't."
+        raise Malformed(message, path=f"/entries/{seq}/command")
+    return Record(seq, events, command or None, entry.rolls)
+
+
+def _mark_undone(records: list[Record]) -> dict[int, int]:
+    """Which entry undid each one that is undone."""
+    undone_by = {}
+    for record in records:
+        for event in record.events:
+            if isinstance(event, Undone | Redone):
+                if not 0 < event.seq < record.seq or records[event.seq].command is None:
+                    message = f"Entry {record.seq} undoes or redoes no earlier command."
+                    raise Malformed(message, path=f"/entries/{record.seq}")
+                records[event.seq].undone = isinstance(event, Undone)
+                undone_by[event.seq] = record.seq
+    return {seq: by for seq, by in undone_by.items() if records[seq].undone}
+
+
+def _replay(records: list[Record], game: Game, book: Rulebook) -> State:
+    state = game.state()
+    for record in records:
+        if not record.undone:
+            with _blaming(record.seq):
+                for event in record.events:
+                    event.apply(state)
+                game.check(state, book)
+    return state
+
+
+@contextmanager
+def _blaming(seq: int) -> Iterator[None]:
+    try:
+        yield
+    except (Problem, LookupError, ValueError, AttributeError) as error:
+        cause = (
+            error.message
+            if isinstance(error, Problem)
+            else f"It names {error}, which is not there."
+        )
+        message = f"Entry {seq} doesn't fit the battle as it then stood. {cause}"
+        raise Malformed(message, path=f"/entries/{seq}") from error

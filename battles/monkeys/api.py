@@ -1,0 +1,55 @@
+"""Questions about a Monkeys With Guns battle. None of them changes it."""
+
+from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from battles.access import Sitting, battle_to_watch
+from battles.games import MONKEYS
+from battles.monkeys.preview import Preview, preview
+from battles.monkeys.rules.firing import Attack
+from battles.monkeys.rules.movement import MoveSquad, measure
+from core import rest
+from core.errors import Refusal
+from core.openapi import operation
+
+
+class Way(Struct):
+    """`squares` is null where there is no way through."""
+
+    unit: str
+    squares: int | None
+    speed: int
+
+
+class Measurement(Struct):
+    """With `shared`, the move is part of the squad's last one, and measured from its start."""
+
+    shared: bool
+    ways: list[Way]
+
+
+class PreviewView(APIView):
+    @operation("preview_attack", takes=Attack, answers=Preview)
+    def post(self, request: Request, id: str) -> Response:
+        """Changes nothing, and works whoever's turn it is."""
+        sitting = _sitting(request, id)
+        return Response(preview(sitting.state, rest.body(request, Attack), sitting.battle.book))
+
+
+class MeasureView(APIView):
+    @operation("measure_move", takes=MoveSquad, answers=Measurement)
+    def post(self, request: Request, id: str) -> Response:
+        """Changes nothing, and works whoever's turn it is."""
+        state, move = _sitting(request, id).state, rest.body(request, MoveSquad)
+        shared, ways = measure(state, move.chosen(state), move.to)
+        measured = [Way(id, squares, state.pieces[id].speed) for id, squares in ways.items()]
+        return Response(Measurement(shared, measured))
+
+
+def _sitting(request: Request, id: str) -> Sitting:
+    sitting = battle_to_watch(request.user, id)
+    if sitting.battle.game is not MONKEYS:
+        raise Refusal("no-attacks", f"{sitting.battle.game.name} has no attacks or squads.")
+    return sitting

@@ -1,0 +1,234 @@
+"""Setting up an attack: its target, weapons and cover, with the plan that follows from them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import QueryDict
+
+from battles.grid import distance
+from battles.monkeys.pages.squads import Gun, can_fire
+from battles.monkeys.preview import Preview, preview
+from battles.monkeys.rules.actions import actions_left, shooter
+from battles.monkeys.rules.aim import (
+    GUNPORTS_A_SIDE,
+    Aim,
+    Target,
+    gunports,
+    is_ready,
+    is_special,
+    sees_over,
+    victims_in,
+)
+from battles.monkeys.rules.conditions import conditions_for
+from battles.monkeys.rules.firing import ammo_die_matters
+from battles.monkeys.rules.state import MonkeysState, SquadState, VehicleState, WeaponState
+from battles.monkeys.rules.talents import platoon_talents, reaches
+from battles.monkeys.wording import CONDITIONS, platoon_name
+from core.errors import Problem
+from core.shapes import parse
+from core.taps import form_fields
+from core.words import counted
+from rulebooks.catalogue import Rulebook
+from rulebooks.wording import line
+
+ABOUT_THE_TARGET = ("primates", "blast", "own_blast", "also", "out_of_sight")
+
+
+@dataclass
+class Option:
+    piece: Any
+    chosen: bool
+    note: str = ""
+
+
+def officers(
+    state: MonkeysState, squad: SquadState, figure: str, form: QueryDict, book: Rulebook
+) -> list[Option]:
+    """Those with a talent that adds to `figure` within a range, ticked if they are in it."""
+    options: dict[str, Option] = {}
+    for officer, key in platoon_talents(state, squad):
+        talent = book.talents[key]
+        if talent.range and getattr(talent, figure) and officer.is_standing:
+            is_near = reaches(state, officer, talent, squad, book)
+            chosen = officer.id in form.getlist("near") if "near" in form else is_near
+            options.setdefault(
+                officer.id, Option(officer, chosen, f"{talent.name}, {talent.range} range")
+            )
+    return list(options.values())
+
+
+class AttackSheet:
+    """`?attack=` a squad for its volley, or one weapon for an attack of its own."""
+
+    template = "battles/monkeys/sheets/attack.html"
+
+    def __init__(
+        self,
+        state: MonkeysState,
+        book: Rulebook,
+        source: SquadState | WeaponState,
+        form: QueryDict,
+        usually_by_hand: bool,
+    ) -> None:
+        self._state, self._book, self.form = state, book, form.copy()
+        self.source, self.squad = source, state.squad_of(source)
+        self.by_hand = form.get("mode", "hand" * usually_by_hand) == "hand"
+        self.is_out_of_actions = actions_left(self.squad, book) <= 0
+        self._choose_weapons()
+        self._choose_target()
+        self.officers = officers(state, self.squad, "accuracy", form, book)
+        self.preview: Preview | None = None
+        self.why_not, self.may_overrule = "There is no one left to shoot at.", "overrule" in form
+        if self.target is None:
+            return
+        self.is_vehicle = isinstance(self.target, VehicleState)
+        self.victims = victims_in(state, self.target)
+        self.is_marked = not state.map and any(
+            sees_over(state, w, self.target, book) for w in self._firing
+        )
+        try:
+            self.preview = preview(state, parse(self._aim(self.target), Aim, strict=False), book)
+        except Problem as problem:
+            self.why_not = problem.message
+            self.may_overrule |= "may_overrule" in problem.details
+        else:
+            self._lay_out(self.preview)
+
+    def _choose_weapons(self) -> None:
+        """By default one each, of those that are ready."""
+        state, book = self._state, self._book
+        if isinstance(self.source, WeaponState):
+            offered = self._firing = [self.source]
+        else:
+            offered = [w for w in can_fire(self.squad, state, book) if not is_special(w, book)]
+            ticked = self.form.getlist("weapons")
+            self._firing = (
+                [w for w in offered if w.id in ticked] if ticked else self._usual(offered)
+            )
+        self.guns = [Option(Gun.of(w, state, book), w in self._firing) for w in offered]
+        self.firing = len(self._firing)
+        self.has_ammo_die = ammo_die_matters(self._firing, book)
+        self.has_area = any(book.weapons[weapon.weapon].area for weapon in self._firing)
+
+    def _usual(self, offered: list[WeaponState]) -> list[WeaponState]:
+        state, chosen, ports = self._state, dict[str, WeaponState](), Counter[str | None]()
+        for weapon in offered:
+            who, port = shooter(state, weapon), gunports(state, weapon)
+            has_room = port is None or ports[port] < GUNPORTS_A_SIDE
+            if who not in chosen and has_room and is_ready(state, weapon, self._book):
+                chosen[who] = weapon
+                ports[port] += 1
+        return list(chosen.values())
+
+    def _choose_target(self) -> None:
+        """By default the one just fired at, else one that tracers mark, else the nearest."""
+        state, squad = self._state, self.squad
+        targets: dict[str, Target] = {
+            target.id: target
+            for other in state.squads
+            if state.side_of(other) != state.side_of(squad)
+            for target in list[Target]([other, *other.vehicles])
+            if victims_in(state, target)
+        }
+        away = {id: self._distance_to(target) for id, target in targets.items()}
+        marked = [t.target for u in squad.units for t in u.tracers if t.round == state.round]
+        last = [action.target for action in squad.actions[-1:]]
+        likely = [self.form.get("target"), *last, *marked, *sorted(targets, key=away.__getitem__)]
+        self.target = next((targets[id] for id in likely if id in targets), None)
+        platoons: dict[str, list[Option]] = {}
+        for id, target in targets.items():
+            is_squad = isinstance(target, SquadState)
+            note = line(
+                f"{len(victims_in(state, target))} standing" if is_squad else "vehicle",
+                state.map and counted(away[id], "square"),
+                id in marked and "tracers +1",
+                state.clouds_over(target) and "in smoke",
+            )
+            platoon = platoon_name(state, state.platoon_of(target).id)
+            platoons.setdefault(platoon, []).append(Option(target, target is self.target, note))
+        self.targets = [
+            (name, options, any(option.chosen for option in options))
+            for name, options in platoons.items()
+        ]
+
+    def _distance_to(self, target: Target) -> int:
+        state = self._state
+        starts = [at for weapon in self._firing if (at := state.position(state.holder(weapon)))]
+        ends = [at for victim in victims_in(state, target) if (at := state.position(victim))]
+        return min((distance(start, end) for start in starts for end in ends), default=0)
+
+    def _aim(self, target: Target) -> dict[str, Any]:
+        """The form, less whatever it says of another target or of those who have fallen since."""
+        state, form = self._state, self.form
+        if form.get("shown_target", target.id) != target.id:
+            for name in ABOUT_THE_TARGET:
+                form.pop(name, None)
+        self.picks_blast = self.has_area and (not state.map or bool(form.get("own_blast")))
+        self.cover = form.getlist("cover")
+        fields = form_fields(form, Aim) | {
+            "weapons": [w.id for w in self._firing],
+            "target": target.id,
+        }
+        exposed = {unit.id for unit in state.units if state.is_exposed(unit)}
+        here = {victim.id for victim in self.victims} if form.get("choose") else set()
+        fields["primates"] = [id for id in self._chosen_order() if id in here]
+        blast = fields.pop("blast", None)
+        if self.picks_blast and blast is not None:
+            fields["blast"] = [id for id in blast if id in exposed]
+        return fields
+
+    def _chosen_order(self) -> list[str]:
+        """Picking someone who already takes a shot swaps the two."""
+        order, before = self.form.getlist("primates"), self.form.getlist("dice.rolled_for")
+        moved = [i for i, (now, was) in enumerate(zip(order, before, strict=False)) if now != was]
+        for index in moved[:1]:
+            if order[index] in before[: len(order)]:
+                order[before.index(order[index])] = before[index]
+        return order
+
+    def _lay_out(self, plan: Preview) -> None:
+        state, form = self._state, self.form
+        effects, wounds = iter(form.getlist("dice.effect")), iter(form.getlist("dice.wound"))
+        self.shots = [(shot, next(effects, ""), next(wounds, "")) for shot in plan.shots]
+        self.ammo_die = form.get("dice.ammo", "")
+        self.working = [(state.holder(state.pieces[w.weapon]).name, w) for w in plan.weapons]
+        self.idle: dict[str, list[str]] = {}
+        for name, weapon in self.working:
+            if weapon.why_not:
+                self.idle.setdefault(weapon.why_not, []).append(name)
+        caught = {shot.primate: state.pieces[shot.primate] for shot in plan.shots if shot.blast}
+        self.friends_caught = [
+            p.name for p in caught.values() if state.side_of(p) == state.side_of(self.squad)
+        ]
+        dealt = {shot.primate: shot for shot in plan.shots}
+        fallen = {victim.id: victim for victim in self.victims} | caught
+        self.outcomes = [
+            (
+                victim,
+                dealt.get(id),
+                form.get(f"outcomes.{id}", ""),
+                [
+                    (c, CONDITIONS[c])
+                    for c in conditions_for(victim)
+                    if c not in ("ok", "routed", "escaped")
+                ],
+            )
+            for id, victim in sorted(fallen.items(), key=lambda item: item[0] not in dealt)
+        ]
+        if self.picks_blast:
+            self._offer_blast(set(dealt) - set(caught), set(caught))
+
+    def _offer_blast(self, direct: set[str], caught: set[str]) -> None:
+        state = self._state
+        shown = {state.pieces[id].squad for id in direct | caught} | {self.form.get("also")}
+        self.bystanders, self.other_squads = [], []
+        for squad in state.squads:
+            name = f"{squad.name} of {platoon_name(state, squad.platoon)}"
+            options = [
+                Option(p, p.id in caught) for p in victims_in(state, squad) if p.id not in direct
+            ]
+            if options and squad.id in shown:
+                self.bystanders.append((name, options))
+            elif options:
+                self.other_squads.append((squad.id, name))

@@ -1,0 +1,72 @@
+"""Every cloud, stun, pin and tracer bonus with when it ends, and how the scenario stands."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from battles.monkeys.rules.aim import victims_in
+from battles.monkeys.rules.conditions import Condition, condition_of
+from battles.monkeys.rules.scenario import DEFENDER, turns_to_hold
+from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.wording import CONDITIONS, until
+from core.words import counted, listed
+
+
+class Timed(Struct):
+    icon: str
+    what: str
+    ends: str
+    link: str = ""
+
+
+def in_effect(state: MonkeysState) -> list[Timed]:
+    return [*_clouds(state), *_suppressed(state), *_tracers(state), *_scenario(state)]
+
+
+def _clouds(state: MonkeysState) -> Iterator[Timed]:
+    inside: dict[str, list[str]] = {cloud.id: [] for cloud in state.smoke}
+    for squad in state.squads if inside else []:
+        for cloud in state.clouds_over(squad):
+            inside[cloud.id].append(squad.name)
+    for cloud in state.smoke:
+        what = f"Smoke over {listed(inside[cloud.id])}" if inside[cloud.id] else "Smoke"
+        yield Timed("smoke", what, until(state, cloud.platoon, cloud.until), f"?cloud={cloud.id}")
+
+
+def _suppressed(state: MonkeysState) -> Iterator[Timed]:
+    groups: dict[tuple[Condition, str, int], list[str]] = {}
+    for unit in state.units:
+        if unit.until is not None:
+            groups.setdefault((condition_of(unit), unit.squad, unit.until), []).append(unit.name)
+    for (condition, id, round), names in groups.items():
+        squad = state.pieces[id]
+        who = listed(names) if len(names) < 4 else counted(len(names), "primate")
+        what = f"{CONDITIONS[condition]} in {squad.name}: {who}"
+        yield Timed(condition, what, until(state, squad.platoon, round), f"?squad={id}")
+
+
+def _tracers(state: MonkeysState) -> Iterator[Timed]:
+    groups = Counter((u.squad, t.target, t.round) for u in state.units for t in u.tracers)
+    for (squad, target, round), count in groups.items():
+        if victims_in(state, state.pieces[target]):
+            who = f"{count} of {state.pieces[squad].name}"
+            ends = "until this round ends" if round == state.round else f"in round {round} only"
+            what = f"+1 Accuracy at {state.pieces[target].name} for {who}"
+            yield Timed("tracer", what, ends, f"?squad={squad}")
+
+
+def _scenario(state: MonkeysState) -> Iterator[Timed]:
+    if state.points:
+        held = Counter(point.holder for point in state.points)
+        score = ", ".join(f"{name} {held[side]}" for side, name in state.seats.items())
+        goal = f"hold {len(state.points) // 2 + 1} of {len(state.points)} for a full round to win"
+        if state.lead and (turns := turns_to_hold(state, state.lead)) > 0:
+            leader = state.seats[state.lead.side]
+            goal = f"{leader} wins by holding on for {counted(turns, 'more turn')}"
+        yield Timed("flag", f"Victory points: {score}", goal, "?points=1")
+    if state.scenario == "ambush":
+        fates = Counter(platoon.fate for platoon in state.platoons if platoon.side == DEFENDER)
+        score = f"{fates['destroyed']} destroyed, {fates['escaped']} off the board"
+        goal = f"{counted(fates.total() // 2 + 1, 'platoon')} either way decides it"
+        yield Timed("flag", f"{state.seats[DEFENDER]} is ambushed: {score}", goal)

@@ -1,0 +1,160 @@
+"""A Monkeys With Guns battle as the parts of its screen."""
+
+from msgspec import Struct
+
+from battles.monkeys.pages.effects import in_effect
+from battles.monkeys.pages.map import map_part
+from battles.monkeys.pages.squads import squad_card
+from battles.monkeys.rules.scenario import verdict
+from battles.monkeys.rules.state import MonkeysState, PlatoonState
+from battles.monkeys.rules.turns import next_platoons
+from battles.monkeys.wording import CONDITIONS, PILES, platoon_name, result, why
+from battles.parts import Part, Viewer
+from rulebooks.catalogue import Rulebook
+
+TEMPLATE = "battles/monkeys/parts/table.html#"
+
+
+class Head(Struct):
+    title: str
+    heading: str
+    side: str
+    note: str
+    order: list[tuple[str, str, str]]
+    """Each platoon's name and side, and whether its turn is done, now or later."""
+
+
+class Prompts(Struct):
+    """What the table is waiting for this viewer to do."""
+
+    choices: list[tuple[str, str]]
+    tests: list[tuple[str, str]]
+    verdict: tuple[str | None, str, str] | None
+
+
+class PlatoonPanel(Struct):
+    id: str
+    name: str
+    side: str
+    count: Part
+    is_open: bool
+    squads: list[Part]
+
+
+class Dock(Struct):
+    turn: str
+    figure: str
+    line: str
+    may_end: bool
+    may_start: bool
+
+
+class SidePiles(Struct):
+    id: str
+    name: str
+    piles: list[tuple[str, list[str]]]
+
+
+def frame(state: MonkeysState) -> object:
+    """What the page around the parts shows of the state."""
+    setting = state.is_deploying and (state.scenario, len(state.points))
+    injuries = state.reason and [p.injuries for squad in state.squads for p in squad.primates]
+    return state.map and (state.map.width, state.map.height), setting, injuries
+
+
+def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
+    is_playing = state.status == "playing"
+    waiting = next_platoons(state) if is_playing and not state.active else []
+    up = state.pieces.get(state.active or "") if is_playing else None
+    first = up or (waiting[0] if len(waiting) == 1 else None)
+    is_open = viewer.is_display or len(state.platoons) <= 2
+    panels = {p.id: _panel(p, is_open or p is first, state, book, viewer) for p in state.platoons}
+    # Each platoon keeps a slot of its own, so that a new turn changes only three parts.
+    slots = [
+        Part(f"slot-{p.id}", f"{TEMPLATE}list", [] if p is first else [panels[p.id]])
+        for p in state.platoons
+    ]
+    effects = in_effect(state) if is_playing else []
+    models = {
+        "head": _head(state, viewer, up, waiting),
+        "prompts": _prompts(state, viewer, waiting),
+        "timed": {"effects": effects, "is_linked": not viewer.is_display},
+        "piles": [_piles(state, side, name) for side, name in state.seats.items()],
+        "dock": _dock(state, viewer, up, waiting),
+    }
+    laid_out = {id: Part(id, TEMPLATE + id, model) for id, model in models.items()}
+    laid_out["now"] = Part("now", f"{TEMPLATE}list", [panels[first.id]] if first else [])
+    laid_out["others"] = Part("others", f"{TEMPLATE}list", slots)
+    return laid_out | ({"map": layers} if (layers := map_part(state, viewer)) else {})
+
+
+def _head(
+    state: MonkeysState, viewer: Viewer, up: PlatoonState | None, waiting: list[PlatoonState]
+) -> Head:
+    if state.reason:
+        ending = result(state, state.winner), why(state, state.winner, state.reason)
+        return Head(state.title, ending[0], state.winner or "", ending[1], [])
+    if state.status == "lobby":
+        return Head(state.title, "Waiting for an opponent", "", "", [])
+    side = (up or waiting[0]).side
+    heading = f"Round {state.round}: {platoon_name(state, up.id)}" if up else f"Round {state.round}"
+    note = "" if up else f"{state.seats[side]} goes next."
+    if len(viewer.seats) == 1:
+        note = "Your turn." if side in viewer.seats else f"Waiting for {state.seats[side]}."
+    order = [
+        (p.name, p.side, "now" if p is up else "done" if p.id in state.started else "later")
+        for p in map(state.pieces.__getitem__, state.order)
+    ]
+    return Head(state.title, heading, side, note, order if len(state.platoons) > 2 else [])
+
+
+def _prompts(state: MonkeysState, viewer: Viewer, waiting: list[PlatoonState]) -> Prompts:
+    if state.status != "playing" or not viewer.seats:
+        return Prompts([], [], None)
+    choices = [(p.id, platoon_name(state, p.id)) for p in waiting if p.side in viewer.seats]
+    due = (squad for squad in state.squads if squad.morale_due)
+    tests = [(squad.id, squad.name) for squad in due if state.side_of(squad) in viewer.seats]
+    ending = None
+    if won := verdict(state):
+        ending = won.winner, result(state, won.winner), why(state, won.winner, won.reason)
+    return Prompts(choices if len(choices) > 1 else [], tests, ending)
+
+
+def _panel(
+    platoon: PlatoonState, is_open: bool, state: MonkeysState, book: Rulebook, viewer: Viewer
+) -> Part:
+    name, units = platoon_name(state, platoon.id), platoon.units
+    squads = [squad_card(squad, name, state, book, viewer) for squad in platoon.squads]
+    count = Part(
+        f"count-{platoon.id}",
+        f"{TEMPLATE}count",
+        (sum(unit.is_standing for unit in units), len(units)),
+        "span",
+    )
+    panel = PlatoonPanel(platoon.id, name, platoon.side, count, is_open, squads)
+    return Part(f"platoon-{platoon.id}", f"{TEMPLATE}platoon", panel)
+
+
+def _dock(
+    state: MonkeysState, viewer: Viewer, up: PlatoonState | None, waiting: list[PlatoonState]
+) -> Dock:
+    line = platoon_name(state, up.id) if up else "Pick a platoon" if waiting else ""
+    if len(waiting) == 1:
+        line = f"Next: {platoon_name(state, waiting[0].id)}"
+    return Dock(
+        turn=state.turn,
+        figure=f"Round {state.round}" if state.status == "playing" else state.status.capitalize(),
+        line=line,
+        may_end=bool(up and up.side in viewer.seats),
+        may_start=len(waiting) == 1 and waiting[0].side in viewer.seats,
+    )
+
+
+def _piles(state: MonkeysState, side: str, name: str) -> SidePiles:
+    piles: dict[str, list[str]] = {name: [] for name in [*PILES.values(), *CONDITIONS.values()]}
+    for squad in (s for p in state.platoons if p.side == side for s in p.squads):
+        for unit in squad.units:
+            if not unit.is_standing:
+                pile = PILES[unit.pile] if unit.pile else CONDITIONS[unit.status]
+                piles[pile].append(f"{unit.name} ({squad.name})")
+    return SidePiles(side, name, [(pile, names) for pile, names in piles.items() if names])

@@ -1,0 +1,82 @@
+"""Events of turns, rounds and actions."""
+
+from battles.engine import Event
+from battles.monkeys.rules.state import (
+    Action,
+    ActionKind,
+    MonkeysState,
+    PlatoonState,
+    Side,
+    SquadState,
+)
+from core.shapes import clone
+
+
+class Deployed(Event, tag="deployed"):
+    side: Side
+    platoons: list[PlatoonState]
+
+    def apply(self, state: MonkeysState) -> None:
+        state.sides = [self.side if side.id == self.side.id else side for side in state.sides]
+        state.platoons += map(clone, self.platoons)
+        state.platoons.sort(key=lambda platoon: platoon.side)
+        vars(state).pop("pieces", None)
+
+
+class TurnStarted(Event, tag="turn_started"):
+    platoon: str
+    round: int
+
+    def apply(self, state: MonkeysState) -> None:
+        state.active = self.platoon
+        state.started.append(self.platoon)
+        if self.platoon not in state.order:
+            state.order.append(self.platoon)
+
+
+class TurnEnded(Event, tag="turn_ended"):
+    platoon: str
+
+    def apply(self, state: MonkeysState) -> None:
+        state.active = None
+        for squad in state.get(PlatoonState, self.platoon).squads:
+            squad.actions, squad.extra_actions, squad.fired_braced = [], 0, False
+
+
+class RoundStarted(Event, tag="round_started"):
+    round: int
+
+    def apply(self, state: MonkeysState) -> None:
+        state.round, state.started = self.round, []
+        for unit in state.units:
+            unit.tracers = [tracer for tracer in unit.tracers if tracer.round >= self.round]
+
+
+class Acted(Event, tag="acted"):
+    """With `shared`, it is part of the squad's last action and uses up no new one."""
+
+    squad: str
+    kind: ActionKind
+    shared: bool = False
+    target: str | None = None
+    shooters: list[str] = []
+    braced: bool = False
+    on_map: bool = False
+
+    def apply(self, state: MonkeysState) -> None:
+        squad = state.get(SquadState, self.squad)
+        if not self.shared:
+            squad.actions.append(Action(self.kind, self.target))
+        squad.actions[-1].shooters += self.shooters
+        squad.fired_braced |= self.braced
+
+
+class ActionsGranted(Event, tag="actions_granted"):
+    """By an `officer`, or else by hand."""
+
+    squad: str
+    count: int
+    officer: str | None = None
+
+    def apply(self, state: MonkeysState) -> None:
+        state.get(SquadState, self.squad).extra_actions += self.count

@@ -1,0 +1,93 @@
+"""What the map's terrain does to sight and to movement (T6), and painting it."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from battles.engine import Command, Event, Status, Table
+from battles.grid import OPEN, Grid, Square, Squares, cheapest_way, crossings, distance
+from battles.monkeys.rules.events.field import Painted
+from battles.monkeys.rules.state import MonkeysState, UnitState, VehicleState
+from rulebooks.catalogue import Range, Rulebook
+
+COVER, BLOCKING, ROUGH = "c", "b", "r"
+Terrain = Literal["open", "cover", "blocking", "rough"]
+LETTERS: dict[Terrain, str] = {"open": OPEN, "cover": COVER, "blocking": BLOCKING, "rough": ROUGH}
+DEPLOYMENT_DEPTH = 12
+SCATTERED_PIECES = (ROUGH, ROUGH, COVER, COVER, COVER, COVER, BLOCKING, BLOCKING, BLOCKING)
+
+
+class Sight(Struct):
+    blocked: bool
+    cover: bool
+
+
+def sight(grid: Grid, shooter: Square, target: Square) -> Sight:
+    """Cover that the shooter stands in or next to is its own, and not its target's."""
+    blocked, cover = False, grid.at(target) == COVER
+    for squares in crossings(shooter, target):
+        letters = {grid.at(square) for square in squares}
+        blocked |= letters == {BLOCKING}
+        cover |= letters <= {COVER, BLOCKING} and distance(shooter, squares[0]) > 1
+    return Sight(blocked, cover)
+
+
+def in_range(band: Range | None, a: Square, b: Square, book: Rulebook) -> bool:
+    reach = reach_of(band, book)
+    return reach is None or distance(a, b) <= reach
+
+
+def reach_of(band: Range | None, book: Rulebook) -> int | None:
+    return None if band in (None, "extreme") else int(getattr(book.ranges, str(band)))
+
+
+def way(grid: Grid, unit: UnitState, start: Square, goal: Square) -> int | None:
+    """The squares of Speed that a move takes. A primate climbs what a vehicle can't cross."""
+    if "flying" in unit.traits:
+        return distance(start, goal)
+    climbing = None if isinstance(unit, VehicleState) else 1 if "arboreal" in unit.traits else 2
+    costs = {OPEN: 1, COVER: 1, ROUGH: 1 if "rugged" in unit.traits else 2, BLOCKING: climbing}
+    return cheapest_way(grid, start, goal, costs.__getitem__)
+
+
+def deployment_rows(grid: Grid, side: str) -> range:
+    """The first side's are at the bottom."""
+    depth = min(DEPLOYMENT_DEPTH, grid.height // 2)
+    return range(grid.height - depth, grid.height) if side == "a" else range(depth)
+
+
+class MapCommand(Command):
+    given_while: ClassVar[tuple[Status, ...]] = ("lobby", "playing")
+    anyone_undoes: ClassVar[bool] = True
+
+
+class Paint(MapCommand, tag="paint", kw_only=True):
+    """`squares` are `[x, y]`, from `[0, 0]` at the top left."""
+
+    terrain: Terrain
+    squares: Squares
+
+    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        grid = state.require_map()
+        squares = {grid.require(square, f"/squares/{i}") for i, square in enumerate(self.squares)}
+        return [Painted(LETTERS[self.terrain], sorted(squares))]
+
+
+class ScatterTerrain(MapCommand, tag="scatter_terrain"):
+    """Adds terrain at random between the deployment zones, the same for both sides."""
+
+    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        grid, pieces = state.require_map(), dict[str, set[Square]]()
+        top = len(deployment_rows(grid, "b"))
+
+        def somewhere(span: int) -> int:
+            return (6 * table.roll() + table.roll() - 7) * span // 36
+
+        for letter in SCATTERED_PIECES:
+            left, upper = somewhere(grid.width), top + somewhere(grid.height // 2 - top)
+            width, height = table.roll() + 1, (table.roll() + 1) // 2 + 2 * (letter == ROUGH)
+            for x in range(left, min(left + width, grid.width)):
+                for y in range(upper, min(upper + height, grid.height // 2)):
+                    opposite = grid.width - 1 - x, grid.height - 1 - y
+                    pieces.setdefault(letter, set()).update([(x, y), opposite])
+        return [Painted(letter, sorted(squares)) for letter, squares in pieces.items()]

@@ -1,0 +1,63 @@
+"""What the battle's things are called."""
+
+from battles.monkeys.rules.conditions import Condition
+from battles.monkeys.rules.events.fighting import FiredShot
+from battles.monkeys.rules.state import MonkeysState, Pile, PlatoonState, Reason, Scenario
+
+PILES: dict[Pile, str] = {
+    "ordinary": "Wounded",
+    "wounding": "Hollow-point wounds",
+    "burning": "Burning wounds",
+}
+CONDITIONS: dict[Condition, str] = {
+    "ok": "Fit",
+    "pinned": "Pinned",
+    "stunned": "Stunned",
+    "wia": "Wounded",
+    "kia": "Killed",
+    "routed": "Routed",
+    "wrecked": "Wrecked",
+    "escaped": "Off the board",
+}
+SCENARIOS: dict[Scenario, str] = {"battle": "Battle", "ambush": "Ambush", "free": "No scenario"}
+_RESULTS = {
+    "blocked": "stopped by armor",
+    "miss": "missed",
+    "wia": "wounded",
+    "kia": "killed",
+}
+_REASONS: dict[Reason, str] = {
+    "declared": "The players declared the result.",
+    "conceded": "{loser} conceded.",
+    "points": "{winner} held over half the victory points for a full round.",
+    "ambushed": "Over half of the platoons of {loser} were destroyed.",
+    "escaped": "{winner} got over half of its platoons off the board.",
+    "wiped-out": "{loser} had no one left to fight.",
+}
+
+
+def platoon_name(state: MonkeysState, id: str) -> str:
+    """The troop's name will do for its only platoon."""
+    platoon = state.get(PlatoonState, id)
+    troop = state.seats[platoon.side]
+    is_alone = sum(other.side == platoon.side for other in state.platoons) == 1
+    return troop if is_alone else f"{platoon.name} of {troop}"
+
+
+def until(state: MonkeysState, platoon: str, round: int) -> str:
+    return f"until {platoon_name(state, platoon)} ends its turn in round {round}"
+
+
+def shot_result(shot: FiredShot) -> str:
+    return "stunned" if shot.stunned else _RESULTS.get(shot.result, shot.result)
+
+
+def result(state: MonkeysState, winner: str | None) -> str:
+    return f"Victory for {state.seats[winner]}" if winner else "A draw"
+
+
+def why(state: MonkeysState, winner: str | None, reason: Reason) -> str:
+    if winner is None:
+        return "Neither side won."
+    seats = state.seats
+    return _REASONS[reason].format(winner=seats[winner], loser=seats[state.other_side(winner)])

@@ -1,0 +1,87 @@
+"""The pages that look back on a battle: its report, its replay and its file."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.guests import actor
+from battles import files, log, screens, undo
+from battles.access import Sitting, battle_to_watch
+from battles.games import MONKEYS
+from battles.monkeys import wording
+from battles.monkeys.report import Report, report
+from battles.parts import Viewer
+from core.errors import NotFound, Problem
+from core.idempotency import Attempt
+from core.links import link_to
+from core.taps import Notice, screen
+from core.transfers import attachment, uploaded
+
+
+def report_of(sitting: Sitting) -> Report:
+    battle = sitting.battle
+    if battle.game is not MONKEYS:
+        raise NotFound(f"{battle.game.name} has no report.")
+    records = (entry.record(battle.game) for entry in log.entries_of(sitting).order_by("seq"))
+    return report(sitting.state, records, battle.book)
+
+
+def download(sitting: Sitting) -> HttpResponse:
+    return attachment(files.write(sitting), "application/json", sitting.battle.title, "json")
+
+
+@require_safe
+def battle_report(request: HttpRequest, id: str) -> HttpResponse:
+    sitting = battle_to_watch(request.user, id)
+    battle, state = sitting.battle, sitting.state
+    context = {
+        "report": report_of(sitting),
+        "sitting": sitting,
+        "battle": battle,
+        "book": battle.book,
+        "version": battle.rulebook_id,
+        "link": link_to(request, request.path),
+        "result": wording.result(state, state.winner) if state.reason else "Still being fought",
+        "why": wording.why(state, state.winner, state.reason) if state.reason else "",
+    }
+    return render(request, "battles/monkeys/report.html", context)
+
+
+@require_safe
+def replay(request: HttpRequest, id: str) -> HttpResponse:
+    """A step is an entry that stands: what was undone, and the undoing, are left out."""
+    sitting = battle_to_watch(request.user, id)
+    battle, asked = sitting.battle, request.GET.get("step", "")
+    standing = log.entries_of(sitting).filter(undone_by=None).order_by("seq")
+    steps = list(standing.exclude(command_json="").values_list("seq", flat=True))
+    step = (
+        min(int(asked), len(steps))
+        if asked.isascii() and asked.isdecimal() and len(asked) < 9
+        else 0
+    )
+    # Whoever joins before the next command belongs to this step.
+    state = undo.state_after(battle, steps[step] - 1 if step < len(steps) else battle.seq)
+    told = log.told(sitting, standing.filter(seq=steps[step - 1] if step else 0))
+    context = screens.context(sitting, Viewer(is_display=True), state, told)
+    context |= {"step": step, "steps": len(steps), "entry": told[0]}
+    return screen(request, f"battles/{battle.game_key}/replay.html", context, keeps_query=True)
+
+
+@require_safe
+def export_battle(request: HttpRequest, id: str) -> HttpResponse:
+    return download(battle_to_watch(request.user, id))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def import_battle(request: HttpRequest) -> HttpResponse:
+    notice = None
+    if request.method == "POST":
+        try:
+            content = uploaded(request)
+            saved, user = files.read(content), actor(request)
+            attempt = Attempt(user.pk, request.path, request.POST.get("key", ""), content)
+            return redirect("battle", attempt.once(lambda: files.restore(user, saved).battle.pk))
+        except Problem as problem:
+            notice = Notice.of(problem)
+    context = {"notice": notice, "errors": notice and notice.details.get("errors")}
+    return render(request, "battles/import.html", context, status=notice.status if notice else 200)

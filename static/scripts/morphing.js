@@ -1,0 +1,47 @@
+// A morph keeps whatever the player opened, ticked or typed, unless the server changed it too.
+// In the background it keeps all of that, and the notices. What has data-client is a script's own.
+
+const PLAYERS_OWN = ["open", "value", "checked", "selected"];
+const SCRIPTS_OWN = ["inert", "viewBox"];
+const untouched = new WeakSet();
+let isBackground = false;
+
+export async function inBackground(job) {
+  isBackground = true;
+  try {
+    return await job();
+  } finally {
+    isBackground = false;
+  }
+}
+
+function isUntouched(old, fresh) {
+  if (old.localName === "details") return old.id === fresh.id;
+  if (old.localName === "option") return isBackground && old.value === fresh.value && !isPlanned(old);
+  if (!old.matches?.("input:not([type=hidden], [data-served]), textarea")) return false;
+  const isTick = old.type === "checkbox" || old.type === "radio";
+  if (isBackground && old.id === fresh.id && !(isTick && isPlanned(old))) return true;
+  const isSame = old.defaultValue === fresh.defaultValue && old.defaultChecked === fresh.defaultChecked;
+  return isSame || (!isTick && old === document.activeElement);
+}
+
+// The server has been told of these as they changed, and knows best.
+const isPlanned = (control) => control.closest("[data-refresh]");
+
+Object.assign(Idiomorph.defaults.callbacks, {
+  beforeNodeMorphed(old, fresh) {
+    if (old.id === fresh.id && old.matches?.(isBackground ? "[data-client], #notices" : "[data-client]")) return false;
+    untouched.delete(old);
+    if (!isUntouched(old, fresh)) return true;
+    untouched.add(old);
+    if (old.matches("input:not([type=checkbox], [type=radio]), textarea")) {
+      const typed = old.value;
+      old.defaultValue = fresh.defaultValue;
+      if (old.value !== typed && old.type !== "file") old.value = typed;
+    }
+    return old.localName !== "textarea";
+  },
+  beforeAttributeUpdated(name, element) {
+    return !SCRIPTS_OWN.includes(name) && !(PLAYERS_OWN.includes(name) && untouched.has(element));
+  },
+});
