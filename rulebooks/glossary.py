@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from core.words import signed
 from rulebooks.catalogue import AmmoType, Effect, Feature, Rulebook, Trait
+from rulebooks.starter import house_figures
 
 EFFECTS: tuple[Effect, ...] = get_args(Effect)
 FEATURES: dict[Feature, tuple[str, str]] = {
@@ -33,11 +34,15 @@ TERMS = dict[str, tuple[str, str]](
 
 
 class EffectText(Struct):
-    """`text` is the game's own rule for the effect; `ruling` is our reading of its details."""
+    """`text` is the game's own rule for the effect; `ruling` is our reading of its details.
+
+    `house` names the figures in `text` that are not the game's own.
+    """
 
     name: str
     text: str
     ruling: str = ""
+    house: list[str] = []
 
 
 def describe(ammo: AmmoType, book: Rulebook) -> list[EffectText]:
@@ -53,6 +58,7 @@ def describe(ammo: AmmoType, book: Rulebook) -> list[EffectText]:
 
 def effect_text(effect: Effect, book: Rulebook) -> EffectText:
     stuns = f"An effect roll of {book.battle.stun_from} or more stuns, in cover or not."
+    stun_from = house_figures(book, "battle", "stun_from")
     also_wounds = "A hit still takes its wound roll."
     match effect:
         case "abundant":
@@ -71,10 +77,10 @@ def effect_text(effect: Effect, book: Rulebook) -> EffectText:
             text = "The shooter has +1 Accuracy at the same target next round, with any weapon."
             return EffectText("Tracer", text, "No hit is needed, and it is never more than +1.")
         case "choking":
-            return EffectText("Choking", stuns, also_wounds)
+            return EffectText("Choking", stuns, also_wounds, stun_from)
         case "stun":
-            wounds = book.options.stun_grenade_wounds
-            return EffectText("Stun", stuns, also_wounds if wounds else "It wounds no one.")
+            ruling = also_wounds if book.options.stun_grenade_wounds else "It wounds no one."
+            return EffectText("Stun", stuns, ruling, stun_from)
         case "non-lethal":
             return EffectText("Non-lethal", "It does no damage, and so fires no shots.")
         case "obscuring-smoke":
@@ -82,7 +88,8 @@ def effect_text(effect: Effect, book: Rulebook) -> EffectText:
                 f"A cloud {book.battle.smoke_width} squares across gives cover from shots into, "
                 "out of or through it, until the end of its platoon's next turn."
             )
-            return EffectText("Obscuring smoke", text, "Vehicles get no cover from it.")
+            width = house_figures(book, "battle", "smoke_width")
+            return EffectText("Obscuring smoke", text, "Vehicles get no cover from it.", width)
         case "targeting-smoke":
             text = "Firing Arc weapons may target anyone in the cloud, despite complete cover."
             return EffectText("Targeting smoke", text)

@@ -14,7 +14,7 @@ from rulebooks import glossary, wording
 from rulebooks.catalogue import Injury, Item, Rulebook
 from rulebooks.differences import in_words
 from rulebooks.sections import SECTIONS
-from rulebooks.starter import starter
+from rulebooks.starter import house_figures
 
 _FIGURE = re.compile(r"\{(\w+)\.(\w+)\}")
 
@@ -73,9 +73,9 @@ def _with_figures(standing: str, text: str, book: Rulebook) -> Passage:
 
     def figure(match: re.Match[str]) -> str:
         section, field = match.groups()
-        value, usual = (getattr(getattr(rules, section), field) for rules in (book, starter()))
-        if standing != "house" and value != usual:
-            house.append(field.replace("_", " "))
+        value = getattr(getattr(book, section), field)
+        if standing != "house":
+            house.extend(house_figures(book, section, field))
         return in_words(value).replace(" to ", " by " if field == "board" else " to ")
 
     return Passage(standing, _FIGURE.sub(figure, text), house)
@@ -83,8 +83,8 @@ def _with_figures(standing: str, text: str, book: Rulebook) -> Passage:
 
 def _terms(book: Rulebook) -> Iterator[Article]:
     for effect in glossary.EFFECTS:
-        told, usual = glossary.effect_text(effect, book), glossary.effect_text(effect, starter())
-        passages = [Passage("published", told.text, ["figure"] * (told.text != usual.text))]
+        told = glossary.effect_text(effect, book)
+        passages = [Passage("published", told.text, told.house)]
         passages += [Passage("ruling", told.ruling)] if told.ruling else []
         yield Article(f"effect-{effect}", "Ammo effects", told.name, passages)
     for key, (name, text) in glossary.TERMS.items():

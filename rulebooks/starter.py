@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from rulebooks.catalogue import Rulebook, version_id
+from rulebooks.catalogue import Rulebook, Standing, version_id
 
 FOLDER = Path(__file__).parent / "starters"
 
@@ -24,3 +24,14 @@ def starter_id() -> str:
 
 def starter() -> Rulebook:
     return starters()[starter_id()]
+
+
+def house_figures(book: Rulebook, section: str, *fields: str) -> list[str]:
+    """Those of the fields that differ from the starter's, in words."""
+    own, usual = getattr(book, section), getattr(starter(), section)
+    return [f.replace("_", " ") for f in fields if getattr(own, f) != getattr(usual, f)]
+
+
+def troop_standing(book: Rulebook, field: str) -> Standing:
+    """Of one figure, since changing its neighbor makes the whole section house."""
+    return "house" if house_figures(book, "troop", field) else starter().troop.source

@@ -143,7 +143,13 @@ class Printout:
         )
         yield "Weapons", [_entry(item, weapon_stats(item, book)) for item in weapons]
         yield "Ammo", [_entry(item, ammo_stats(item, book)) for item in ammo]
-        yield "Ammo effects", [Entry(e.name, e.text, ruling=e.ruling) for e in effects.values()]
+        yield (
+            "Ammo effects",
+            [
+                Entry(e.name, e.text, ruling=e.ruling, house=tuple(e.house))
+                for e in effects.values()
+            ],
+        )
         yield (
             "Gear and talents",
             [

@@ -9,6 +9,7 @@ from roster.rules.gear_checks import gear_advice, gear_problems
 from roster.rules.squad_checks import platoon_problems, squad_problems
 from roster.rules.troop import Squad, Troop
 from rulebooks.catalogue import Rulebook, scrap
+from rulebooks.starter import troop_standing
 
 
 class Appraisal(Struct):
@@ -45,9 +46,9 @@ def appraise(troop: Troop, book: Rulebook) -> Appraisal:
         message = (
             f"This is {number(-result.left)} scrap over the budget of {number(result.budget)}."
         )
-        result.problems.insert(
-            0, Finding("over-budget", message, "", "B1", None, book.troop.source)
-        )
+        usual = troop_standing(book, "scrap_per_platoon")
+        standing = usual if troop.budget is None else "published"
+        result.problems.insert(0, Finding("over-budget", message, "", "B1", standing=standing))
     result.problems = list(dict.fromkeys(result.problems))
     return result
 

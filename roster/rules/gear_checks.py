@@ -9,6 +9,7 @@ from roster.rules.billing import BRACED, Bill, is_braced, size
 from roster.rules.findings import Finding
 from roster.rules.troop import ROLE_NAMES, Primate, Unit, Vehicle, Weapon, carried
 from rulebooks.catalogue import SIZE_NAMES, Rulebook, WeaponType
+from rulebooks.starter import troop_standing
 
 SMALLEST_WEAPON_FOR_ACCESSORIES = 2
 
@@ -56,7 +57,9 @@ def _burden(primate: Primate, bill: Bill, book: Rulebook) -> Iterator[Finding]:
     if bill.slots > book.troop.slots:
         room = number(book.troop.slots)
         message = f"Carries {counted(bill.slots, 'slot')} of gear, with room for {room}."
-        yield Finding("overloaded", message, primate.id, "B9")
+        yield Finding(
+            "overloaded", message, primate.id, "B9", standing=troop_standing(book, "slots")
+        )
     own_size = size(primate, book)
     has_braced = False
     for line in bill.lines:

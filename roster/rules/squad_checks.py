@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from core.words import counted, listed
 from roster.rules.findings import Finding
 from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad, SquadKind
-from rulebooks.catalogue import Rulebook
+from rulebooks.catalogue import Rulebook, Standing
+from rulebooks.starter import troop_standing
 
 LEADERS_NEEDED: dict[SquadKind, dict[Role, int]] = {
     "standard": {"sergeant": 1, "co": 0, "xo": 0},
@@ -22,7 +23,8 @@ def platoon_problems(platoon: Platoon, book: Rulebook) -> Iterator[Finding]:
             f"A platoon is 1 command squad and {counted(wanted, 'standard squad')}; "
             f"this one has {kinds['command']} and {kinds['standard']}."
         )
-        yield Finding("platoon-shape", message, platoon.id, "B2", standing=book.troop.source)
+        standing = troop_standing(book, "standard_squads")
+        yield Finding("platoon-shape", message, platoon.id, "B2", standing=standing)
 
 
 def squad_problems(squad: Squad, book: Rulebook) -> Iterator[Finding]:
@@ -30,15 +32,17 @@ def squad_problems(squad: Squad, book: Rulebook) -> Iterator[Finding]:
     fewest, most = figures.squad_size
     if squad.kind == "standard" and not fewest <= len(squad.primates) <= most:
         message = f"A squad has {fewest} to {most} primates; this one has {len(squad.primates)}."
-        yield Finding("squad-size", message, squad.id, "B3", standing=figures.source)
+        standing = troop_standing(book, "squad_size")
+        yield Finding("squad-size", message, squad.id, "B3", standing=standing)
     for message in _leadership(squad):
         yield Finding("leader", message, squad.id, "B4")
-    for message in _fireteam_faults(squad, book):
-        yield Finding("fireteam", message, squad.id, "B5", standing=figures.source)
+    for message, standing in _fireteam_faults(squad, book):
+        yield Finding("fireteam", message, squad.id, "B5", standing=standing)
     if len(squad.vehicles) > figures.vehicles_per_squad:
         limit = counted(figures.vehicles_per_squad, "vehicle")
         message = f"A squad has at most {limit}; this one has {len(squad.vehicles)}."
-        yield Finding("too-many-vehicles", message, squad.id, "B6", standing=figures.source)
+        standing = troop_standing(book, "vehicles_per_squad")
+        yield Finding("too-many-vehicles", message, squad.id, "B6", standing=standing)
     groups = [squad.primates] if squad.kind == "standard" else fireteams(squad).values()
     for group in groups:
         if why := _bad_company(group, book):
@@ -61,23 +65,26 @@ def _leadership(squad: Squad) -> Iterator[str]:
             yield f"A {squad.kind} squad {rule}; this one has {roles[role] or 'none'}."
 
 
-def _fireteam_faults(squad: Squad, book: Rulebook) -> Iterator[str]:
+def _fireteam_faults(squad: Squad, book: Rulebook) -> Iterator[tuple[str, Standing]]:
     if squad.kind == "standard":
         if any(p.role == "specialist" or p.fireteam is not None for p in squad.primates):
-            yield "Only a command squad has specialists and fireteams."
+            yield "Only a command squad has specialists and fireteams.", "published"
         return
     if any(p.role == "trooper" for p in squad.primates):
-        yield "A command squad has no troopers: apart from its officers, all are specialists."
+        message = "A command squad has no troopers: apart from its officers, all are specialists."
+        yield message, "published"
     if any((p.role == "specialist") != (p.fireteam is not None) for p in squad.primates):
-        yield "Every specialist is in a fireteam, and no one else is."
+        yield "Every specialist is in a fireteam, and no one else is.", "published"
     teams = fireteams(squad)
     fewest, most = book.troop.fireteams
     if not fewest <= len(teams) <= most:
-        yield f"A command squad has {fewest} to {most} fireteams; this one has {len(teams)}."
+        message = f"A command squad has {fewest} to {most} fireteams; this one has {len(teams)}."
+        yield message, troop_standing(book, "fireteams")
     for number, team in teams.items():
         if len(team) != book.troop.fireteam_size:
             wanted = counted(book.troop.fireteam_size, "specialist")
-            yield f"A fireteam is {wanted}; fireteam {number} has {len(team)}."
+            message = f"A fireteam is {wanted}; fireteam {number} has {len(team)}."
+            yield message, troop_standing(book, "fireteam_size")
 
 
 def _bad_company(group: list[Primate], book: Rulebook) -> str | None:

@@ -7,8 +7,10 @@ from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 
 from core.templatetags.ui import standing
+from rulebooks.starter import troop_standing
 
 register = template.Library()
+register.filter(troop_standing)
 
 
 @register.simple_tag(takes_context=True)

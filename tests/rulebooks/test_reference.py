@@ -1,12 +1,14 @@
 import re
 from pathlib import Path
 
+import pytest
 from msgspec.structs import replace
 
+from roster.rules.appraisal import appraise
 from rulebooks.differences import with_true_standing
 from rulebooks.reference import search
-from tests.rulebooks.club import CLUB
-from tests.troops import BOOK
+from tests.rulebooks.club import CLUB, club_file, upload
+from tests.troops import BOOK, build, command, file, gun, platoon, primate, squad
 
 ROOT = Path(__file__).parents[2]
 
@@ -56,3 +58,44 @@ def test_every_rule_that_the_code_or_a_page_cites_is_in_the_reference():
     cited = {rule for path in sources for rule in re.findall(r'"([MBTAE]\d+)"', path.read_text())}
     assert len(cited) > 25
     assert cited - {article.id for article in search(BOOK)} == set()
+
+
+@pytest.mark.parametrize(
+    ("figure", "value", "rule"),
+    [
+        ("scrap_per_platoon", 2, "B1"),
+        ("standard_squads", 4, "B2"),
+        ("squad_size", (3, 12), "B3"),
+        ("fireteams", (6, 9), "B5"),
+        ("fireteam_size", 3, "B5"),
+        ("vehicles_per_squad", 0, "B6"),
+        ("slots", 0, "B9"),
+    ],
+)
+def test_a_problem_is_house_only_if_its_own_figure_is(figure, value, rule):
+    book = with_true_standing(replace(BOOK, troop=replace(BOOK.troop, **{figure: value})), BOOK)
+    laden = primate("baboon", gun(), gun(), gun(), role="specialist")
+    lone = squad(laden, vehicles=[{"vehicle": "artillery"}] * 5)
+    teams = command(*(primate(role="specialist", fireteam=n, count=1 + bool(n)) for n in range(5)))
+    problems = appraise(build(file(platoon(teams, lone))), book).problems
+    assert {p.rule for p in problems} >= {"B1", "B2", "B3", "B5", "B6", "B9"}
+    assert {p.rule for p in problems if p.standing == "house"} == {rule}
+
+
+def test_an_effect_with_a_changed_figure_is_marked_wherever_it_is_told(owner):
+    data = club_file()
+    data["battle"] |= {"smoke_width": 20, "stun_from": 5}
+    club = upload(owner, data).json()["id"]
+    guns = (gun("hand-grenade", ammo) for ammo in ("smoke-grenade", "stun-grenade"))
+    troop = owner.troop(file(platoon(squad(primate("baboon", *guns))), rulebook=club))
+    unit = troop["platoons"][0]["squads"][0]["primates"][0]["id"]
+    for page in (
+        f"/rulebooks/{club}/",
+        f"/armory/?rulebook={club}",
+        f"{troop['page']}print/",
+        f"{troop['page']}?open={unit}",
+    ):
+        text = owner.browser.get(page).text
+        assert ("house smoke width" in text, "house stun from" in text) == (True, True), page
+    assert "house smoke width" not in owner.browser.get("/armory/").text
+    assert "house B1" in owner.browser.get(f"{troop['page']}?open=troop").text
