@@ -1,8 +1,9 @@
 """What ammunition fits, costs and does (M1-M6). These rules know effects, never ammo names."""
 
+from rulebooks import catalogue
 from rulebooks.catalogue import AmmoType, Effect, Feature, Rulebook, WeaponType
 
-BACKPACK = "backpack"
+BACKPACK = catalogue.BACKPACK
 BACKPACK_PRICE_FACTOR = 3
 ELITE_TOKENS = 3
 

@@ -40,6 +40,8 @@ Die = Annotated[int, Meta(ge=1, le=6)]
 DieTarget = Annotated[int, Meta(ge=1, le=7)]
 
 SIZE_NAMES = ["Size 0", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"]
+BACKPACK = "backpack"
+"""The key of the one accessory that feeds its weapon (M6)."""
 
 
 class Section(Shape, kw_only=True):

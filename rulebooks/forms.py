@@ -11,8 +11,9 @@ from msgspec import inspect
 
 from core.errors import Malformed, Problem
 from rulebooks import glossary
-from rulebooks.catalogue import SIZE_NAMES, Rulebook
+from rulebooks.catalogue import BACKPACK, SIZE_NAMES, Rulebook
 from rulebooks.sections import SectionKind, label_and_help
+from rulebooks.wording import BACKPACK_EFFECT
 
 SIZES = list(enumerate(SIZE_NAMES))[1:]
 NOTHING = [("", "None")]
@@ -56,6 +57,9 @@ class EntryForm(forms.Form):
             else:
                 self.fields[field.name] = self._field(field)
                 self.initial[field.name] = self._initial(field)
+        if section.key == "accessories" and not self.entry and BACKPACK not in book.accessories:
+            label = f"It is the backpack. {BACKPACK_EFFECT}"
+            self.fields["is_backpack"] = forms.BooleanField(label=label, required=False)
         if stand_ins := getattr(self.entry, "house", None):
             self.initial["house"] = stand_ins
             self.fields["house"] = forms.MultipleChoiceField(
@@ -94,9 +98,11 @@ class EntryForm(forms.Form):
         """A new entry's key is made from its name, and stays when it is renamed."""
         if self.entry or not self.section.noun:
             return self.key or None
+        if self.cleaned_data.get("is_backpack"):
+            return BACKPACK
         stem = slugify(self.cleaned_data["name"].replace("_", " "))[:50].strip("-") or "entry"
         keys = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-        return next(key for key in keys if key not in self.section.of(self.book))
+        return next(key for key in keys if key not in {*self.section.of(self.book), BACKPACK})
 
     def clean(self) -> dict[str, Any]:
         given = super().clean() or {}

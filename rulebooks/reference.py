@@ -120,7 +120,7 @@ _STATS: dict[str, Callable[[Any, Rulebook], str]] = {
         ammo.family.capitalize(), wording.ammo_stats(ammo, book)
     ),
     "armor": lambda armor, book: wording.armor_stats(armor),
-    "accessories": lambda accessory, book: wording.accessory_stats(accessory),
+    "accessories": wording.accessory_stats,
     "vehicles": lambda vehicle, book: wording.line(
         wording.vehicle_stats(vehicle, book), counted(len(vehicle.mounts), "mount")
     ),

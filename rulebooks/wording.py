@@ -2,6 +2,7 @@
 
 from core.words import counted, number, signed
 from rulebooks.catalogue import (
+    BACKPACK,
     SIZE_NAMES,
     AccessoryType,
     AmmoType,
@@ -15,6 +16,7 @@ from rulebooks.catalogue import (
 from rulebooks.glossary import FEATURES, describe
 
 AT_THE_TABLE = "settled at the table"
+BACKPACK_EFFECT = "Never runs out; its ammo costs triple"
 
 
 def line(*facts: object) -> str:
@@ -63,10 +65,12 @@ def armor_stats(armor: ArmorType) -> str:
     )
 
 
-def accessory_stats(accessory: AccessoryType) -> str:
-    if accessory.close_combat:
-        return f"{signed(accessory.close_combat)} in close combat, {AT_THE_TABLE}"
-    return "Never runs out; its ammo costs triple" if accessory.size is None else ""
+def accessory_stats(accessory: AccessoryType, book: Rulebook) -> str:
+    bonus = accessory.close_combat
+    return line(
+        accessory is book.accessories.get(BACKPACK) and BACKPACK_EFFECT,
+        bonus and f"{signed(bonus)} in close combat, {AT_THE_TABLE}",
+    )
 
 
 def vehicle_stats(vehicle: VehicleType, book: Rulebook) -> str:

@@ -154,7 +154,7 @@ class Printout:
             "Gear and talents",
             [
                 *(_entry(item, armor_stats(item)) for item in armor),
-                *(_entry(item, accessory_stats(item)) for item in accessories),
+                *(_entry(item, accessory_stats(item, book)) for item in accessories),
                 *(_entry(item, talent_stats(item)) for item in talents),
             ],
         )

@@ -119,7 +119,7 @@ class WeaponCard:
             selection.choice(
                 accessory.name,
                 gear.SetAccessory(**scope, accessory=key, on=key not in weapon.accessories),
-                accessory_stats(accessory),
+                accessory_stats(accessory, book),
                 accessory,
                 chosen=key in weapon.accessories,
             )

@@ -6,6 +6,7 @@ from rulebooks.forms import EntryForm
 from rulebooks.models import Draft
 from rulebooks.sections import SECTIONS
 from rulebooks.starter import starter_id
+from rulebooks.wording import accessory_stats
 from tests.cast import refusal
 from tests.rulebooks.club import BONOBO, GLOW
 from tests.troops import BOOK
@@ -160,3 +161,14 @@ def test_a_discarded_draft_can_be_restored(editor, owner):
         owner.patch(editor.path, discarded=discarded)
         counts.append(len(owner.get("rulebooks/drafts/").json()["results"]))
     assert counts == [0, 1]
+
+
+def test_only_the_backpack_is_said_to_feed_its_weapon_and_it_can_be_put_back(editor, owner):
+    editor.send("remove", "accessories", "backpack")
+    editor.publish()
+    for form in ({"name": "Backpack"}, {"name": "Belt", "size": 2, "is_backpack": "on"}):
+        form |= {"cost": 1, "source": "house"}
+        owner.browser.post(f"{editor.draft['page']}accessories/", form)
+    book = Draft.objects.get().book
+    told = {key: "Never runs" in accessory_stats(a, book) for key, a in book.accessories.items()}
+    assert told == {"bayonet": False, "backpack-2": False, "backpack": True}
