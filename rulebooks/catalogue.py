@@ -40,6 +40,7 @@ Die = Annotated[int, Meta(ge=1, le=6)]
 DieTarget = Annotated[int, Meta(ge=1, le=7)]
 
 SIZE_NAMES = ["Size 0", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"]
+LAST_EDITION = 1_000_000
 BACKPACK = "backpack"
 """The key of the one accessory that feeds its weapon (M6)."""
 
@@ -181,7 +182,7 @@ class Talent(Item, kw_only=True):
 class Rulebook(Shape, kw_only=True):
     format: Literal[1]
     name: Name
-    edition: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+    edition: Annotated[int, Meta(ge=1, le=LAST_EDITION)] = 1
     troop: TroopFigures
     battle: BattleFigures
     rolls: Rolls

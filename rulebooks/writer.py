@@ -7,7 +7,7 @@ from accounts.models import User
 from core.errors import Refusal
 from core.shapes import NAME_LENGTH
 from rulebooks.access import version_to_read
-from rulebooks.catalogue import Rulebook, version_id
+from rulebooks.catalogue import LAST_EDITION, Rulebook, version_id
 from rulebooks.checks import chart_faults
 from rulebooks.edits import DraftEdit, RenameDraft, UndoDraft, edited
 from rulebooks.models import Draft, Shelving, Version, as_published, from_json, to_json
@@ -66,6 +66,9 @@ def publish(draft_id: str, expected_revision: int | None = None) -> str:
     if book == base:
         raise Refusal("nothing-to-publish", "Nothing has changed since the last version.")
     book = replace(book, edition=base.edition + 1 if book.name == base.name else 1)
+    if book.edition > LAST_EDITION:
+        message = f"A rulebook has at most {LAST_EDITION:,} editions. Rename it to start from 1."
+        raise Refusal("last-edition", message)
     draft.base_id = store(draft.owner_id, book)
     draft.content, draft.previous = to_json(book), ""
     draft.revision += 1

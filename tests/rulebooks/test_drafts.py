@@ -8,14 +8,14 @@ from rulebooks.sections import SECTIONS
 from rulebooks.starter import starter_id
 from rulebooks.wording import accessory_stats
 from tests.cast import refusal
-from tests.rulebooks.club import BONOBO, GLOW
+from tests.rulebooks.club import BONOBO, GLOW, club_file, upload
 from tests.troops import BOOK
 
 
 class Editor:
-    def __init__(self, person):
+    def __init__(self, person, version=None):
         self.person = person
-        self.draft = person.make(f"rulebooks/{starter_id()}/fork/", {"name": "Club"})
+        self.draft = person.make(f"rulebooks/{version or starter_id()}/fork/", {"name": "Club"})
         self.path = f"rulebooks/drafts/{self.draft['id']}/"
 
     def send(self, type, section=None, key=None, **fields):
@@ -172,3 +172,13 @@ def test_only_the_backpack_is_said_to_feed_its_weapon_and_it_can_be_put_back(edi
     book = Draft.objects.get().book
     told = {key: "Never runs" in accessory_stats(a, book) for key, a in book.accessories.items()}
     assert told == {"bayonet": False, "backpack-2": False, "backpack": True}
+
+
+def test_after_the_last_edition_a_rulebook_needs_a_new_name(owner):
+    editor = Editor(owner, upload(owner, club_file() | {"edition": 1_000_000}).json()["id"])
+    editor.send("remove", "ammo", "glow")
+    assert refusal(editor.publish()) == (409, "last-edition")
+    editor.send("rename", name="New Club")
+    editor.publish()
+    editions = [book["edition"] for book in owner.get("rulebooks/").json()["results"]]
+    assert editions == [1, 1, 1_000_000]
