@@ -17,7 +17,7 @@ from core.transfers import uploaded
 from rulebooks import files, reference, writer
 from rulebooks.access import draft_to_edit, drafts_of, shelf_of, version_to_read
 from rulebooks.catalogue import Rulebook
-from rulebooks.checks import chart_faults
+from rulebooks.checks import loose_ends
 from rulebooks.differences import Difference, differences
 from rulebooks.edits import DraftEdit
 from rulebooks.models import Draft, as_published
@@ -72,7 +72,7 @@ def detail(draft: Draft) -> DraftDetail:
         updated=draft.updated,
         page=draft.get_absolute_url(),
         changes=list(differences(as_published(draft.base_id), book)),
-        problems=[fault.message for fault in chart_faults(book)],
+        problems=[fault.message for fault in loose_ends(book)],
         rulebook=book,
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from core.errors import Malformed
 from core.shapes import unknown
-from core.words import listed
-from rulebooks.catalogue import SIZE_NAMES, Rulebook
+from core.words import listed, number
+from rulebooks.catalogue import SIZE_NAMES, Item, Rulebook, scrap
 from rulebooks.sections import SECTIONS
 
 MOST_ENTRIES = 100
@@ -17,8 +17,33 @@ def faults(book: Rulebook) -> Iterator[Malformed]:
     yield from _orders(book)
 
 
-def chart_faults(book: Rulebook) -> Iterator[Malformed]:
-    """Apart from the rest, because a chart is wrong on the way from one right state to the next."""
+def loose_ends(book: Rulebook) -> Iterator[Malformed]:
+    """Faults that a draft may have, on the way from one right state to the next."""
+    yield from _chart(book)
+    yield from _refunds(book)
+
+
+def _refunds(book: Rulebook) -> Iterator[Malformed]:
+    bearers: list[tuple[str, Item, list[str | None]]] = [
+        *((f"/species/{key}", s, [s.weapon]) for key, s in book.species.items()),
+        *(
+            (f"/vehicles/{key}", v, [m.weapon for m in v.mounts])
+            for key, v in book.vehicles.items()
+        ),
+    ]
+    for path, bearer, defaults in bearers:
+        guns = [book.weapons[key] for key in defaults if key in book.weapons]
+        refund = scrap(sum(gun.cost for gun in guns) * book.troop.resale)
+        if refund > scrap(bearer.cost):
+            message = (
+                f"{bearer.name} costs {number(bearer.cost)} scrap, but giving up its "
+                f"{listed(gun.name for gun in guns)} returns {number(refund)}. "
+                "Raise its price, which includes its default weapons."
+            )
+            yield Malformed(message, path=f"{path}/cost")
+
+
+def _chart(book: Rulebook) -> Iterator[Malformed]:
     for roll in range(1, 7):
         names = [injury.name for injury in book.injuries.values() if roll in injury.rolls]
         if len(names) != 1:

@@ -12,7 +12,7 @@ from core.errors import LineError, Malformed, Unreadable
 from core.files import to_text
 from core.shapes import parse
 from rulebooks.catalogue import Rulebook
-from rulebooks.checks import chart_faults, faults
+from rulebooks.checks import faults, loose_ends
 from rulebooks.sections import SECTIONS
 
 MEDIA_TYPES = {"json": "application/json", "toml": "application/toml"}
@@ -35,7 +35,7 @@ def read(content: bytes) -> Rulebook:
         raise Malformed("There is nothing in this file.")
     try:
         book: Rulebook = parse(_with_defaults(data), Rulebook, strict=False)
-        found = [*faults(book), *chart_faults(book)]
+        found = [*faults(book), *loose_ends(book)]
     except Malformed as error:
         found = [error]
     if not found:

@@ -8,7 +8,7 @@ from core.errors import Refusal
 from core.shapes import NAME_LENGTH
 from rulebooks.access import version_to_read
 from rulebooks.catalogue import LAST_EDITION, Rulebook, version_id
-from rulebooks.checks import chart_faults
+from rulebooks.checks import loose_ends
 from rulebooks.edits import DraftEdit, RenameDraft, UndoDraft, edited
 from rulebooks.models import Draft, Shelving, Version, as_published, from_json, to_json
 from rulebooks.starter import starters
@@ -61,8 +61,8 @@ def publish(draft_id: str, expected_revision: int | None = None) -> str:
     """The new version's id. The draft goes on from that version."""
     draft = _lock(draft_id, expected_revision)
     book, base = draft.book, as_published(draft.base_id)
-    for fault in chart_faults(book):
-        raise Refusal("injury-chart", fault.message)
+    for fault in loose_ends(book):
+        raise Refusal("injury-chart" if fault.path == "/injuries" else "refund", fault.message)
     if book == base:
         raise Refusal("nothing-to-publish", "Nothing has changed since the last version.")
     book = replace(book, edition=base.edition + 1 if book.name == base.name else 1)

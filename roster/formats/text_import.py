@@ -20,7 +20,7 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _PRICE = re.compile(
-    r"\[\s*(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
+    r"\[\s*([-−]?)(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
     re.IGNORECASE,
 )
 # A name may hold quotation marks and colons, so it runs to the last mark that the gear follows.
@@ -97,7 +97,7 @@ class _TextReader:
             draft.describe(name=name)
             if price := _PRICE.search(value):
                 with suppress(ValueError):
-                    draft.stated_cost = to_number(price[1])
+                    draft.stated_cost = to_number(price[2]) * (-1 if price[1] else 1)
         elif kind == "budget":
             draft.describe(budget=draft.number(value))
         elif kind in ("note", "notes"):

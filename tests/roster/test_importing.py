@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Malformed, Problem, TooBig, Unreadable
-from roster import transfer
+from roster import formats, transfer
 from roster.formats import FORMATS
 from roster.formats.numbers import to_number
 from roster.rules.file import to_file
@@ -285,3 +285,11 @@ def test_the_biggest_troops_own_file_is_not_too_big_to_import():
     crowd = (primate("baboon", *guns, name=f"No. {n}", armor=["helmet"]) for n in range(2500))
     content = FORMATS["json"].write(build(file(platoon(squad(*crowd)))), BOOK)
     assert len(read(content).troop.primates) == 2500
+
+
+@pytest.mark.parametrize("minus", "-−")
+def test_a_price_in_brackets_may_be_negative(minus):
+    text = "Troop: T [-5 of 400 scrap]\nSquad: A [-5]\nGorilla: Pistol [-5]".replace("-", minus)
+    reading = formats.read(text.encode(), lambda _: ("starter", BOOK))
+    assert (reading.file.name, reading.file.platoons[0].squads[0].name) == ("T", "A")
+    assert reading.stated_cost == -5

@@ -182,3 +182,13 @@ def test_after_the_last_edition_a_rulebook_needs_a_new_name(owner):
     editor.publish()
     editions = [book["edition"] for book in owner.get("rulebooks/").json()["results"]]
     assert editions == [1, 1, 1_000_000]
+
+
+def test_a_refund_may_exceed_a_price_in_a_draft_but_not_when_published(editor, owner):
+    gun = club_file()["weapons"]["machinegun"]
+    editor.send("set", "weapons", "machinegun", value=gun | {"cost": 60})
+    (problem,) = owner.get(editor.path).json()["problems"]
+    assert problem.startswith("Gorilla costs 24 scrap, but giving up its Machinegun returns 30.")
+    assert refusal(editor.publish()) == (409, "refund")
+    editor.send("set", "weapons", "machinegun", value=gun | {"cost": 48})
+    assert editor.publish().status_code == 201
