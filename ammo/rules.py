@@ -1,25 +1,21 @@
 """What ammunition fits, costs and does (M1-M6). These rules know effects, never ammo names."""
 
 from rulebooks import catalogue
-from rulebooks.catalogue import AmmoType, Effect, Feature, Rulebook, WeaponType
+from rulebooks.catalogue import AmmoType, Effect, Rulebook, WeaponType
+from rulebooks.glossary import FEATURES
 
 BACKPACK = catalogue.BACKPACK
 BACKPACK_PRICE_FACTOR = 3
 ELITE_TOKENS = 3
-
-_NO_SPECIAL_AMMO: dict[Feature, str] = {
-    "special-ammo": "Special Ammo",
-    "explosive": "Explosive",
-    "incendiary": "Incendiary",
-}
 
 
 def restriction(weapon: WeaponType) -> str | None:
     """Why the weapon takes no special ammo at all, or None if it takes some (M2)."""
     if weapon.standard is None:
         return f"The {weapon.name} can't be reloaded, so it takes no ammo."
-    for feature, name in _NO_SPECIAL_AMMO.items():
+    for feature in catalogue.NO_SPECIAL_AMMO:
         if feature in weapon.features:
+            name = FEATURES[feature][0]
             return f"The {weapon.name} has the {name} feature, so it takes only its own ammo."
     return None
 

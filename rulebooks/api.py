@@ -17,7 +17,7 @@ from core.transfers import uploaded
 from rulebooks import files, reference, writer
 from rulebooks.access import draft_to_edit, drafts_of, shelf_of, version_to_read
 from rulebooks.catalogue import Rulebook
-from rulebooks.checks import loose_ends
+from rulebooks.checks import loose_ends, warnings
 from rulebooks.differences import Difference, differences
 from rulebooks.edits import DraftEdit
 from rulebooks.models import Draft, as_published
@@ -42,6 +42,7 @@ class DraftDetail(Struct):
     page: str
     changes: list[Difference]
     problems: list[str]
+    warnings: list[str]
     rulebook: Rulebook
 
 
@@ -73,6 +74,7 @@ def detail(draft: Draft) -> DraftDetail:
         page=draft.get_absolute_url(),
         changes=list(differences(as_published(draft.base_id), book)),
         problems=[fault.message for fault in loose_ends(book)],
+        warnings=list(warnings(book)),
         rulebook=book,
     )
 

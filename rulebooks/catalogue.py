@@ -40,6 +40,7 @@ Die = Annotated[int, Meta(ge=1, le=6)]
 DieTarget = Annotated[int, Meta(ge=1, le=7)]
 
 SIZE_NAMES = ["Size 0", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"]
+NO_SPECIAL_AMMO: tuple[Feature, ...] = ("special-ammo", "explosive", "incendiary")
 LAST_EDITION = 1_000_000
 BACKPACK = "backpack"
 """The key of the one accessory that feeds its weapon (M6)."""

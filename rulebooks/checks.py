@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from core.errors import Malformed
 from core.shapes import unknown
-from core.words import listed, number
-from rulebooks.catalogue import SIZE_NAMES, Item, Rulebook, scrap
+from core.words import listed, nearest, number
+from rulebooks.catalogue import NO_SPECIAL_AMMO, SIZE_NAMES, Item, Rulebook, scrap
 from rulebooks.sections import SECTIONS
 
 MOST_ENTRIES = 100
@@ -21,6 +21,20 @@ def loose_ends(book: Rulebook) -> Iterator[Malformed]:
     """Faults that a draft may have, on the way from one right state to the next."""
     yield from _chart(book)
     yield from _refunds(book)
+
+
+def warnings(book: Rulebook) -> Iterator[str]:
+    """What is allowed, and likely a slip."""
+    loaded = [(w, book.ammo[w.standard]) for w in book.weapons.values() if w.standard]
+    families = {ammo.family for _, ammo in loaded}
+    takers = {ammo.family for w, ammo in loaded if set(w.features).isdisjoint(NO_SPECIAL_AMMO)}
+    standards = {weapon.standard for weapon, _ in loaded}
+    for key, ammo in book.ammo.items():
+        if ammo.family not in families:
+            hint = f" Did you mean “{near}”?" if (near := nearest(ammo.family, families)) else ""
+            yield f"{ammo.name} fits no weapon: none takes the family “{ammo.family}”.{hint}"
+        elif ammo.family not in takers and key not in standards:
+            yield f"{ammo.name} fits no weapon: those of its family take only their own ammo."
 
 
 def _refunds(book: Rulebook) -> Iterator[Malformed]:

@@ -13,7 +13,7 @@ from core.shapes import parse
 from core.taps import Notice, screen, tap_attempt, tapped
 from rulebooks import reference, writer
 from rulebooks.access import draft_to_edit
-from rulebooks.checks import loose_ends
+from rulebooks.checks import loose_ends, warnings
 from rulebooks.differences import differences, in_words, with_true_standing
 from rulebooks.edits import DraftEdit, DraftRequest, SetEntry, UndoDraft
 from rulebooks.forms import EntryForm
@@ -103,6 +103,7 @@ def _overview(found: Draft) -> dict[str, Any]:
         "is_changed": book != base,
         "changes": list(differences(base, book)),
         "faults": [fault.message for fault in loose_ends(book)],
+        "warnings": list(warnings(book)),
         "sections": [(kind, rows(kind)) for kind in SECTIONS.values()],
         "fresh": ("expected_revision", found.revision),
     }

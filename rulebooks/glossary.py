@@ -62,7 +62,8 @@ def effect_text(effect: Effect, book: Rulebook) -> EffectText:
     also_wounds = "A hit still takes its wound roll."
     match effect:
         case "abundant":
-            return EffectText("Abundant", "There is always more: a reload needs no spare.")
+            text = "It counts only on a weapon's standard ammo, which then reloads without a spare."
+            return EffectText("Abundant", text)
         case "burning":
             return EffectText("Burning", "Worn armor doesn't count. A vehicle's still does.")
         case "gas":

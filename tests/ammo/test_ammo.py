@@ -66,3 +66,9 @@ def test_the_api_lists_all_ammo_on_one_page(owner):
     assert [ammo["key"] for ammo in page["results"]] == list(BOOK.ammo)
     wanted = {"name": "Armor Piercing", "family": "ballistic", "cost": 5, "source": "published"}
     assert wanted.items() <= page["results"][1].items()
+
+
+def test_abundant_counts_only_on_standard_ammo_and_says_so():
+    book = replace(BOOK, ammo=BOOK.ammo | {"fmj": BOOK.ammo["hp"], "hp": BOOK.ammo["fmj"]})
+    assert rules.needs_spare(book.weapons["smg"], book)
+    assert "only on a weapon's standard ammo" in effect_text("abundant", book).text

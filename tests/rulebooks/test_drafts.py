@@ -192,3 +192,16 @@ def test_a_refund_may_exceed_a_price_in_a_draft_but_not_when_published(editor, o
     assert refusal(editor.publish()) == (409, "refund")
     editor.send("set", "weapons", "machinegun", value=gun | {"cost": 48})
     assert editor.publish().status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("family", "warning"),
+    [("balistic", "Did you mean “ballistic”?"), ("shell", "only their own ammo"), ("grenade", "")],
+)
+def test_a_draft_warns_of_ammo_that_fits_no_weapon(editor, owner, family, warning):
+    warnings = editor.send("set", "ammo", "glow", value=GLOW | {"family": family}).json()[
+        "warnings"
+    ]
+    assert len(warnings) == bool(warning)
+    assert warning in owner.browser.get(editor.draft["page"]).text
+    assert editor.publish().status_code == 201
