@@ -6,8 +6,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.words import listed, number
-from rulebooks.catalogue import Item, Mount, Rulebook
+from core.words import counted, listed, number
+from rulebooks.catalogue import SIZE_NAMES, Item, Mount, Rulebook
+from rulebooks.glossary import TERMS, effect_text
 from rulebooks.sections import SECTIONS, label_and_help
 
 
@@ -29,7 +30,7 @@ def differences(old: Rulebook, new: Rulebook) -> Iterator[Difference]:
             elif before[key] != after[key]:
                 details = [
                     f"{label_and_help(section.key, field)[0]}: "
-                    f"{in_words(getattr(before[key], field))} → {in_words(getattr(entry, field))}"
+                    f"{in_words(before[key], field, old)} → {in_words(entry, field, new)}"
                     for field in entry.__struct_fields__
                     if getattr(before[key], field) != getattr(entry, field)
                 ]
@@ -59,20 +60,42 @@ def with_true_standing(book: Rulebook, starter: Rulebook) -> Rulebook:
     return replace(book, **marked)
 
 
-def in_words(value: object) -> str:
-    match value:
-        case bool():
+def in_words(entry: Any, field: str, book: Rulebook) -> str:
+    """One field of one of the book's entries or sets of figures."""
+    value = getattr(entry, field)
+    if isinstance(value, tuple):
+        return (" by " if field == "board" else " to ").join(map(number, value))
+    values = value if isinstance(value, list) else [value]
+    return listed(_word(each, field, book) for each in values) or "none"
+
+
+def _word(value: Any, field: str, book: Rulebook) -> str:
+    match field, value:
+        case _, None:
+            return "none"
+        case _, bool():
             return "yes" if value else "no"
-        case int() | float():
+        case "size", int():
+            return SIZE_NAMES[value]
+        case _, int() | float():
             return number(value)
-        case tuple():
-            return " to ".join(map(in_words, value))
-        case list():
-            return listed(map(in_words, value)) or "none"
-        case Mount():
-            return f"size {value.size} with {value.weapon or 'nothing'}"
+        case _, Mount(size, weapon, loads):
+            held = book.weapons[weapon].name if weapon else "empty"
+            return f"{SIZE_NAMES[size]} ({held}, {counted(loads, 'load')})"
+        case "weapon", _:
+            return book.weapons[value].name
+        case "standard", _:
+            return book.ammo[value].name
+        case "effects" | "resists", _:
+            return effect_text(value, book).name
+        case "features" | "traits", _:
+            return TERMS[value][0]
+        case "house", _:
+            return label_and_help("", value)[0]
+        case "role", "co" | "xo":
+            return str(value).upper()
         case _:
-            return str(value or "none")
+            return str(value)
 
 
 def _marked(entry: Any, original: Any) -> Any:

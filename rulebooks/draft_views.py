@@ -13,6 +13,7 @@ from core.shapes import parse
 from core.taps import Notice, screen, tap_attempt, tapped
 from rulebooks import reference, writer
 from rulebooks.access import draft_to_edit
+from rulebooks.catalogue import Rulebook
 from rulebooks.checks import loose_ends, warnings
 from rulebooks.differences import differences, in_words, with_true_standing
 from rulebooks.edits import DraftEdit, DraftRequest, SetEntry, UndoDraft
@@ -92,7 +93,7 @@ def _overview(found: Draft) -> dict[str, Any]:
 
     def rows(kind: SectionKind) -> list[tuple[str, Any, str]]:
         return [
-            (key, item, reference.stats(kind.key, item, shown) if key else _figures(kind, item))
+            (key, item, reference.stats(kind.key, item, shown) if key else _figures(kind, shown))
             for key, item in kind.entries(shown).items()
         ]
 
@@ -109,9 +110,10 @@ def _overview(found: Draft) -> dict[str, Any]:
     }
 
 
-def _figures(kind: SectionKind, figures: Any) -> str:
+def _figures(kind: SectionKind, book: Rulebook) -> str:
+    figures = kind.of(book)
     fields = (field for field in figures.__struct_fields__ if field != "source")
     return " · ".join(
-        f"{label_and_help(kind.key, field)[0]}: {in_words(getattr(figures, field))}"
+        f"{label_and_help(kind.key, field)[0]}: {in_words(figures, field, book)}"
         for field in fields
     )

@@ -62,9 +62,10 @@ class EntryForm(forms.Form):
             self.fields["is_backpack"] = forms.BooleanField(label=label, required=False)
         if stand_ins := getattr(self.entry, "house", None):
             self.initial["house"] = stand_ins
+            label, help_text = label_and_help(section.key, "house")
             self.fields["house"] = forms.MultipleChoiceField(
-                label="Still house stand-ins",
-                help_text="Untick one when you have put in the game's own figure.",
+                label=label,
+                help_text=help_text,
                 choices=[(name, label_and_help(section.key, name)[0]) for name in stand_ins],
                 widget=forms.CheckboxSelectMultiple,
                 required=False,

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from core.words import counted, listed, signed
+from core.words import counted, listed, number, signed
 from rulebooks import glossary, wording
 from rulebooks.catalogue import Injury, Item, Rulebook
 from rulebooks.differences import in_words
@@ -73,10 +73,9 @@ def _with_figures(standing: str, text: str, book: Rulebook) -> Passage:
 
     def figure(match: re.Match[str]) -> str:
         section, field = match.groups()
-        value = getattr(getattr(book, section), field)
         if standing != "house":
             house.extend(house_figures(book, section, field))
-        return in_words(value).replace(" to ", " by " if field == "board" else " to ")
+        return in_words(getattr(book, section), field, book)
 
     return Passage(standing, _FIGURE.sub(figure, text), house)
 
@@ -96,7 +95,7 @@ def _entries(book: Rulebook) -> Iterator[Article]:
         for key, entry in section.of(book).items():
             text, house = stats(section.key, entry, book), []
             if isinstance(entry, Item):
-                text, house = wording.line(f"{in_words(entry.cost)} scrap", text), entry.house
+                text, house = wording.line(f"{number(entry.cost)} scrap", text), entry.house
             passage = Passage(entry.source, text, house)
             yield Article(f"{section.key}-{key}", section.title, entry.name, [passage])
 

@@ -47,6 +47,7 @@ SECTIONS = {
 # A field's label and help, by `section.field` or else by field. The rest go by their own names.
 _FIELDS = {
     "source": ("Standing", "Published only if it comes from the game's own rules."),
+    "house": ("Still house stand-ins", "Untick one when you have put in the game's own figure."),
     "cost": ("Price in scrap", ""),
     "species.cost": ("Price in scrap", "With its default weapon."),
     "vehicles.cost": ("Price in scrap", "With its default weapons."),

@@ -205,3 +205,27 @@ def test_a_draft_warns_of_ammo_that_fits_no_weapon(editor, owner, family, warnin
     assert len(warnings) == bool(warning)
     assert warning in owner.browser.get(editor.draft["page"]).text
     assert editor.publish().status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("section", "key", "change", "detail"),
+    [
+        (
+            "vehicles",
+            "apc",
+            {"mounts": [{"size": 4, "weapon": "machinegun", "loads": 3}]},
+            "Mounts: Large (Machinegun, 1 load) → Large (Machinegun, 3 loads)",
+        ),
+        ("species", "lemur", {"weapon": "pistol"}, "Default weapon: Submachine Gun → Pistol"),
+        ("species", "lemur", {"size": 3}, "Size: Small → Medium"),
+        ("species", "lemur", {"house": []}, "Still house stand-ins: Default weapon → none"),
+        ("weapons", "smg", {"standard": None}, "Standard ammo: Full Metal Jacket → none"),
+        ("weapons", "smg", {"features": ["one-shot"]}, "Features: none → One-Shot"),
+        ("ammo", "hp", {"effects": ["burning-wounds"]}, "Effects: Wounding → Burning wounds"),
+        ("battle", None, {"board": [36, 48]}, "Squares on the board: 48 by 72 → 36 by 48"),
+    ],
+)
+def test_a_change_is_told_in_a_players_words(editor, section, key, change, detail):
+    old = club_file()[section][key] if key else club_file()[section]
+    (told,) = editor.send("set", section, key, value=old | change).json()["changes"]
+    assert told["details"] == [detail]
