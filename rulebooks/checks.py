@@ -97,7 +97,8 @@ def _references(book: Rulebook) -> Iterator[Malformed]:
 def _orders(book: Rulebook) -> Iterator[Malformed]:
     troop, rolls, ranges = book.troop, book.rolls, book.ranges
     for path, figures, message in (
-        ("/troop/squad_size", (1, *troop.squad_size), "A squad's fewest is from 1 to its most."),
+        ("/troop/squad_size", (1, troop.squad_size[0]), "A squad needs at least 1 primate."),
+        ("/troop/squad_size", troop.squad_size, "The fewest primates can't be more than the most."),
         ("/troop/fireteams", troop.fireteams, "The fewest fireteams can't be more than the most."),
         ("/rolls/pin_from", (rolls.pin_from, rolls.hit_from), "A pin can't need more than a hit."),
         (

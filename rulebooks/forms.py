@@ -78,8 +78,6 @@ class EntryForm(forms.Form):
         value = {
             f.name: given.get(f.name) for f in self.described if given.get(f.name) not in (None, "")
         }
-        if "family" in value:
-            value["family"] = slugify(str(value["family"]))
         if self.section.key == "vehicles":
             value["mounts"] = [
                 {
@@ -104,6 +102,13 @@ class EntryForm(forms.Form):
         stem = slugify(self.cleaned_data["name"].replace("_", " "))[:50].strip("-") or "entry"
         keys = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
         return next(key for key in keys if key not in {*self.section.of(self.book), BACKPACK})
+
+    def clean_family(self) -> str:
+        typed = self.cleaned_data["family"].replace("_", " ")
+        family = slugify(typed)
+        if not family or len(family) < len(slugify(typed, allow_unicode=True)):
+            raise forms.ValidationError("Write the family in the letters A to Z, or digits.")
+        return family
 
     def clean(self) -> dict[str, Any]:
         given = super().clean() or {}

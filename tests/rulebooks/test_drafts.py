@@ -229,3 +229,9 @@ def test_a_change_is_told_in_a_players_words(editor, section, key, change, detai
     old = club_file()[section][key] if key else club_file()[section]
     (told,) = editor.send("set", section, key, value=old | change).json()["changes"]
     assert told["details"] == [detail]
+
+
+@pytest.mark.parametrize("family", ["Пули", "Пули 9", "?"])
+def test_a_family_that_cannot_be_a_key_is_told_which_letters_can(editor, owner, family):
+    form = {"name": "Glow", "cost": 2, "family": family, "source": "house"}
+    assert "letters A to Z" in owner.browser.post(f"{editor.draft['page']}ammo/", form).text

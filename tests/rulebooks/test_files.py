@@ -65,7 +65,8 @@ def test_a_broken_file_is_refused_with_the_place_and_the_cause(text, old, new, p
         ({"injuries": {}}, "one result for a roll of 1"),
         ({"ranges": {"short": 30, "medium": 24, "long": 48}}, "from short to long"),
         ({"talents": {"Big One": {}}}, "lower-case letters and digits"),
-        ({"troop": club_file()["troop"] | {"squad_size": [0, 5]}}, "from 1 to its most"),
+        ({"troop": club_file()["troop"] | {"squad_size": [0, 5]}}, "at least 1 primate"),
+        ({"troop": club_file()["troop"] | {"squad_size": [6, 5]}}, "more than the most"),
         (
             {"vehicles": {"buggy": club_file()["vehicles"]["buggy"] | {"cost": 1}}},
             "giving up its Assault Rifle returns 2",
