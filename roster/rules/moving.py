@@ -42,10 +42,13 @@ def preview_move(troop: Troop, old: Rulebook, new: Rulebook, version: str) -> Mo
     mover = _Mover(old, new)
     before, after = appraise(troop, old), appraise(mover.move(troop, version), new)
     had, has = (dict.fromkeys(p.message for p in side.problems) for side in (before, after))
+    was, now = old.title, new.title
+    if was == now:
+        was, now = f"{was} ({troop.rulebook[:6]})", f"{now} ({version[:6]})"
     return MovePreview(
         troop=troop.name,
-        before=Standpoint(troop.rulebook, old.title, before.cost, before.budget, before.legal),
-        after=Standpoint(version, new.title, after.cost, after.budget, after.legal),
+        before=Standpoint(troop.rulebook, was, before.cost, before.budget, before.legal),
+        after=Standpoint(version, now, after.cost, after.budget, after.legal),
         repriced=_repriced(before, after),
         gone=[f"{name} (×{count}) {fate}." for (name, fate), count in mover.gone.items()],
         new_problems=[message for message in has if message not in had],

@@ -106,3 +106,13 @@ def test_new_ammo_shows_in_the_armory_and_in_print(owner, club):
     for page in (f"/armory/?rulebook={club}", f"{troop['page']}print/"):
         text = owner.browser.get(page).text
         assert [word for word in ("Glow", "Tracer", "Burning") if word not in text] == []
+
+
+def test_two_versions_with_one_title_are_told_apart(owner):
+    name = {"name": "The Thursday Night Club"}
+    old, new = (upload(owner, club_file(gone) | name).json()["id"] for gone in ([], GONE))
+    troop = owner.troop(file(rulebook=old))
+    move = owner.get(f"troops/{troop['id']}/move/{new}/").json()
+    assert move["before"]["name"] == f"The Thursday Night Club ({old[:6]})"
+    page = owner.browser.get(f"{troop['page']}?open=rulebook&to={new}").text
+    assert [f"({id[:6]})</th>" in page for id in (old, new)] == [True, True]
