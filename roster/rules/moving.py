@@ -1,15 +1,17 @@
 """Moving a troop to another rulebook, and what that would change."""
 
-from collections import Counter
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import zip_longest
 
 from msgspec import Struct
 
 from core.shapes import clone
 from core.words import number
 from roster.rules.appraisal import Appraisal, appraise
+from roster.rules.billing import Line
 from roster.rules.troop import Primate, Troop, Unit, Weapon, mounted
-from rulebooks.catalogue import Rulebook
+from rulebooks.catalogue import Rulebook, scrap
 
 
 class Standpoint(Struct):
@@ -57,16 +59,39 @@ def preview_move(troop: Troop, old: Rulebook, new: Rulebook, version: str) -> Mo
 
 
 def _repriced(before: Appraisal, after: Appraisal) -> list[str]:
-    def prices(side: Appraisal) -> dict[tuple[type, str], Any]:
-        lines = (line for bill in side.bills.values() for line in bill.lines)
-        return {(type(line.item), line.key): line.item for line in lines}
-
-    old, new = prices(before), prices(after)
+    """Every line of a bill whose price changes, so that they add up to the troop's difference."""
+    changes = Counter[tuple[str, float, float]]()
+    for id, bill in before.bills.items():
+        for old, new in _paired(bill.lines, after.bills[id].lines if id in after.bills else []):
+            was, now = (scrap(line.scrap) if line else 0 for line in (old, new))
+            if was != now:
+                changes[_what_changed(old, new), was, now] += 1
     return [
-        f"{item.name}: {number(old[key].cost)} → {number(item.cost)} scrap"
-        for key, item in new.items()
-        if key in old and old[key].cost != item.cost
+        f"{what}: {number(was)} → {number(now)} scrap (×{count})"
+        for (what, was, now), count in changes.items()
     ]
+
+
+def _paired(old: list[Line], new: list[Line]) -> Iterator[tuple[Line | None, Line | None]]:
+    alike = defaultdict[tuple[str, str], tuple[list[Line], list[Line]]](lambda: ([], []))
+    for side, lines in enumerate((old, new)):
+        for line in lines:
+            alike[line.kind, "" if line.kind == "species" else line.key][side].append(line)
+    for sides in alike.values():
+        yield from zip_longest(*sides)
+
+
+def _what_changed(old: Line | None, new: Line | None) -> str:
+    if new is None:
+        assert old
+        fate = "no longer refunded" if old.kind == "resale" else "no longer paid for"
+        return f"{old.item.name}, {fate}"
+    if old and old.key != new.key:
+        return f"{old.item.name}, now {new.item.name}"
+    if old and old.is_issued != new.is_issued:
+        return f"{new.item.name}, {'now' if new.is_issued else 'no longer'} included"
+    # The label says why a line is not at its list price.
+    return new.item.name if new.scrap == new.item.cost else new.label
 
 
 class _Mover:

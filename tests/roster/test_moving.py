@@ -1,11 +1,13 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
+from msgspec.structs import replace
 
 from roster.formats import FORMATS
 from roster.rules.appraisal import appraise
-from roster.rules.moving import moved
+from roster.rules.moving import moved, preview_move
 from rulebooks import files as rulebook_files
 from rulebooks.models import Version, rulebook
 from rulebooks.starter import starter_id
@@ -24,6 +26,13 @@ GONE = [
     ("vehicles", "buggy"),
 ]
 LEAN = rulebook_files.read(json.dumps(club_file(GONE)).encode())
+REARMED = replace(
+    LEAN,
+    troop=replace(LEAN.troop, resale=0.25),
+    species=LEAN.species | {"baboon": replace(BOOK.species["baboon"], weapon="smg")},
+    vehicles=LEAN.vehicles | {"apc": replace(BOOK.vehicles["apc"], mounts=[])},
+    weapons=LEAN.weapons | {"pistol": replace(BOOK.weapons["pistol"], standard="ap", cost=2)},
+)
 
 
 @pytest.fixture
@@ -39,7 +48,7 @@ def test_a_move_is_shown_first_and_can_be_undone(owner):
         True,
         False,
     )
-    assert move["repriced"] == ["Armor Piercing: 5 → 6 scrap"]
+    assert "Armor Piercing: 5 → 6 scrap (×3)" in move["repriced"]
     assert move["new_problems"] == ["Every primate needs a weapon."]
     assert "Capuchin (×5) becomes Macaque." in move["gone"]
     assert "High-Explosive (×1) gives way to the standard load." in move["gone"]
@@ -116,3 +125,20 @@ def test_two_versions_with_one_title_are_told_apart(owner):
     assert move["before"]["name"] == f"The Thursday Night Club ({old[:6]})"
     page = owner.browser.get(f"{troop['page']}?open=rulebook&to={new}").text
     assert [f"({id[:6]})</th>" in page for id in (old, new)] == [True, True]
+
+
+def test_a_move_says_why_a_price_changes_when_no_list_price_does():
+    troop = build(file(platoon(squad(primate(count=2), primate("capuchin")))))
+    assert preview_move(troop, BOOK, REARMED, "new").repriced == [
+        "Assault Rifle, no longer included: 0 → 4 scrap (×2)",
+        "Submachine Gun, given up: 0 → −0.75 scrap (×2)",
+        "Capuchin, now Macaque: 11 → 9 scrap (×1)",
+    ]
+
+
+@given(data=files)
+def test_a_moves_new_prices_add_up_to_its_difference(data):
+    move = preview_move(build(data), BOOK, REARMED, "new")
+    lines = re.findall(r"(\S+) → (\S+) scrap \(×(\d+)", " ".join(move.repriced).replace("−", "-"))
+    told = sum((float(now) - float(was)) * int(count) for was, now, count in lines)
+    assert told == pytest.approx(move.after.cost - move.before.cost)
