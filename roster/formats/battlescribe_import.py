@@ -218,7 +218,8 @@ def _add_model(model: Node, squad: SquadEntry, draft: Draft) -> None:
 def _add_gear(node: Node, among: int, fields: dict[str, Any], draft: Draft) -> None:
     if not (each := _number(node, among, draft)):
         return
-    if numbered := re.fullmatch(r"(fireteam|mount)\s*(\d{1,3})", node["name"].lower()):
+    numbered = re.fullmatch(r"(fireteam|mount)\s*(\d{1,3})", node["name"].lower())
+    if numbered and node.entry[0] not in _SECTIONS:
         if numbered[1] == "fireteam":
             _tell_of_extras(node, draft)
             fields["fireteam"] = int(numbered[2])
@@ -248,6 +249,11 @@ def _tell_of_extras(gear: Node, draft: Draft, *, has_fittings: bool = False) -> 
         draft.fail(f"{shortened(gear['name'])} is no weapon, and takes nothing more.")
 
 
+def _is_spare(node: Node) -> bool:
+    kind = node.entry[0]
+    return kind == "spare" if kind in _SECTIONS else node["name"].lower().startswith("spare ")
+
+
 def _weapon(node: Node, key: str, among: int, draft: Draft) -> dict[str, Any]:
     weapon: dict[str, Any] = {"weapon": key, "spares": [], "accessories": []}
     for child in node.all("selection"):
@@ -256,7 +262,7 @@ def _weapon(node: Node, key: str, among: int, draft: Draft) -> dict[str, Any]:
         _tell_of_extras(child, draft)
         if section == "accessories":
             weapon["accessories"] += draft.copies(found, each)
-        elif child.entry[0] == "spare" or child["name"].lower().startswith("spare "):
+        elif _is_spare(child):
             weapon["spares"] += draft.copies(found, each)
         elif "ammo" in weapon or each > 1:
             draft.fail("A weapon has one load.")

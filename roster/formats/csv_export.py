@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from roster.formats.lexicon import Lexicons
 from roster.formats.numbers import from_number
+from roster.formats.text_export import UNITS
 from roster.rules.appraisal import appraise
 from roster.rules.troop import ROLE_NAMES, Primate, Troop, Unit, carried
 from rulebooks.catalogue import Rulebook
@@ -91,7 +92,7 @@ def _cells(unit: Unit, words: Lexicons) -> Row:
     row = {"Name": unit.name, "Weapon 1": NO_WEAPON}
     if isinstance(unit, Primate):
         row |= {
-            "Species": spell("species", unit.species),
+            "Species": words.of(*UNITS).spell("species", unit.species),
             "Role": ROLE_NAMES[unit.role],
             "Fireteam": "" if unit.fireteam is None else str(unit.fireteam),
             "Armor": spell("armor", *unit.armor),

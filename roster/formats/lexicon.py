@@ -22,10 +22,12 @@ NOUNS = {
 
 # Names that the text list and the spreadsheet would take for their own punctuation or words.
 _UNSAFE = re.compile(
-    r"""[,;:+|"“”„()\[\]]|^\W|^\d|^(spare|unarmed|none|empty|notes?|squad|platoon|command|standard|troop|game|budget|rulebook)\b"""
-    r"|\b(co|xo|specialist|sergeant|trooper|fireteam \d+)$",
+    r"""[,;:+|"“”„()\[\]]|^[\W\d_]|\s$"""
+    r"|^(spares?|notes?|squad|platoon|command|standard|troop|game|budget|rulebook)\b"
+    r"|\b(co|xo|specialist|sergeant|sgt\.?|trooper|fireteam\s*\d+|spares?)$|(^|\s)[x×]\s?\d+$",
     re.IGNORECASE,
 )
+_NOTHING = ("", "none", "unarmed", "emptymount")
 _WORDS: dict[str, dict[str, list[str]]] = {
     "role": {role: [name] for role, name in ROLE_NAMES.items()},
     "kind": {"command": ["Command", "Command squad"], "standard": ["Standard", "Standard squad"]},
@@ -45,8 +47,9 @@ class Lexicon:
 
     def __init__(self, book: Rulebook, *sections: str) -> None:
         self.noun = listed((NOUNS.get(section, section) for section in sections), "or")
+        # The last spelling is always safe: it has no space for a count or a role to follow.
         self._spellings = {
-            (section, key): [*names, key, f"{section} {key}"]
+            (section, key): [*names, key, f"{section}/{key}"]
             for section in sections
             for key, names in _names(book, section)
         }
@@ -70,7 +73,7 @@ class Lexicon:
     def spell(self, section: str, key: str) -> str:
         """The most readable spelling that `find` leads back from."""
         spellings = self._spellings[section, key]
-        safe = (s for s in spellings if not _UNSAFE.search(s) or section in _WORDS)
+        safe = (s for s in spellings if section in _WORDS or _is_safe(s))
         return next((s for s in safe if self.find(s) == (section, key)), spellings[-1])
 
 
@@ -83,6 +86,10 @@ class Lexicons:
         if sections not in self._made:
             self._made[sections] = Lexicon(self._book, *sections)
         return self._made[sections]
+
+
+def _is_safe(name: str) -> bool:
+    return squash(name) not in _NOTHING and not _UNSAFE.search(name)
 
 
 def _names(book: Rulebook, section: str) -> Iterator[tuple[str, list[str]]]:

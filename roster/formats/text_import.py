@@ -159,9 +159,9 @@ class _TextReader:
         gear: dict[str, list[Any]] = {}
         for item in re.finditer(r"(?:[^,;(]|\([^)]*\)?)+", text):
             name, _, fittings = item[0].strip().removesuffix(")").partition("(")
-            if not (word := squash(name + fittings)):
+            if not squash(name + fittings):
                 continue
-            if word in (UNARMED, "none", squash(EMPTY_MOUNT)):
+            if not fittings and squash(name) in (UNARMED, "none", squash(EMPTY_MOUNT)):
                 gear.setdefault("weapons", []).extend([None] * has_mounts)
                 continue
             count, name = self.draft.repeated(name.strip())

@@ -1,9 +1,11 @@
 import csv
 import io
+from itertools import product
 
 import pytest
 from hypothesis import example as also
 from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from roster import formats
@@ -19,6 +21,7 @@ from tests.troops import (
     files,
     gun,
     legal_platoon,
+    names,
     platoon,
     primate,
     squad,
@@ -32,6 +35,14 @@ AWKWARD = file(
     budget=100.125,
 )
 TWINS = file(legal_platoon(), legal_platoon())
+ODD_KEYS = [
+    *("2", "x2", "co", "sgt", "trooper", "fireteam1", "fireteam-1", "spare", "spares", "none"),
+    *("unarmed", "empty-mount", "squad", "notes", "total", "species", "odd"),
+]
+_PIECES = [*ODD_KEYS, *" .-_*/×'`=", "  ", "\xa0", "x", "Gun", "Mount", "Fireteam", "(issued)"]
+odd_names = names | st.lists(st.sampled_from(_PIECES), min_size=1, max_size=4).map("".join).filter(
+    str.strip
+)
 
 
 def there_and_back(troop, extension, book=BOOK):
@@ -51,19 +62,41 @@ def test_every_format_keeps_names_notes_gear_and_order(extension, data):
     assert to_file(there_and_back(troop, extension), BOOK) == to_file(troop, BOOK)
 
 
-@pytest.mark.parametrize("extension", FORMATS)
-@pytest.mark.parametrize(
-    "name", ["Helmet", "AP", "2 Guns", 'M1 "Boom", (Mk: II)', "Spare", "Baboon CO"]
-)
-def test_a_rulebooks_awkward_names_survive_too(extension, name):
-    renamed = {
-        section: getattr(BOOK, section) | {key: replace(getattr(BOOK, section)[key], name=name)}
-        for section, key in [("weapons", "smg"), ("ammo", "gas-grenade"), ("species", "lemur")]
-    }
-    book = replace(BOOK, **renamed)
-    lemur = primate("lemur", gun("smg", "gas-grenade", "ap", "gas-grenade"), armor=["helmet"])
-    troop = build(file(platoon(squad(lemur))), book)
+def survives(extension, entries):
+    """A troop with one of everything, where every section has entries of these keys and names."""
+    models = {"species": "baboon", "weapons": "smg", "ammo": "ap", "armor": "helmet"}
+    models |= {"accessories": "bayonet", "vehicles": "buggy", "talents": "ambush"}
+    sections = {}
+    for section, model in models.items():
+        known = getattr(BOOK, section)
+        sections[section] = known | {k: replace(known[model], name=n) for k, n in entries.items()}
+    sections["ammo"] |= {key: replace(sections["ammo"][key], short=None) for key in entries}
+    book, squads = replace(BOOK, **sections), []
+    for key, other in product(entries, repeat=2):
+        guns = [gun(key, other), gun(key, None, key, other, other, accessories=[key])]
+        plain = primate(key, *guns, armor=[key], talents=[key])
+        ranked = plain | {"role": "specialist", "fireteam": 2, "count": 2}
+        squads.append(squad(plain, ranked, vehicles=[{"vehicle": key, "weapons": guns}]))
+    troop = build(file(platoon(*squads)), book)
     assert to_file(there_and_back(troop, extension, book), book) == to_file(troop, book)
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_a_rulebooks_awkward_names_and_keys_survive_too(extension):
+    for name in [
+        *("Helmet", "AP", "2 Guns", 'M1 "Boom", (Mk: II)', "Spare", "Baboon CO", "Pistol x2"),
+        *("Gun ×2", "Spare Parts", "Fireteam 1", "Mount 2", "No-ne", "Old Sgt.", "Buggy"),
+    ]:
+        survives(extension, {"odd": name})
+    for key in ODD_KEYS:
+        survives(extension, {key: key})
+    survives(extension, {"no": "No", "ne": "Ne"})
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+@given(entries=st.dictionaries(st.sampled_from(ODD_KEYS), odd_names, min_size=1, max_size=2))
+def test_so_do_any_others(extension, entries):
+    survives(extension, entries)
 
 
 def rows_of(data):
