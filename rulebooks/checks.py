@@ -1,6 +1,6 @@
 """What must hold across a rulebook's entries for it to be played with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from core.errors import Malformed
 from core.shapes import unknown
@@ -38,7 +38,7 @@ def warnings(book: Rulebook) -> Iterator[str]:
 
 
 def _refunds(book: Rulebook) -> Iterator[Malformed]:
-    bearers: list[tuple[str, Item, list[str | None]]] = [
+    bearers: list[tuple[str, Item, Sequence[str | None]]] = [
         *((f"/species/{key}", s, [s.weapon]) for key, s in book.species.items()),
         *(
             (f"/vehicles/{key}", v, [m.weapon for m in v.mounts])

@@ -105,7 +105,7 @@ class EntryForm(forms.Form):
 
     def clean_family(self) -> str:
         typed = self.cleaned_data["family"].replace("_", " ")
-        family = slugify(typed)
+        family: str = slugify(typed)
         if not family or len(family) < len(slugify(typed, allow_unicode=True)):
             raise forms.ValidationError("Write the family in the letters A to Z, or digits.")
         return family
