@@ -90,8 +90,13 @@ def _what_changed(old: Line | None, new: Line | None) -> str:
         return f"{old.item.name}, now {new.item.name}"
     if old and old.is_issued != new.is_issued:
         return f"{new.item.name}, {'now' if new.is_issued else 'no longer'} included"
-    # The label says why a line is not at its list price.
-    return new.item.name if new.scrap == new.item.cost else new.label
+    if new.scrap == new.item.cost:
+        return new.item.name
+    # A refund or a tripled load: its label says why it is not at the list price.
+    if old and old.item.cost != new.item.cost:
+        listed = f"{number(old.item.cost)} → {number(new.item.cost)} scrap"
+        return f"{new.item.name}: {listed}. {new.label}"
+    return new.label
 
 
 class _Mover:

@@ -48,7 +48,8 @@ def test_a_move_is_shown_first_and_can_be_undone(owner):
         True,
         False,
     )
-    assert "Armor Piercing: 5 → 6 scrap (×3)" in move["repriced"]
+    tripled = "Armor Piercing: 5 → 6 scrap. AP load, tripled for the backpack: 15 → 18 scrap (×1)"
+    assert {tripled, "Helmet, no longer paid for: 1 → 0 scrap (×1)"} <= set(move["repriced"])
     assert move["new_problems"] == ["Every primate needs a weapon."]
     assert "Capuchin (×5) becomes Macaque." in move["gone"]
     assert "High-Explosive (×1) gives way to the standard load." in move["gone"]
