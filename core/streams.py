@@ -51,7 +51,7 @@ class Feed(Protocol):
 
 
 def event(seq: int, data: object) -> bytes:
-    return b"id: %d\ndata: %s\n\n" % (seq, msgspec.json.encode(data))
+    return b"id: %d\ndata: %s\n\n" % (seq, msgspec.json.encode(data, enc_hook=str.__str__))
 
 
 def stream_response(listener: Listener, opening: bytes = b"") -> HttpResponse:

@@ -1,11 +1,11 @@
 """What must hold across a rulebook's entries for it to be played with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from core.errors import Malformed
 from core.shapes import unknown
-from core.words import listed
-from rulebooks.catalogue import SIZE_NAMES, Rulebook
+from core.words import listed, nearest, number
+from rulebooks.catalogue import NO_SPECIAL_AMMO, SIZE_NAMES, Item, Rulebook, scrap
 from rulebooks.sections import SECTIONS
 
 MOST_ENTRIES = 100
@@ -17,8 +17,47 @@ def faults(book: Rulebook) -> Iterator[Malformed]:
     yield from _orders(book)
 
 
-def chart_faults(book: Rulebook) -> Iterator[Malformed]:
-    """Apart from the rest, because a chart is wrong on the way from one right state to the next."""
+def loose_ends(book: Rulebook) -> Iterator[Malformed]:
+    """Faults that a draft may have, on the way from one right state to the next."""
+    yield from _chart(book)
+    yield from _refunds(book)
+
+
+def warnings(book: Rulebook) -> Iterator[str]:
+    """What is allowed, and likely a slip."""
+    loaded = [(w, book.ammo[w.standard]) for w in book.weapons.values() if w.standard]
+    families = {ammo.family for _, ammo in loaded}
+    takers = {ammo.family for w, ammo in loaded if set(w.features).isdisjoint(NO_SPECIAL_AMMO)}
+    standards = {weapon.standard for weapon, _ in loaded}
+    for key, ammo in book.ammo.items():
+        if ammo.family not in families:
+            hint = f" Did you mean “{near}”?" if (near := nearest(ammo.family, families)) else ""
+            yield f"{ammo.name} fits no weapon: none takes the family “{ammo.family}”.{hint}"
+        elif ammo.family not in takers and key not in standards:
+            yield f"{ammo.name} fits no weapon: those of its family take only their own ammo."
+
+
+def _refunds(book: Rulebook) -> Iterator[Malformed]:
+    bearers: list[tuple[str, Item, Sequence[str | None]]] = [
+        *((f"/species/{key}", s, [s.weapon]) for key, s in book.species.items()),
+        *(
+            (f"/vehicles/{key}", v, [m.weapon for m in v.mounts])
+            for key, v in book.vehicles.items()
+        ),
+    ]
+    for path, bearer, defaults in bearers:
+        guns = [book.weapons[key] for key in defaults if key in book.weapons]
+        refund = scrap(sum(gun.cost for gun in guns) * book.troop.resale)
+        if refund > scrap(bearer.cost):
+            message = (
+                f"{bearer.name} costs {number(bearer.cost)} scrap, but giving up its "
+                f"{listed(gun.name for gun in guns)} returns {number(refund)}. "
+                "Raise its price, which includes its default weapons."
+            )
+            yield Malformed(message, path=f"{path}/cost")
+
+
+def _chart(book: Rulebook) -> Iterator[Malformed]:
     for roll in range(1, 7):
         names = [injury.name for injury in book.injuries.values() if roll in injury.rolls]
         if len(names) != 1:
@@ -58,7 +97,8 @@ def _references(book: Rulebook) -> Iterator[Malformed]:
 def _orders(book: Rulebook) -> Iterator[Malformed]:
     troop, rolls, ranges = book.troop, book.rolls, book.ranges
     for path, figures, message in (
-        ("/troop/squad_size", (1, *troop.squad_size), "A squad's fewest is from 1 to its most."),
+        ("/troop/squad_size", (1, troop.squad_size[0]), "A squad needs at least 1 primate."),
+        ("/troop/squad_size", troop.squad_size, "The fewest primates can't be more than the most."),
         ("/troop/fireteams", troop.fireteams, "The fewest fireteams can't be more than the most."),
         ("/rolls/pin_from", (rolls.pin_from, rolls.hit_from), "A pin can't need more than a hit."),
         (

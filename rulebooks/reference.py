@@ -9,12 +9,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from core.words import counted, listed, signed
+from core.words import counted, listed, number, signed
 from rulebooks import glossary, wording
 from rulebooks.catalogue import Injury, Item, Rulebook
 from rulebooks.differences import in_words
 from rulebooks.sections import SECTIONS
-from rulebooks.starter import starter
+from rulebooks.starter import house_figures
 
 _FIGURE = re.compile(r"\{(\w+)\.(\w+)\}")
 
@@ -73,18 +73,17 @@ def _with_figures(standing: str, text: str, book: Rulebook) -> Passage:
 
     def figure(match: re.Match[str]) -> str:
         section, field = match.groups()
-        value, usual = (getattr(getattr(rules, section), field) for rules in (book, starter()))
-        if standing != "house" and value != usual:
-            house.append(field.replace("_", " "))
-        return in_words(value).replace(" to ", " by " if field == "board" else " to ")
+        if standing != "house":
+            house.extend(house_figures(book, section, field))
+        return in_words(getattr(book, section), field, book)
 
     return Passage(standing, _FIGURE.sub(figure, text), house)
 
 
 def _terms(book: Rulebook) -> Iterator[Article]:
     for effect in glossary.EFFECTS:
-        told, usual = glossary.effect_text(effect, book), glossary.effect_text(effect, starter())
-        passages = [Passage("published", told.text, ["figure"] * (told.text != usual.text))]
+        told = glossary.effect_text(effect, book)
+        passages = [Passage("published", told.text, told.house)]
         passages += [Passage("ruling", told.ruling)] if told.ruling else []
         yield Article(f"effect-{effect}", "Ammo effects", told.name, passages)
     for key, (name, text) in glossary.TERMS.items():
@@ -96,7 +95,7 @@ def _entries(book: Rulebook) -> Iterator[Article]:
         for key, entry in section.of(book).items():
             text, house = stats(section.key, entry, book), []
             if isinstance(entry, Item):
-                text, house = wording.line(f"{in_words(entry.cost)} scrap", text), entry.house
+                text, house = wording.line(f"{number(entry.cost)} scrap", text), entry.house
             passage = Passage(entry.source, text, house)
             yield Article(f"{section.key}-{key}", section.title, entry.name, [passage])
 
@@ -120,7 +119,7 @@ _STATS: dict[str, Callable[[Any, Rulebook], str]] = {
         ammo.family.capitalize(), wording.ammo_stats(ammo, book)
     ),
     "armor": lambda armor, book: wording.armor_stats(armor),
-    "accessories": lambda accessory, book: wording.accessory_stats(accessory),
+    "accessories": wording.accessory_stats,
     "vehicles": lambda vehicle, book: wording.line(
         wording.vehicle_stats(vehicle, book), counted(len(vehicle.mounts), "mount")
     ),

@@ -20,7 +20,7 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _PRICE = re.compile(
-    r"\[\s*(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
+    r"\[\s*([-−]?)(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
     re.IGNORECASE,
 )
 # A name may hold quotation marks and colons, so it runs to the last mark that the gear follows.
@@ -97,7 +97,7 @@ class _TextReader:
             draft.describe(name=name)
             if price := _PRICE.search(value):
                 with suppress(ValueError):
-                    draft.stated_cost = to_number(price[1])
+                    draft.stated_cost = to_number(price[2]) * (-1 if price[1] else 1)
         elif kind == "budget":
             draft.describe(budget=draft.number(value))
         elif kind in ("note", "notes"):
@@ -159,9 +159,9 @@ class _TextReader:
         gear: dict[str, list[Any]] = {}
         for item in re.finditer(r"(?:[^,;(]|\([^)]*\)?)+", text):
             name, _, fittings = item[0].strip().removesuffix(")").partition("(")
-            if not (word := squash(name + fittings)):
+            if not squash(name + fittings):
                 continue
-            if word in (UNARMED, "none", squash(EMPTY_MOUNT)):
+            if not fittings and squash(name) in (UNARMED, "none", squash(EMPTY_MOUNT)):
                 gear.setdefault("weapons", []).extend([None] * has_mounts)
                 continue
             count, name = self.draft.repeated(name.strip())

@@ -143,12 +143,18 @@ class Printout:
         )
         yield "Weapons", [_entry(item, weapon_stats(item, book)) for item in weapons]
         yield "Ammo", [_entry(item, ammo_stats(item, book)) for item in ammo]
-        yield "Ammo effects", [Entry(e.name, e.text, ruling=e.ruling) for e in effects.values()]
+        yield (
+            "Ammo effects",
+            [
+                Entry(e.name, e.text, ruling=e.ruling, house=tuple(e.house))
+                for e in effects.values()
+            ],
+        )
         yield (
             "Gear and talents",
             [
                 *(_entry(item, armor_stats(item)) for item in armor),
-                *(_entry(item, accessory_stats(item)) for item in accessories),
+                *(_entry(item, accessory_stats(item, book)) for item in accessories),
                 *(_entry(item, talent_stats(item)) for item in talents),
             ],
         )

@@ -6,15 +6,16 @@ from rulebooks.forms import EntryForm
 from rulebooks.models import Draft
 from rulebooks.sections import SECTIONS
 from rulebooks.starter import starter_id
+from rulebooks.wording import accessory_stats
 from tests.cast import refusal
-from tests.rulebooks.club import BONOBO, GLOW
+from tests.rulebooks.club import BONOBO, GLOW, club_file, upload
 from tests.troops import BOOK
 
 
 class Editor:
-    def __init__(self, person):
+    def __init__(self, person, version=None):
         self.person = person
-        self.draft = person.make(f"rulebooks/{starter_id()}/fork/", {"name": "Club"})
+        self.draft = person.make(f"rulebooks/{version or starter_id()}/fork/", {"name": "Club"})
         self.path = f"rulebooks/drafts/{self.draft['id']}/"
 
     def send(self, type, section=None, key=None, **fields):
@@ -160,3 +161,77 @@ def test_a_discarded_draft_can_be_restored(editor, owner):
         owner.patch(editor.path, discarded=discarded)
         counts.append(len(owner.get("rulebooks/drafts/").json()["results"]))
     assert counts == [0, 1]
+
+
+def test_only_the_backpack_is_said_to_feed_its_weapon_and_it_can_be_put_back(editor, owner):
+    editor.send("remove", "accessories", "backpack")
+    editor.publish()
+    for form in ({"name": "Backpack"}, {"name": "Belt", "size": 2, "is_backpack": "on"}):
+        form |= {"cost": 1, "source": "house"}
+        owner.browser.post(f"{editor.draft['page']}accessories/", form)
+    book = Draft.objects.get().book
+    told = {key: "Never runs" in accessory_stats(a, book) for key, a in book.accessories.items()}
+    assert told == {"bayonet": False, "backpack-2": False, "backpack": True}
+
+
+def test_after_the_last_edition_a_rulebook_needs_a_new_name(owner):
+    editor = Editor(owner, upload(owner, club_file() | {"edition": 1_000_000}).json()["id"])
+    editor.send("remove", "ammo", "glow")
+    assert refusal(editor.publish()) == (409, "last-edition")
+    editor.send("rename", name="New Club")
+    editor.publish()
+    editions = [book["edition"] for book in owner.get("rulebooks/").json()["results"]]
+    assert editions == [1, 1, 1_000_000]
+
+
+def test_a_refund_may_exceed_a_price_in_a_draft_but_not_when_published(editor, owner):
+    gun = club_file()["weapons"]["machinegun"]
+    editor.send("set", "weapons", "machinegun", value=gun | {"cost": 60})
+    (problem,) = owner.get(editor.path).json()["problems"]
+    assert problem.startswith("Gorilla costs 24 scrap, but giving up its Machinegun returns 30.")
+    assert refusal(editor.publish()) == (409, "refund")
+    editor.send("set", "weapons", "machinegun", value=gun | {"cost": 48})
+    assert editor.publish().status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("family", "warning"),
+    [("balistic", "Did you mean “ballistic”?"), ("shell", "only their own ammo"), ("grenade", "")],
+)
+def test_a_draft_warns_of_ammo_that_fits_no_weapon(editor, owner, family, warning):
+    warnings = editor.send("set", "ammo", "glow", value=GLOW | {"family": family}).json()[
+        "warnings"
+    ]
+    assert len(warnings) == bool(warning)
+    assert warning in owner.browser.get(editor.draft["page"]).text
+    assert editor.publish().status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("section", "key", "change", "detail"),
+    [
+        (
+            "vehicles",
+            "apc",
+            {"mounts": [{"size": 4, "weapon": "machinegun", "loads": 3}]},
+            "Mounts: Large (Machinegun, 1 load) → Large (Machinegun, 3 loads)",
+        ),
+        ("species", "lemur", {"weapon": "pistol"}, "Default weapon: Submachine Gun → Pistol"),
+        ("species", "lemur", {"size": 3}, "Size: Small → Medium"),
+        ("species", "lemur", {"house": []}, "Still house stand-ins: Default weapon → none"),
+        ("weapons", "smg", {"standard": None}, "Standard ammo: Full Metal Jacket → none"),
+        ("weapons", "smg", {"features": ["one-shot"]}, "Features: none → One-Shot"),
+        ("ammo", "hp", {"effects": ["burning-wounds"]}, "Effects: Wounding → Burning wounds"),
+        ("battle", None, {"board": [36, 48]}, "Squares on the board: 48 by 72 → 36 by 48"),
+    ],
+)
+def test_a_change_is_told_in_a_players_words(editor, section, key, change, detail):
+    old = club_file()[section][key] if key else club_file()[section]
+    (told,) = editor.send("set", section, key, value=old | change).json()["changes"]
+    assert told["details"] == [detail]
+
+
+@pytest.mark.parametrize("family", ["Пули", "Пули 9", "?"])
+def test_a_family_that_cannot_be_a_key_is_told_which_letters_can(editor, owner, family):
+    form = {"name": "Glow", "cost": 2, "family": family, "source": "house"}
+    assert "letters A to Z" in owner.browser.post(f"{editor.draft['page']}ammo/", form).text
