@@ -1,7 +1,11 @@
+import logging
 import os
+import socket
 import threading
+import time
 
 import pytest
+import uvicorn
 from django.db import connections
 from hypothesis import HealthCheck, settings
 
@@ -54,3 +58,25 @@ def at_once(transactional_db):
         return results
 
     return run
+
+
+@pytest.fixture(scope="session")
+def server(django_db_setup):
+    listener = socket.create_server(("127.0.0.1", 0))
+    config = uvicorn.Config("config.asgi:application", lifespan="off", log_level="warning")
+    running = uvicorn.Server(config)
+    thread = threading.Thread(target=running.run, args=[[listener]])
+    thread.start()
+    while thread.is_alive() and not running.started:
+        time.sleep(0.01)
+    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    running.should_exit = True
+    thread.join()
+
+
+@pytest.fixture
+def site(server, transactional_db, caplog):
+    """The address of the real application. An error that it logs fails the test."""
+    yield server
+    logged = caplog.get_records("call")
+    assert [record.getMessage() for record in logged if record.levelno >= logging.ERROR] == []

@@ -45,6 +45,7 @@ class AmmoTally(Struct):
     @property
     def feats(self) -> list[str]:
         counts = {
+            "shot" if self.shots == 1 else "shots": self.shots,
             "killed": self.killed,
             "wounded": self.wounded,
             "died of wounds": self.died_later,

@@ -4,6 +4,8 @@ import pytest
 
 from battles.engine import Table, decide, evolve
 from battles.games import MONKEYS
+from battles.log import text_of
+from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.firing import Attack
 from battles.monkeys.rules.muster import deploy
 from battles.monkeys.rules.plan import plan_attack
@@ -37,6 +39,30 @@ class Game:
             self.state = evolve(self.state, [deployed])
         if start:
             self.do("start_turn", platoon="a1")
+
+    @classmethod
+    def on_map(cls, red=None, blue=None, start=True, **squares):
+        """Each keyword is a squad whose members stand in a row from that square rightwards."""
+        game = cls(red, blue, start=False)
+        game.do("set_table", map=True)
+        for squad_id, square in squares.items():
+            game.do("place", to=game.row(squad_id, *square))
+        if start:
+            game.do("start_turn", platoon="a1")
+        return game
+
+    def row(self, squad_id, x, y):
+        return {unit.id: [x + index, y] for index, unit in enumerate(self[squad_id].units)}
+
+    def paint(self, terrain, xs, ys):
+        self.do("paint", terrain=terrain, squares=[[x, y] for x in xs for y in ys])
+
+    def told(self):
+        """The last entry, as the log has it."""
+        return " ".join(text_of(self.log[-1], "a", self.state, MONKEYS, self.book, {}))
+
+    def statuses(self, squad_id):
+        return [condition_of(unit) for unit in self[squad_id].units]
 
     def __getitem__(self, id):
         return self.state.pieces[id]

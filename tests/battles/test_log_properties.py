@@ -2,7 +2,6 @@
 
 import random
 from contextlib import suppress
-from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -11,57 +10,10 @@ from hypothesis import strategies as st
 from battles import log, starting, writer
 from battles.access import battle_to_watch
 from battles.engine import Redo, Undo, replay
-from battles.monkeys.rules.conditions import Condition
 from battles.monkeys.rules.integrity import check
 from core.errors import Problem
 from core.shapes import parse
-
-
-def monkeys_move(state, pick):
-    if state.active is None:
-        return {"type": "start_turn"}
-    squad = pick.choice(state.pieces[state.active].squads)
-    weapons = [weapon for unit in squad.units for weapon in unit.weapons]
-    weapon = pick.choice([w for w in weapons if w.empty or w.spares] or weapons)
-    enemy = pick.choice([s for s in state.squads if s.platoon != state.active])
-    aim = {
-        "weapons": [w.id for w in pick.sample(weapons, pick.choice([1, 1, 3]))],
-        "target": pick.choice([enemy, *enemy.vehicles]).id,
-        "cover": pick.random() < 0.5,
-    }
-    victim, condition = pick.choice(enemy.primates).id, pick.choice(get_args(Condition))
-    return pick.choice(
-        [
-            {"type": "attack", **aim},
-            {"type": "attack", **aim, "dice": {"ammo": 1, "effect": [2]}},
-            {"type": "record_attack", **aim, "outcomes": {victim: "wia"}},
-            {"type": "smoke", "weapon": "a1s1p3w1", "squads": [enemy.id]},
-            {"type": "mark_empty", "weapon": weapon.id},
-            {"type": "reload", "weapon": weapon.id, "spare": pick.choice([None, *weapon.spares])},
-            {
-                "type": "reload",
-                "weapon": weapon.id,
-                "spare": pick.choice(["inc", "trc", "missile"]),
-            },
-            {"type": "set_condition", "unit": victim, "condition": condition},
-            {"type": "move", "squad": squad.id},
-            {"type": "end_turn", "start_next": pick.random() < 0.5},
-        ]
-    ) | {"confirm": pick.random() < 0.7}
-
-
-def elite_move(state, pick):
-    hero = pick.choice(state.heroes).id
-    weapon = pick.choice([w.id for h in state.heroes for w in h.weapons] or ["none"])
-    return pick.choice(
-        [
-            *[{"type": "activate", "weapon": weapon}] * 8,
-            {"type": "equip", "hero": hero, "name": "Gun", "basic": pick.random() < 0.2},
-            {"type": "search", "hero": hero, "at_crate": pick.random() < 0.7},
-            {"type": "hand_over", "weapon": weapon, "hero": hero},
-            {"type": "discard", "weapon": weapon},
-        ]
-    )
+from tests.battles.moves import elite_move, monkeys_move
 
 
 def spares_are_accounted_for(sitting, opening, records):
@@ -85,9 +37,14 @@ def tokens_are_in_range(sitting, opening, records):
             monkeys_move,
             spares_are_accounted_for,
         ),
+        (
+            starting.NewMonkeysBattle(["red-fangs", "canopy-guard"], map=True),
+            monkeys_move,
+            spares_are_accounted_for,
+        ),
         (starting.NewEliteGame(["Ana", "Bo"]), elite_move, tokens_are_in_range),
     ],
-    ids=["monkeys", "elite"],
+    ids=["monkeys", "map", "elite"],
 )
 @settings(max_examples=settings().max_examples // 4)
 @given(seed=st.integers())

@@ -69,7 +69,15 @@ def test_a_stranger_finds_nothing_of_a_private_battle(battle, stranger):
     path = f"battles/{battle['id']}/"
     responses = [
         stranger.get(path),
-        stranger.get(f"{path}log/"),
+        *(
+            stranger.get(path + route)
+            for route in ("log/", "stream/", "report/", "states/0/", "export/json")
+        ),
+        *(
+            stranger.browser.get(battle["page"] + page)
+            for page in ("updates/", "screen/", "report/", "replay/", "export/json")
+        ),
+        stranger.post(f"{path}measure/", {}),
         stranger.patch(path, visibility="public"),
         stranger.post(f"{path}preview/", {}),
         stranger.command(battle, "start_turn"),
@@ -112,3 +120,46 @@ def test_an_opponent_cannot_take_both_sides_and_the_maker_can_free_a_seat(battle
 def test_a_player_can_leave(battle, member):
     assert member.browser.post(f"{battle['page']}leave/", {"seat": "b"}).url == "/battles/"
     assert member.get("battles/").json()["results"] == []
+
+
+def test_a_seat_code_gets_that_seat_back_and_no_other(battle, owner, member):
+    code, other_device = battle["seats"][1]["code"], Person()
+    assert [seat["code"] for seat in owner.get(f"battles/{battle['id']}/").json()["seats"]] == [
+        None
+    ] * 2
+    assert code[:4] not in owner.browser.get(f"{battle['page']}?invite=1").text
+    assert 'value="Kim"' in other_device.browser.get(f"/join/?code={code}").text
+    back = other_device.make("battles/join/", {"code": code.lower(), "name": "Kim"})
+    assert [seat["yours"] for seat in back["seats"]] == [False, True]
+    assert refusal(join(other_device, battle, "a")) == (409, "seat-taken")
+    owner.post(f"battles/{battle['id']}/leave/", {"seat": "b"})
+    assert refusal(Person().post("battles/join/", {"code": code})) == (404, "not-found")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"type": "place", "to": {"b1s1p1": [1, 1]}},
+        {"type": "move", "squad": "b1s1"},
+        {"type": "embark", "vehicle": "b1s4v1", "primates": ["b1s4p1"]},
+        {"type": "morale", "squad": "b1s2", "outcome": "routed"},
+        {"type": "set_condition", "unit": "b1s1p1", "condition": "kia"},
+        {"type": "set_weapon", "weapon": "b1s1p1w1", "empty": True},
+        {"type": "set_tracer", "unit": "b1s1p1"},
+        {"type": "set_actions", "squad": "b1s1", "left": 0},
+        {"type": "escape", "squad": "b1s1"},
+        {"type": "concede", "side": "b"},
+        {"type": "roll_injuries", "side": "b", "pile": "ordinary"},
+        {"type": "set_injuries", "unit": "b1s1p1"},
+    ],
+    ids=lambda command: command["type"],
+)
+def test_overruling_never_reaches_into_another_players_side(battle, owner, command):
+    assert refusal(owner.command(battle, overrule=True, **command)) == (403, "forbidden")
+
+
+def test_either_player_can_take_back_a_declared_result_and_the_log_says_who(battle, owner, member):
+    ended = owner.play(battle, "finish", winner="a")
+    assert member.play(battle, "undo", seq=ended["seq"])["status"] == "playing"
+    last = member.get(f"battles/{battle['id']}/log/").json()["results"][-1]
+    assert last["text"][0].startswith("Kim (Canopy Guard) undoes entry 2: Victory for Red Fangs")

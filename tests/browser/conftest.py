@@ -1,10 +1,6 @@
 import os
-import socket
-import threading
-import time
 
 import pytest
-import uvicorn
 from playwright.sync_api import sync_playwright
 
 from tests.browser.device import Device
@@ -22,22 +18,8 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="package")
-def site(django_db_setup):
-    listener = socket.create_server(("127.0.0.1", 0))
-    config = uvicorn.Config("config.asgi:application", lifespan="off", log_level="warning")
-    server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=[[listener]])
-    thread.start()
-    while thread.is_alive() and not server.started:
-        time.sleep(0.01)
-    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-    server.should_exit = True
-    thread.join()
-
-
 @pytest.fixture
-def device(site, chromium, transactional_db):
+def device(site, chromium):
     """Opens a new browser. A script error or a breach of the CSP in it fails the test."""
     devices = []
 

@@ -58,7 +58,6 @@ def test_another_player_joins_a_lobby_by_its_code(device):
     guest.tap("Take the second side")
     guest.shows(".dock", "Next: Red Fangs")
     expect(guest.control("Start turn")).to_have_count(0)
-    host.page.reload()
     host.tap("Start turn")
     host.shows("h1", "Round 1: Red Fangs")
 

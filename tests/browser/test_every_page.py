@@ -30,7 +30,20 @@ def tour(phone):
     yield phone.tap("Attack", phone.card("Spotters"))
     yield phone.tap("Roll")
     yield phone.tap("Carry on")
-    yield phone.tap("Cinder")
+    yield phone.tap("Breakers")
+    yield phone.tap("Test morale")
+    for step in ("Close", "Breakers", "Cinder"):
+        phone.tap(step)
+    yield
+    for step in ("Wounded", "Victory points", "Close", "Players", "Keep it", "Close"):
+        yield phone.tap(step)
+    for step in ("Battle menu", "Call it a draw", "See the report", "Replay"):
+        yield phone.tap(step)
+    phone.visit("/battles/new/")
+    phone.page.get_by_label("Play on a map").check()
+    for step in ("Start the battle", "Scatter terrain", "Battle menu", "Big screen"):
+        yield phone.tap(step)
+    yield phone.visit("/battles/import/")
     yield phone.visit("/battles/")
     phone.visit("/battles/new/elite/")
     phone.type("Hero 1", "Ana")

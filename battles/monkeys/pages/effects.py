@@ -59,12 +59,12 @@ def _tracers(state: MonkeysState) -> Iterator[Timed]:
 def _scenario(state: MonkeysState) -> Iterator[Timed]:
     if state.points:
         held = Counter(point.holder for point in state.points)
-        score = ", ".join(f"{name} {held[side]}" for side, name in state.seats.items())
+        score = listed(f"{name} {held[side]}" for side, name in state.seats.items() if held[side])
         goal = f"hold {len(state.points) // 2 + 1} of {len(state.points)} for a full round to win"
         if state.lead and (turns := turns_to_hold(state, state.lead)) > 0:
             leader = state.seats[state.lead.side]
             goal = f"{leader} wins by holding on for {counted(turns, 'more turn')}"
-        yield Timed("flag", f"Victory points: {score}", goal, "?points=1")
+        yield Timed("flag", f"Victory points: {score or 'none held'}", goal, "?points=1")
     if state.scenario == "ambush":
         fates = Counter(platoon.fate for platoon in state.platoons if platoon.side == DEFENDER)
         score = f"{fates['destroyed']} destroyed, {fates['escaped']} off the board"

@@ -1,0 +1,74 @@
+"""A random command for either game. Many are refused."""
+
+from typing import get_args
+
+from battles.monkeys.rules.conditions import Condition
+from battles.monkeys.rules.terrain import Terrain
+
+
+def monkeys_move(state, pick):
+    if state.status == "finished":
+        pile = pick.choice(["ordinary", "wounding", "burning"])
+        return {"type": "roll_injuries", "side": pick.choice("ab"), "pile": pile}
+    if state.active is None:
+        return {"type": "start_turn"}
+    squad = pick.choice(state.pieces[state.active].squads)
+    weapons = [weapon for unit in squad.units for weapon in unit.weapons]
+    weapon = pick.choice([w for w in weapons if w.empty or w.spares] or weapons)
+    enemy = pick.choice([s for s in state.squads if s.platoon != state.active])
+    aim = {
+        "weapons": [w.id for w in pick.sample(weapons, pick.choice([1, 1, 3]))],
+        "target": pick.choice([enemy, *enemy.vehicles]).id,
+        "cover": pick.random() < 0.5,
+        "in_reach": pick.random() < 0.7,
+    }
+    victim, condition = pick.choice(enemy.primates).id, pick.choice(get_args(Condition))
+    x, y = pick.randrange(36), pick.randrange(72)
+    to = {unit.id: [x + i, y] for i, unit in enumerate(squad.units) if unit.can_act}
+    riders = [primate.id for primate in pick.sample(squad.primates, 2)]
+    return pick.choice(
+        [
+            {"type": "move", "squad": squad.id, "to": to},
+            {"type": "place", "to": to},
+            {"type": "paint", "terrain": pick.choice(get_args(Terrain)), "squares": [[x, y]]},
+            {"type": "embark", "vehicle": "b1s4v1", "primates": riders},
+            {"type": "disembark", "primates": riders[:1]},
+            {"type": "morale", "squad": enemy.id},
+            {"type": "set_condition", "unit": "b1s4v1", "condition": condition},
+            {"type": "hold_point", "point": pick.choice(["v1", "v2"]), "side": pick.choice("ab")},
+            {"type": "add_cloud", "platoon": state.active, "squads": [squad.id]},
+            {"type": "set_actions", "squad": squad.id, "left": pick.randrange(4)},
+            {"type": "set_tracer", "unit": riders[0], "target": enemy.id},
+            pick.choice(
+                [{"type": "escape", "squad": squad.id}, {"type": "lift_cloud", "cloud": "c3"}]
+            ),
+            {"type": "attack", **aim},
+            {"type": "attack", **aim, "dice": {"ammo": 1, "effect": [2]}},
+            {"type": "record_attack", **aim, "outcomes": {victim: "wia"}},
+            {"type": "smoke", "weapon": "a1s1p3w1", "squads": [enemy.id]},
+            {"type": "mark_empty", "weapon": weapon.id},
+            {"type": "reload", "weapon": weapon.id, "spare": pick.choice([None, *weapon.spares])},
+            {
+                "type": "reload",
+                "weapon": weapon.id,
+                "spare": pick.choice(["inc", "trc", "missile"]),
+            },
+            {"type": "set_condition", "unit": victim, "condition": condition},
+            {"type": "move", "squad": squad.id},
+            {"type": "end_turn", "start_next": pick.random() < 0.5},
+        ]
+    ) | {"confirm": pick.random() < 0.7, "overrule": pick.random() < 0.2}
+
+
+def elite_move(state, pick):
+    hero = pick.choice(state.heroes).id
+    weapon = pick.choice([w.id for h in state.heroes for w in h.weapons] or ["none"])
+    return pick.choice(
+        [
+            *[{"type": "activate", "weapon": weapon}] * 8,
+            {"type": "equip", "hero": hero, "name": "Gun", "basic": pick.random() < 0.2},
+            {"type": "search", "hero": hero, "at_crate": pick.random() < 0.7},
+            {"type": "hand_over", "weapon": weapon, "hero": hero},
+            {"type": "discard", "weapon": weapon},
+        ]
+    )
