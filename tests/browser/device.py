@@ -24,6 +24,11 @@ class Device:
     def visit(self, address):
         self.page.goto(address)
 
+    def become(self, person):
+        session = person.browser.cookies["sessionid"].value
+        cookie = {"name": "sessionid", "value": session, "domain": "127.0.0.1", "path": "/"}
+        self.page.context.add_cookies([cookie])
+
     def settle(self):
         self.page.wait_for_load_state()
         expect(self.page.locator("[aria-busy]")).to_have_count(0)

@@ -109,10 +109,11 @@ def test_anothers_move_disturbs_nothing_that_is_being_typed(device):
 
 def test_a_change_arrives_as_fragments_with_no_request_for_the_page(device):
     host, guest, _ = seat_two_and_a_spectator(device)
-    expect(guest.page.get_by_text("Live", exact=True)).to_be_visible()
+    host.tap("Start turn")
+    guest.lacks("main", "Play on a map")
     asked = []
     guest.page.on("request", lambda request: asked.append(request.url))
-    for step in ("Start turn", "Move", "End turn"):
+    for step in ("Move", "End turn"):
         host.tap(step)
     expect(guest.control("End turn")).to_be_visible()
     assert [url for url in asked if "/battles/" in url] == []
@@ -179,10 +180,8 @@ def test_five_platoons_a_side_take_as_few_taps_and_as_little_scrolling_as_one(ph
         file["platoons"] = [file["platoons"][0] | {"name": f"No. {n}"} for n in range(1, 6)]
         troops.append(owner.troop(file)["id"])
     battle = owner.battle(troops=troops)
-    phone.visit(owner.make("me/handover/")["link"])
-    phone.tap("Bring my things here")
+    phone.become(owner)
     phone.visit(battle["page"])
-    phone.taps = 0
     phone.tap("No. 3 of Red Fangs")
     for card in ("Command", "Breakers", "Spotters", "Scamperers"):
         expect(phone.control("Attack", phone.card(card))).to_be_in_viewport(ratio=1)

@@ -79,7 +79,7 @@ def test_build_a_troop_and_play_three_rounds(phone):
     phone.tap("End turn")
     phone.tap("End turn")
     phone.shows("h1", "Round 4")
-    expect(phone.page.locator("#timed")).to_have_count(0)
+    phone.lacks("#timed", "Accuracy")
 
 
 def test_run_an_elite_weapon_dry_and_reload_it(phone):

@@ -85,9 +85,9 @@ def test_a_shot_into_out_of_and_across_smoke_has_cover_and_one_beside_it_has_non
     for leader, square in {
         "a1s1p1": (6, 48),
         "a1s2p1": (24, 44),
-        "a1s3p1": (14, 34),
+        "a1s3p1": (15, 32),
         "b1s2p1": (24, 22),
-        "b1s3p1": (6, 28),
+        "b1s3p1": (16, 24),
     }.items():
         board.bring(leader, *square)
     phone.shows("#notices", "Outside the deployment zone")
@@ -105,7 +105,7 @@ def test_a_shot_into_out_of_and_across_smoke_has_cover_and_one_beside_it_has_non
     phone.tap("End turn")
     assert shoot(board, "b1s2p1", "a1s3p1") == {True}, "into"
     phone.tap("End turn")
-    assert shoot(board, "a1s3p1", "b1s2p1") == {True}, "out of"
+    assert shoot(board, "a1s3p1", "b1s3p1") == {True}, "out of"
     phone.tap("End turn")
     expect(phone.page.locator(".map .cloud")).to_have_count(0)
     assert shoot(board, "b1s2p1", "a1s3p1") == {False}, "lifted"

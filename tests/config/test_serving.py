@@ -9,8 +9,12 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 from urllib.request import Request, urlopen
 
+from django.core.management import call_command
+
+from config.management.commands import serve as command
 from tests.needs import program
 
 ROOT = Path(__file__).parents[2]
@@ -70,6 +74,31 @@ def test_the_manuals_walkthrough_runs_and_its_games_survive_a_restart(tmp_path):
         told = " ".join(line for entry in get(f"{battle}/log")["results"] for line in entry["text"])
     for words in ("Tracers:", "at attack 3", "lays smoke", "cloud lifts", "1 stunned", "a spare"):
         assert words in told
+
+
+def test_ctrl_c_ends_open_streams_and_so_the_server(tmp_path):
+    def ask(path, body, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        return urlopen(Request(f"{site}/api/v1/{path}", body, headers), timeout=60)
+
+    with serving(tmp_path) as site:
+        token = json.load(ask("guests/", b""))["token"]
+        battle = json.load(ask("battles/", b'{"game": "monkeys"}', token))
+        stream = ask(f"battles/{battle['id']}/stream/?after=0", None, token)
+        assert stream.readline() == b"retry: 1000\n"
+    assert stream.read() == b"\n"
+
+
+def test_the_lan_address_is_printed_with_its_qr_code(db, settings, monkeypatch, capsys):
+    settings.ALLOWED_HOSTS, settings.LAN_ADDRESS = [], ""
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(command, "lan_addresses", lambda: ["192.168.1.20"])
+    for name in ("require_free_port", "call_command", "uvicorn", "connections"):
+        monkeypatch.setattr(command, name, Mock())
+    call_command("serve", "--lan")
+    printed = capsys.readouterr().out
+    assert "scan this for http://192.168.1.20:8000/" in printed
+    assert printed.count("█") > 100
 
 
 def test_a_port_in_use_is_a_clear_error(tmp_path):
