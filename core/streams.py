@@ -81,6 +81,8 @@ class Streams:
             self._loop.call_soon_threadsafe(listened_to.woken.set)
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if self._loop is not asyncio.get_running_loop():
+            self._start()
         listener = None
 
         async def hold_open(message: Message) -> None:
@@ -144,8 +146,6 @@ class Streams:
         return bool(answer[0]["status"] == 200)
 
     def _topic(self, name: str) -> Topic:
-        if self._loop is not asyncio.get_running_loop():
-            self._start()
         if name not in self._topics:
             self._topics[name] = topic = Topic()
             topic.task = asyncio.create_task(self._serve(name, topic))

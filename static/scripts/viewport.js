@@ -17,6 +17,7 @@ function view({ x, y, width }) {
   const height = (width * board.height) / board.width;
   const box = [clamp(x, 0, board.width - width), clamp(y, 0, board.height - height), width, height];
   map().setAttribute("viewBox", box.join(" "));
+  map().style.setProperty("--shown", width / board.width);
 }
 
 export function zoom(factor, around) {

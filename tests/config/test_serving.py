@@ -44,6 +44,10 @@ def serving(data):
             yield site
         finally:
             server.send_signal(signal.SIGINT)
+            try:
+                server.wait(60)
+            finally:
+                server.kill()
 
 
 def test_the_manuals_walkthrough_runs_and_its_games_survive_a_restart(tmp_path):

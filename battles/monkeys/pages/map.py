@@ -13,6 +13,8 @@ from battles.parts import Part, Viewer
 from roster.rules.troop import LEADERS
 
 TEMPLATE = "battles/monkeys/parts/map.html#"
+FEW_PLATOONS = 4
+"""With more, only the squads whose turn it is are named, or the names would hide the pieces."""
 
 
 class Ground(Struct):
@@ -44,6 +46,7 @@ class Tokens(Struct):
 
     id: str
     name: str
+    platoon: str
     side: str
     command: str
     is_eager: bool
@@ -77,12 +80,22 @@ def _tokens(squad: SquadState, state: MonkeysState, viewer: Viewer) -> Part:
     shown = (u for u in squad.units if not u.aboard and (u.is_standing or u.status == "wrecked"))
     tokens = [token(unit, *unit.at) for unit in shown if unit.at]
     label = None
-    if live := [token for token in tokens if "wrecked" not in token.look]:
+    is_in_focus = len(state.platoons) <= FEW_PLATOONS or squad.platoon == state.active
+    if is_in_focus and (live := [token for token in tokens if "wrecked" not in token.look]):
         anchor = next((token for token in live if "leader" in token.look), live[0])
         near = [t.y for t in live if abs(t.x - anchor.x) < 4 and abs(t.y - anchor.y) < 4]
         label = (anchor.x + 0.5, min(near) - 0.3 if min(near) > 1 else max(near) + 2.2)
     is_own = side in viewer.seats and state.status == "playing"
     command = "move" if may_order(squad, state, viewer) else "place" if is_own else ""
     is_eager = command == "move" or (is_own and state.is_deploying)
-    model = Tokens(squad.id, squad.name, side, command, is_eager, tokens, label)
+    model = Tokens(
+        squad.id,
+        squad.name,
+        state.platoon_of(squad).name * (len(state.platoons) > 2),
+        side,
+        command,
+        is_eager,
+        tokens,
+        label,
+    )
     return Part(f"tokens-{squad.id}", f"{TEMPLATE}tokens", model, "svg")

@@ -101,9 +101,10 @@ def _head(
     note = "" if up else f"{state.seats[side]} goes next."
     if len(viewer.seats) == 1:
         note = "Your turn." if side in viewer.seats else f"Waiting for {state.seats[side]}."
+    later = [platoon.id for platoon in state.platoons if platoon.id not in state.order]
     order = [
         (p.name, p.side, "now" if p is up else "done" if p.id in state.started else "later")
-        for p in map(state.pieces.__getitem__, state.order)
+        for p in map(state.pieces.__getitem__, state.order + later)
     ]
     return Head(state.title, heading, side, note, order if len(state.platoons) > 2 else [])
 

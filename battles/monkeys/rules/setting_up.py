@@ -88,7 +88,7 @@ def _centers(grid: Grid, rows: range, count: int) -> Iterator[Square]:
     ranks = max(1, ceil(count / max(1, grid.width // SQUAD_FRONTAGE)))
     abreast = ceil(count / ranks)
     for index in range(count):
-        rank, place = divmod(index, abreast)
+        place, rank = divmod(index, ranks)
         yield (
             (2 * place + 1) * grid.width // (2 * abreast),
             rows[(2 * rank + 1) * len(rows) // (2 * ranks)],
