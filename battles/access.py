@@ -50,8 +50,8 @@ class Sitting:
 
     @cached_property
     def seats(self) -> list[str]:
-        taken, own = {player.seat for player in self.players}, self.own_seats
-        return [s for s in self.state.seats if s in own or (self.is_maker and s not in taken)]
+        playable = self.own_seats + self.free_seats * self.is_maker
+        return [seat for seat in self.state.seats if seat in playable]
 
     def of(self, user_id: str | None) -> "Sitting":
         """Another person's, with nothing read twice."""
@@ -64,6 +64,10 @@ class Sitting:
         """Each seat's id and name, and those who have taken it."""
         seats = self.state.seats.items()
         return [(id, name, [p for p in self.players if p.seat == id]) for id, name in seats]
+
+    @property
+    def free_seats(self) -> list[str]:
+        return [id for id, _, players in self.seating if not players]
 
     def require_seat(self, seat: str | None) -> str:
         """The seat to act for: this one, or with None any of this person's."""

@@ -13,13 +13,14 @@ from rest_framework.views import APIView
 from accounts.authentication import caller
 from battles import feeds, files, log, records, seats, starting, undo, writer
 from battles.access import Sitting, battle_to_manage, battle_to_play, battle_to_watch, battles_of
+from battles.elite.summary import Summary
 from battles.games import GAMES, MONKEYS
 from battles.models import Battle
 from battles.monkeys.report import Report
 from battles.monkeys.rules.muster import warnings
 from battles.monkeys.rules.scenario import Verdict, verdict
 from battles.starting import BattlePatch
-from core import rest
+from core import moments, rest
 from core.errors import NotFound
 from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, any_of, operation, schema_of
 from core.transfers import uploaded
@@ -101,6 +102,20 @@ def detail(sitting: Sitting) -> BattleDetail:
         warnings=warnings(state) if battle.game is MONKEYS else [],
         state=state,
     )
+
+
+class ServerTime(Struct):
+    now: int
+
+
+class TimeView(APIView):
+    authentication_classes = []
+    permission_classes = []
+
+    @operation("get_time", answers=ServerTime)
+    def get(self, request: Request) -> Response:
+        """In milliseconds since 1970. A clock's `since` is by this time, not the client's own."""
+        return Response(ServerTime(moments.now()))
 
 
 class BattlesView(APIView):
@@ -229,7 +244,7 @@ class BattleImportView(APIView):
 class ReportView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
-    @operation("get_report", answers=Report)
+    @operation("get_report", answers={"application/json": any_of(Report, Summary)})
     def get(self, request: Request, id: str) -> Response:
         """At any time, for the battle so far."""
         return Response(records.report_of(battle_to_watch(request.user, id)))

@@ -98,6 +98,8 @@ class Table:
     seq: int
     book: Rulebook
     die: Callable[[], int]
+    now: int = 0
+    """In milliseconds since 1970."""
     rolls: list[int] = field(default_factory=list)
 
     def roll(self, typed: int | None = None) -> int:
@@ -137,9 +139,13 @@ class Command(Order, kw_only=True):
 
 
 class Undo(Order, tag="undo"):
-    """Takes back one command, unless a later one would then come out differently."""
+    """Takes back one command, unless a later one would then come out differently.
+
+    With `seat` and no `seq`, it is the caller's latest for that seat alone.
+    """
 
     seq: int | None = None
+    seat: Reference | None = None
 
 
 class Redo(Order, tag="redo"):
@@ -156,6 +162,7 @@ class Record(Struct):
     command: Command | None = None
     rolls: list[int] = []
     undone: bool = False
+    time: int = 0
 
 
 def decide(state: State, command: Command, table: Table) -> Record:
@@ -163,7 +170,7 @@ def decide(state: State, command: Command, table: Table) -> Record:
         raise Refusal(*_WRONG_TIME[state.status])
     events = list(command.decide(state, table))
     kept = replace(command, expected_seq=None, expected_turn=None)
-    return Record(table.seq, events, kept, table.rolls)
+    return Record(table.seq, events, kept, table.rolls, time=table.now)
 
 
 def require_fresh(state: State, seq: int, order: Order) -> None:
@@ -199,7 +206,7 @@ def revise(state: S, records: Sequence[Record], seq: int, book: Rulebook) -> S:
             if record.seq == seq:
                 raise Refusal("log-conflict", f"Entry {seq} would no longer come out the same.")
             message = f"Entry {record.seq} would then come out differently. Undo that one first."
-            raise Refusal("log-conflict", message)
+            raise Refusal("log-conflict", message, entry=record.seq)
         for event in record.events:
             event.apply(state)
     return state
@@ -210,7 +217,7 @@ def _comes_out_the_same(state: State, record: Record, book: Rulebook) -> bool:
         return True
     rolls = iter(record.rolls)
     # A roll past the recorded ones shows up as a difference, whatever its face.
-    table = Table(record.seq, book, lambda: next(rolls, 1))
+    table = Table(record.seq, book, lambda: next(rolls, 1), record.time)
     try:
         again = decide(state, record.command, table)
     except Problem:

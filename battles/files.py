@@ -19,6 +19,7 @@ from battles.models import Battle, Entry, to_json
 from core import json_files
 from core.errors import Malformed, Problem
 from core.files import to_text
+from core.moments import to_milliseconds
 from core.shapes import Reference, Shape, parse, unknown
 from rulebooks import files as rulebook_files
 from rulebooks import writer as rulebook_writer
@@ -58,9 +59,12 @@ def write(sitting: Sitting) -> bytes:
     battle, lines = sitting.battle, []
     for entry in log.entries_of(sitting).order_by("seq"):
         record = entry.record(battle.game)
-        time = entry.created.replace(microsecond=0)
         lines.append(
-            to_json(SavedEntry(time, list(record.events), entry.seat, record.command, record.rolls))
+            to_json(
+                SavedEntry(
+                    entry.created, list(record.events), entry.seat, record.command, record.rolls
+                )
+            )
         )
     entries, book = ",\n".join(lines), to_json(as_published(battle.rulebook_id))
     head = f'"format":1,"game":"{battle.game_key}"'
@@ -96,7 +100,7 @@ def restore(maker: User, saved: SavedBattle) -> Sitting:
     rows = []
     for record, entry in zip(saved.records, saved.entries, strict=True):
         rows.append(row := writer.entry_for(battle, entry.seat, maker.pk, record))
-        row.created, row.undone_by = entry.time, saved.undone_by.get(record.seq)
+        row.undone_by = saved.undone_by.get(record.seq)
     rows[0].checkpoint = to_json(saved.opening)
     Entry.objects.bulk_create(rows)
     return Sitting(battle, maker.pk)
@@ -105,11 +109,13 @@ def restore(maker: User, saved: SavedBattle) -> Sitting:
 def _record(seq: int, entry: SavedEntry, game: Game) -> Record:
     events = parse(entry.events, list[game.events], at=f"/entries/{seq}/events")  # type: ignore[name-defined]
     command = entry.command and parse(entry.command, game.commands, at=f"/entries/{seq}/command")
+    if not 2000 < entry.time.year < 3000:
+        raise Malformed(f"Entry {seq} has a time that can't be.", path=f"/entries/{seq}/time")
     is_set_up = seq == 0 or all(isinstance(e, game.joining_events | LogEvent) for e in events)
     if not ((seq and isinstance(command, Command)) if command else is_set_up):
         message = f"Entry {seq} lacks its command, or has one that it can't."
         raise Malformed(message, path=f"/entries/{seq}/command")
-    return Record(seq, events, command or None, entry.rolls)
+    return Record(seq, events, command or None, entry.rolls, time=to_milliseconds(entry.time))
 
 
 def _mark_undone(records: list[Record]) -> dict[int, int]:

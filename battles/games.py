@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from battles.elite import narration as elite_narration
-from battles.elite.rules import EliteCommand, EliteEvent, EliteState
-from battles.elite.rules import check as check_elite
+from battles.elite.rules import integrity as elite_integrity
+from battles.elite.rules.commands import EliteCommand
+from battles.elite.rules.events import EliteEvent
+from battles.elite.rules.state import EliteState
 from battles.engine import Event, LogEvent, Redo, State, Undo
 from battles.monkeys import narration as monkeys_narration
-from battles.monkeys.rules import integrity
+from battles.monkeys.rules import integrity as monkeys_integrity
 from battles.monkeys.rules.commands import MonkeysCommand
 from battles.monkeys.rules.events import MonkeysEvent
 from battles.monkeys.rules.events.field import Placed
@@ -39,7 +41,7 @@ MONKEYS = Game(
     commands=MonkeysCommand | Undo | Redo,
     events=MonkeysEvent | LogEvent,
     joining_events=Deployed | Placed,
-    check=integrity.check,
+    check=monkeys_integrity.check,
     narrate=monkeys_narration.narrate,
     one_seat_each=True,
 )
@@ -50,7 +52,7 @@ ELITE = Game(
     commands=EliteCommand | Undo | Redo,
     events=EliteEvent | LogEvent,
     joining_events=LogEvent,
-    check=check_elite,
+    check=elite_integrity.check,
     narrate=elite_narration.narrate,
     one_seat_each=False,
 )

@@ -49,6 +49,15 @@ class Grid(Struct):
             raise Malformed(f"{list(square)} is off the board, which is {size}.", path=path)
         return square
 
+    def require_made_of(self, letters: str) -> None:
+        sides = {len(self.rows), *map(len, self.rows)}
+        is_board = (
+            len(set(map(len, self.rows))) == 1
+            and 0 < min(sides) <= max(sides) <= MOST_SQUARES_A_SIDE
+        )
+        if not is_board or not set("".join(self.rows)) <= set(letters):
+            raise Malformed("Its map is not a board of known terrain.")
+
     def paint(self, squares: list[Square], letter: str) -> None:
         for x, y in squares:
             self.rows[y] = f"{self.rows[y][:x]}{letter}{self.rows[y][x + 1 :]}"

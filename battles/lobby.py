@@ -12,7 +12,7 @@ from accounts.guests import actor, visitor
 from accounts.models import User
 from battles import seats, starting, writer
 from battles.access import Sitting, battle_to_manage, battle_to_play, invitation_with
-from battles.elite.rules import MOST_HEROES
+from battles.elite.rules.state import MOST_HEROES
 from battles.monkeys.wording import SCENARIOS
 from core.errors import Problem
 from core.links import Link, link_to
@@ -21,6 +21,7 @@ from roster import sources
 from roster.search import find_troops
 
 MOST_TROOPS_OFFERED = 100
+BOARD_SIZES = ((10, 8), (16, 12), (24, 20))
 
 
 def troop_choices(user: User | None) -> dict[str, list[tuple[str, str]]]:
@@ -60,6 +61,8 @@ def new_battle(request: HttpRequest, game: str) -> HttpResponse:
     if request.method == "POST":
         try:
             wish, user = tapped(request.POST, starting.NewBattle), actor(request)
+            if isinstance(wish, starting.NewMonkeysBattle):
+                wish.keep = len(wish.troops) == 1
             attempt = tap_attempt(request, user.pk)
             return redirect("battle", attempt.once(lambda: starting.start(user, wish).battle.pk))
         except Problem as problem:
@@ -74,6 +77,7 @@ def new_battle(request: HttpRequest, game: str) -> HttpResponse:
         "second": second,
         "heroes": heroes,
         "scenarios": SCENARIOS,
+        "boards": {f"{width} {height}": f"{width} by {height}" for width, height in BOARD_SIZES},
         "notice": notice,
     }
     template = f"battles/{game}/new.html"

@@ -8,11 +8,11 @@ import msgspec
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
 from battles.engine import Record
 from battles.games import GAMES, Game
-from core.models import Shareable
+from core.models import Identified, Shareable
+from core.moments import to_milliseconds
 from core.shapes import NAME_LENGTH
 from rulebooks.catalogue import Rulebook
 from rulebooks.models import Version, rulebook
@@ -101,7 +101,7 @@ class Entry(models.Model):
     events_json = models.TextField()
     undone_by = models.PositiveIntegerField(null=True, help_text="The seq of the undo.")
     checkpoint = models.TextField(blank=True, help_text="Now and then, the state after it.")
-    created = models.DateTimeField(default=timezone.now)
+    created = models.DateTimeField()
 
     class Meta:
         verbose_name_plural = "entries"
@@ -113,4 +113,20 @@ class Entry(models.Model):
     def record(self, game: Game) -> Record:
         events = _decoder(list[game.events]).decode(self.events_json)  # type: ignore[name-defined]
         command = _decoder(game.commands).decode(self.command_json) if self.command_json else None
-        return Record(self.seq, events, command, self.rolls, self.undone_by is not None)
+        is_undone, time = self.undone_by is not None, to_milliseconds(self.created)
+        return Record(self.seq, events, command, self.rolls, is_undone, time)
+
+
+class SavedCard(Identified):
+    """A Project: ELITE weapon card whose figures a player has typed in."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="cards")
+    name = models.CharField(max_length=NAME_LENGTH)
+    basic = models.BooleanField(default=False)
+    figures = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "name"], name="one_card_a_name")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -15,4 +15,5 @@ def move_battles(guest: User, into: User, **kwargs: Any) -> None:
         user=into, battle=OuterRef("battle"), seat=OuterRef("seat")
     )
     guest.seats.exclude(Exists(already_there)).update(user=into)
+    guest.cards.exclude(name__in=into.cards.values("name")).update(owner=into)
     Entry.objects.filter(author=guest).update(author=into)

@@ -7,23 +7,25 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts.guests import actor
 from battles import files, log, screens, undo
 from battles.access import Sitting, battle_to_watch
+from battles.elite.summary import Summary, summary
 from battles.games import MONKEYS
 from battles.monkeys import wording
 from battles.monkeys.report import Report, report
 from battles.parts import Viewer
-from core.errors import NotFound, Problem
+from core import moments
+from core.errors import Problem
 from core.idempotency import Attempt
 from core.links import link_to
 from core.taps import Notice, screen
 from core.transfers import attachment, uploaded
 
 
-def report_of(sitting: Sitting) -> Report:
+def report_of(sitting: Sitting) -> Report | Summary:
     battle = sitting.battle
-    if battle.game is not MONKEYS:
-        raise NotFound(f"{battle.game.name} has no report.")
     records = (entry.record(battle.game) for entry in log.entries_of(sitting).order_by("seq"))
-    return report(sitting.state, records, battle.book)
+    if battle.game is MONKEYS:
+        return report(sitting.state, records, battle.book)
+    return summary(sitting.state, records, moments.now())
 
 
 def download(sitting: Sitting) -> HttpResponse:
@@ -41,10 +43,11 @@ def battle_report(request: HttpRequest, id: str) -> HttpResponse:
         "book": battle.book,
         "version": battle.rulebook_id,
         "link": link_to(request, request.path),
-        "result": wording.result(state, state.winner) if state.reason else "Still being fought",
-        "why": wording.why(state, state.winner, state.reason) if state.reason else "",
     }
-    return render(request, "battles/monkeys/report.html", context)
+    if battle.game is MONKEYS and state.reason:
+        context["result"] = wording.result(state, state.winner)
+        context["why"] = wording.why(state, state.winner, state.reason)
+    return render(request, f"battles/{battle.game_key}/report.html", context)
 
 
 @require_safe

@@ -25,7 +25,8 @@ def lay_out(sitting: Sitting, state: State, viewer: Viewer, recent: list[log.Log
     battle = sitting.battle
     pages = _PAGES[battle.game_key]
     lines = [
-        Part(f"entry-{entry.seq}", "battles/parts.html#entry", entry.line, "li") for entry in recent
+        Part(f"entry-{entry.seq}", "battles/parts.html#entry", entry.line, "li")
+        for entry in recent[: pages.LOG_LINES]
     ]
     parts = pages.parts(state, battle.book, viewer) | {
         "log": Part("log", "battles/parts.html#recent-entries", lines)
@@ -52,5 +53,4 @@ def context(
         "version": battle.rulebook_id,
         "frame": layout.frame,
         "parts": layout.parts,
-        "latest": recent[0],
     }

@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
+from django.db import transaction
 from msgspec import Meta
 
 from accounts.models import User
 from battles import seats, writer
-from battles.access import Sitting, invitation_with
-from battles.elite.rules import MOST_HEROES
+from battles.access import Invitation, Sitting, invitation_with
+from battles.elite.rules.board import BoardSide
+from battles.elite.rules.state import MOST_HEROES
 from battles.monkeys.rules.setting_up import USUAL_POINTS, PointCount, SetTable
 from battles.monkeys.rules.state import Scenario
 from core.errors import Malformed
@@ -25,7 +27,8 @@ from rulebooks.models import rulebook
 class NewMonkeysBattle(Shape, tag_field="game", tag="monkeys"):
     """`troops` are ids, or `red-fangs` or `canopy-guard`. With fewer than two it waits.
 
-    With `rulebook`, the battle's copies of the troops are moved to that version.
+    With `rulebook`, the battle's copies of the troops are moved to that version. With `keep`, the
+    maker takes the first side, so that the battle's code can't give it away.
     """
 
     troops: Annotated[list[Reference], Meta(max_length=2)] = []
@@ -33,14 +36,19 @@ class NewMonkeysBattle(Shape, tag_field="game", tag="monkeys"):
     scenario: Scenario = "battle"
     points: PointCount = USUAL_POINTS
     map: bool = False
+    keep: bool = False
     visibility: VisibilityName = "private"
 
 
 class NewEliteGame(Shape, tag_field="game", tag="elite"):
-    """With `basic_weapon`, every hero starts with a basic weapon of that name."""
+    """With `basic_weapon`, every hero starts with a basic weapon of that name.
+
+    With `board`, its width and height, it is played on Bandolier's own board and with its dice.
+    """
 
     heroes: Annotated[list[Name], Meta(min_length=1, max_length=MOST_HEROES)]
     basic_weapon: Name | None = None
+    board: tuple[BoardSide, BoardSide] | None = None
     visibility: VisibilityName = "private"
 
 
@@ -65,12 +73,16 @@ class BattlePatch(Shape):
     visibility: VisibilityName
 
 
+@transaction.atomic
 def start(maker: User, wish: NewBattle) -> Sitting:
     if isinstance(wish, NewEliteGame):
-        return writer.start_elite(maker, wish.heroes, wish.basic_weapon, wish.visibility)
+        return writer.start_elite(
+            maker, wish.heroes, wish.basic_weapon, wish.board, wish.visibility
+        )
     troops = [_troop(maker, id, wish.rulebook) for id in wish.troops]
     setting = SetTable(scenario=wish.scenario, points=wish.points, map=wish.map)
-    return writer.start_monkeys(maker, troops, setting, wish.visibility)
+    sitting = writer.start_monkeys(maker, troops, setting, wish.visibility)
+    return seats.join(maker, Invitation(sitting.battle), "a", "", None) if wish.keep else sitting
 
 
 def join(user: User, joining: Joining) -> Sitting:

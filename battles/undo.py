@@ -5,13 +5,17 @@ from typing import Any
 from django.db.models import QuerySet
 
 from battles.access import Sitting
-from battles.engine import Record, Redone, Undone, replay, revise
+from battles.engine import Record, Redo, Redone, Undo, Undone, replay, revise
 from battles.models import Battle, Entry
 from core.errors import Refusal
 
 
-def latest_to_undo(sitting: Sitting) -> Entry | None:
-    return _own_commands(sitting).filter(undone_by=None).order_by("-seq").first()
+def latest_to_undo(sitting: Sitting, seat: str | None = None) -> Entry | None:
+    """For one seat, it passes over what was done for the whole table."""
+    standing = _own_commands(sitting).filter(undone_by=None).order_by("-seq")
+    if seat is None:
+        return standing.first()
+    return next((e for e in standing.filter(seat=seat) if not _is_anyones(e, sitting)), None)
 
 
 def latest_to_redo(sitting: Sitting) -> Entry | None:
@@ -25,15 +29,19 @@ def ending(sitting: Sitting) -> int | None:
     """The entry that ended the game, if it is the last that stands and this player may undo it."""
     standing = sitting.battle.entries.filter(undone_by=None).exclude(command_json="")
     entry = standing.defer("checkpoint").order_by("-seq").first()
-    command = entry and entry.record(sitting.battle.game).command
-    return entry.seq if entry and command and command.anyone_undoes and sitting.seats else None
+    return entry.seq if entry and sitting.seats and _is_anyones(entry, sitting) else None
 
 
-def entry_meant(sitting: Sitting, seq: int | None, *, undoing: bool) -> Entry:
+def entry_meant(sitting: Sitting, order: Undo | Redo) -> Entry:
+    seq, undoing = order.seq, isinstance(order, Undo)
     verb = "undo" if undoing else "redo"
     entry = None
     if seq is None:
-        entry = latest_to_undo(sitting) if undoing else latest_to_redo(sitting)
+        entry = (
+            latest_to_undo(sitting, order.seat)
+            if isinstance(order, Undo)
+            else latest_to_redo(sitting)
+        )
     elif 0 <= seq <= sitting.battle.seq:
         entry = sitting.battle.entries.get(seq=seq)
         match entry.record(sitting.battle.game).events:
@@ -43,8 +51,7 @@ def entry_meant(sitting: Sitting, seq: int | None, *, undoing: bool) -> Entry:
                 entry = sitting.battle.entries.get(seq=meant)
     if entry is None or not entry.command_json:
         raise Refusal(f"nothing-to-{verb}", f"There is nothing there to {verb}.")
-    command = entry.record(sitting.battle.game).command
-    sitting.require_seat(None if undoing and command and command.anyone_undoes else entry.seat)
+    sitting.require_seat(None if undoing and _is_anyones(entry, sitting) else entry.seat)
     if (entry.undone_by is None) != undoing:
         state = "already undone" if undoing else "not undone"
         raise Refusal(f"nothing-to-{verb}", f"Entry {entry.seq} is {state}.")
@@ -56,7 +63,16 @@ def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> Any:
     battle, entries = sitting.battle, sitting.battle.entries
     entries.filter(pk=entry.pk).update(undone_by=undone_by)
     entries.filter(seq__gte=entry.seq).exclude(checkpoint="").update(checkpoint="")
-    return revise(*_since_checkpoint(battle, entry.seq - 1, battle.seq), entry.seq, battle.book)
+    try:
+        return revise(*_since_checkpoint(battle, entry.seq - 1, battle.seq), entry.seq, battle.book)
+    except Refusal as conflict:
+        later = entries.filter(seq=conflict.details.get("entry", -1)).first()  # type: ignore[misc]
+        if later and later.seat not in sitting.seats:
+            whose = sitting.state.seats[later.seat]
+            conflict.message = (
+                f"Entry {later.seq} would then come out differently. Ask {whose} to undo it first."
+            )
+        raise
 
 
 def state_after(battle: Battle, seq: int) -> Any:
@@ -68,6 +84,11 @@ def _since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[Any, li
     start = battle.entries.filter(seq__lte=no_later).exclude(checkpoint="").latest("seq")
     later = battle.entries.filter(seq__gt=start.seq, seq__lte=last).order_by("seq")
     return battle.read_state(start.checkpoint), [entry.record(battle.game) for entry in later]
+
+
+def _is_anyones(entry: Entry, sitting: Sitting) -> bool:
+    command = entry.record(sitting.battle.game).command
+    return bool(command and command.anyone_undoes)
 
 
 def _own_commands(sitting: Sitting) -> QuerySet[Entry]:

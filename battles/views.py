@@ -10,6 +10,9 @@ from msgspec.structs import replace
 from accounts.guests import actor, visitor
 from battles import feeds, log, screens, undo, writer
 from battles.access import Sitting, battle_to_play, battle_to_watch, battles_of
+from battles.elite import cards
+from battles.elite import sheets as elite_sheets
+from battles.elite.rules.gear import Equip
 from battles.engine import Command
 from battles.games import MONKEYS
 from battles.lobby import Invitations, troop_choices
@@ -19,6 +22,7 @@ from battles.monkeys.rules.firing import Attack
 from battles.monkeys.rules.muster import warnings
 from battles.monkeys.wording import SCENARIOS
 from battles.parts import Viewer
+from battles.records import report_of
 from core.errors import Problem
 from core.taps import Notice, screen, tap_attempt, tapped
 
@@ -40,6 +44,8 @@ def battle(request: HttpRequest, id: str) -> HttpResponse:
     try:
         order = tapped(request.POST, game.commands)
         attempt = tap_attempt(request, user.pk)
+        if isinstance(order, Equip) and "keep" in request.POST:
+            cards.keep(user.pk, cards.NewCard(order.name, order.basic, order.card))
         seq = attempt.once(lambda: str(writer.play(user, id, order).battle.seq))
     except Problem as problem:
         return _battle_screen(
@@ -111,11 +117,10 @@ def _battle_screen(
         if battle.status == "finished":
             context["piles"] = piles_to_roll(state, battle.book)
             context["ending"] = undo.ending(sitting)
-    elif query.get("hero") in sitting.seats:
-        context["sheet"] = {
-            "template": "battles/elite/gear.html",
-            "hero": state.hero(query["hero"]),
-        }
+    else:
+        context["sheet"] = elite_sheets.sheet_for(sitting, query)
+        if battle.status == "finished":
+            context |= {"report": report_of(sitting), "ending": undo.ending(sitting)}
     if "menu" in query:
         context["sheet"] = {"template": f"battles/{battle.game_key}/menu.html"}
     if "invite" in query and sitting.is_player:

@@ -9,7 +9,8 @@ from django.dispatch import Signal
 from accounts.models import User
 from battles import undo
 from battles.access import Sitting
-from battles.elite.rules import EliteState, set_up
+from battles.elite.rules.setting_up import set_up
+from battles.elite.rules.state import EliteState
 from battles.engine import (
     Command,
     Event,
@@ -28,6 +29,7 @@ from battles.games import ELITE, MONKEYS, Game
 from battles.models import Battle, Entry, to_json
 from battles.monkeys.rules.setting_up import SetTable, deployment
 from battles.monkeys.rules.state import SIDES, MonkeysState
+from core import moments
 from core.errors import Refusal
 from core.models import VisibilityName
 from roster.rules.moving import preview_move
@@ -62,9 +64,10 @@ def start_elite(
     maker: User,
     heroes: list[str],
     basic_weapon: str | None = None,
+    board: tuple[int, int] | None = None,
     visibility: VisibilityName = "private",
 ) -> Sitting:
-    events = set_up(heroes, basic_weapon)
+    events = set_up(heroes, basic_weapon, board)
     return _start(maker, ELITE, starter_id(), visibility, events, evolve(EliteState(), events))
 
 
@@ -76,10 +79,10 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     require_fresh(sitting.state, battle.seq, order)
     if isinstance(order, Command):
         seat = sitting.require_seat(order.seat(sitting.state))
-        record = decide(sitting.state, order, Table(seq, battle.book, roll_die))
+        record = decide(sitting.state, order, Table(seq, battle.book, roll_die, moments.now()))
         return append(sitting, seat, record, evolve(sitting.state, record.events))
     undoing = isinstance(order, Undo)
-    entry = undo.entry_meant(sitting, order.seq, undoing=undoing)
+    entry = undo.entry_meant(sitting, order)
     state = undo.flip(sitting, entry, seq if undoing else None)
     event = (Undone if undoing else Redone)(entry.seq, sitting.name)
     seat = entry.seat if entry.seat in sitting.seats else sitting.seats[0]
@@ -130,6 +133,7 @@ def entry_for(battle: Battle, seat: str, author: str | None, record: Record) -> 
         command_json=to_json(record.command) if record.command else "",
         rolls=record.rolls,
         events_json=to_json(record.events),
+        created=moments.to_datetime(record.time or moments.now()),
     )
 
 

@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 import accounts.api
 import ammo.api
 import battles.api
+import battles.elite.api
 import battles.monkeys.api
 import roster.api
 import roster.transfer_api
@@ -46,6 +47,9 @@ urlpatterns = [
     path("troops/import/check/", roster.transfer_api.ImportCheckView.as_view()),
     path("loadouts/", roster.api.LoadoutsView.as_view()),
     path("loadouts/<id:id>/", roster.api.LoadoutView.as_view()),
+    path("cards/", battles.elite.api.CardsView.as_view()),
+    path("cards/<id:id>/", battles.elite.api.CardView.as_view()),
+    path("time/", battles.api.TimeView.as_view()),
     path("battles/", battles.api.BattlesView.as_view()),
     path("battles/join/", battles.api.JoinView.as_view()),
     path("battles/<id:id>/", battles.api.BattleView.as_view()),

@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 
 import accounts.views
 import ammo.views
+import battles.elite.sheets
 import battles.lobby
 import battles.records
 import battles.views
@@ -60,6 +61,11 @@ urlpatterns = [
     path("battles/import/", battles.records.import_battle, name="import-battle"),
     path("battles/<id:id>/share/", battles.lobby.share_battle, name="share-battle"),
     path("battles/<id:id>/leave/", battles.lobby.leave, name="leave"),
+    path(
+        "battles/<id:id>/<slug:hero>/forget-card/",
+        battles.elite.sheets.forget_card,
+        name="forget-card",
+    ),
     path("join/", battles.lobby.join, name="join"),
     path("api/v1/", include("config.api_urls")),
 ]

@@ -51,7 +51,8 @@ def tapped(form: QueryDict, shape: Any) -> Any:
 
 def tap_attempt(request: HttpRequest, user_id: str) -> Attempt:
     """One form holds many buttons, so what was tapped is part of the key."""
-    fields = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    may_differ = ("csrfmiddlewaretoken", "then")
+    fields = sorted(item for item in request.POST.lists() if item[0] not in may_differ)
     key = sha256(repr(fields).encode()).hexdigest() if request.POST.get("key") else ""
     return Attempt(user_id, request.path, key, b"")
 
@@ -101,7 +102,7 @@ def _field_value(values: list[str], shape: Any) -> object:
         return True
     for kind in allowed:
         if get_origin(kind) is tuple:
-            return values if any(values) else None
+            return " ".join(values).split() or None
         if get_origin(kind) is list:
             if NoneType in get_args(get_args(kind)[0]):
                 return [value.strip() or None for value in values]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from math import ceil
 
 
 def number(value: float) -> str:
@@ -14,6 +15,11 @@ def signed(value: float) -> str:
 
 def counted(count: float, noun: str) -> str:
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def minutes(seconds: float) -> str:
+    """As a clock shows them, rounded up."""
+    return "{}:{:02}".format(*divmod(ceil(seconds), 60))
 
 
 def listed(items: Iterable[str], last_joint: str = "and") -> str:

@@ -1,28 +1,100 @@
+"""Events in a player's words."""
+
 from collections.abc import Iterator
 
-from battles.elite import rules
+from battles.elite.rules import events
+from battles.elite.rules.state import WALL, EliteState, Phase
 from battles.engine import Event
+from core.words import counted, listed, minutes
 from rulebooks.catalogue import Rulebook
 
+PHASE_NAMES: dict[Phase, str] = {
+    "setup": "Set-up",
+    "event": "Event",
+    "spawning": "Alien Spawning",
+    "action": "Action",
+    "activation": "Alien Activation",
+    "end": "End of Round",
+}
 
-def narrate(event: Event, state: rules.EliteState, book: Rulebook) -> Iterator[str]:
-    names = state.seats
+
+def narrate(event: Event, state: EliteState, book: Rulebook) -> Iterator[str]:
+    for tell in (_gear, _dice, _rounds, _board):
+        yield from tell(event, state.seats)
+
+
+def _gear(event: Event, names: dict[str, str]) -> Iterator[str]:
     match event:
-        case rules.HeroJoined():
+        case events.HeroJoined():
             yield f"{event.name} joins the squad."
-        case rules.Equipped():
+        case events.Equipped():
             ammo = "it needs no ammo" if event.basic else f"{event.tokens} tokens"
             yield f"{names[event.hero]} equips {event.name}: {ammo}."
-        case rules.Activated():
+        case events.Activated():
             cost = " and spends a token" if event.spent else ""
-            yield f"{names[event.hero]} fires {event.name}{cost}."
-        case rules.Searched(refilled_to=None):
+            roll = f": {listed(map(str, event.hit_dice))}" if event.hit_dice else ""
+            hits = "" if event.hits is None else f", {counted(event.hits, 'hit')}"
+            yield f"{names[event.hero]} fires {event.name}{cost}{roll}{hits}."
+        case events.Searched(refilled_to=None):
             yield f"{names[event.hero]} searches away from a crate, and reloads nothing."
-        case rules.Searched():
-            yield f"{names[event.hero]} reloads at a crate: {event.refilled_to} tokens a weapon."
-        case rules.Discarded():
+        case events.Searched():
+            deed = f"refills {names[event.teammate]}" if event.teammate else "reloads"
+            yield f"{names[event.hero]} {deed} at a crate: {event.refilled_to} tokens a weapon."
+        case events.Discarded():
             yield f"{names[event.hero]} discards {event.name}."
-        case rules.HandedOver():
+        case events.HandedOver():
             yield f"{names[event.hero]} hands {event.name} to {names[event.to]}."
-        case rules.MissionEnded():
+
+
+def _dice(event: Event, names: dict[str, str]) -> Iterator[str]:
+    match event:
+        case events.DiceRolled():
+            yield f"{names[event.hero]} rolls {listed(event.faces)}."
+        case events.DiceUsed(how="settled", face="alien"):
+            yield f"{names[event.hero]} settles an alien."
+        case events.DiceUsed(how="settled"):
+            yield f"{names[event.hero]} uses a {event.face} at the table."
+        case events.DiceUsed(how="locked"):
+            dice = "a die" if len(event.dice) == 1 else f"{len(event.dice)} dice"
+            yield f"{names[event.hero]} locks {dice} for the round."
+        case events.DiceUsed(how="lost" | "regained"):
+            yield f"{names[event.hero]} {'loses' if event.how == 'lost' else 'regains'} a die."
+        case events.Wounded():
+            wounds = counted(abs(event.change), "wound")
+            yield f"{names[event.hero]} {'heals' if event.change < 0 else 'takes'} {wounds}."
+
+
+def _rounds(event: Event, names: dict[str, str]) -> Iterator[str]:
+    match event:
+        case events.PhaseChanged():
+            yield f"Round {event.round}: {PHASE_NAMES[event.phase]}."
+        case events.ClockSet():
+            yield f"The clock is {event.how}: {minutes(event.clock.left / 1000)} left."
+        case events.SearchRuled():
+            yield f"Search is {'forbidden this round' if event.forbidden else 'allowed again'}."
+        case events.OptionsSet(options=options):
+            rules = [
+                f"next to is {'four' if options.four_way else 'eight'} spaces",
+                f"a Search {'may' if options.refill_teammate else 'may not'} refill a teammate",
+                f"the dice are {'rolled here' if options.app_dice else 'real'}",
+            ]
+            yield f"At this table {listed(rules)}."
+        case events.MissionEnded():
             yield f"The mission is {'won' if event.won else 'lost'}."
+
+
+def _board(event: Event, names: dict[str, str]) -> Iterator[str]:
+    match event:
+        case events.BoardLaid():
+            yield "The heroes stand on the start, with two crates next to it."
+        case events.WallsPainted():
+            spaces = counted(len(event.squares), "space")
+            yield f"{spaces} {'walled' if event.letter == WALL else 'opened'}."
+        case events.HeroMoved(spaces=None):
+            yield f"{names[event.hero]} is placed by hand."
+        case events.HeroMoved(spaces=int(steps)):
+            yield f"{names[event.hero]} moves {counted(steps, 'space')}."
+        case events.CrateMoved(hero=str(hero)):
+            yield f"{names[hero]} pushes crate {event.crate} by {counted(event.spaces, 'space')}."
+        case events.CrateMoved():
+            yield f"Crate {event.crate} is placed by hand."

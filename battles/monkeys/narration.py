@@ -12,7 +12,6 @@ from battles.monkeys.wording import (
     CONDITIONS,
     PILES,
     SCENARIOS,
-    platoon_name,
     result,
     shot_result,
     until,
@@ -35,9 +34,9 @@ def _flow(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
             platoons = counted(len(event.platoons), "platoon")
             yield f"{side.name} deploys: {platoons}, {number(side.cost)} scrap."
         case flow.TurnStarted():
-            yield f"{platoon_name(state, event.platoon)} starts its turn."
+            yield f"{state.platoon_name(event.platoon)} starts its turn."
         case flow.TurnEnded():
-            yield f"{platoon_name(state, event.platoon)} ends its turn."
+            yield f"{state.platoon_name(event.platoon)} ends its turn."
         case flow.RoundStarted():
             yield f"Round {event.round} begins."
         case flow.Acted(kind="move", on_map=False):
@@ -126,7 +125,9 @@ def _field(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
         case field.Placed(by_hand=True):
             yield f"{_party(state, list(event.to))} is placed by hand."
         case field.Moved():
-            yield f"{_party(state, list(event.to))} moves {counted(event.squares, 'square')}."
+            far = "" if event.squares is None else f" {counted(event.squares, 'square')}"
+            whence = " from where its move began" * bool(event.again and far)
+            yield f"{_party(state, list(event.to))} {'is now' if whence else 'moves'}{far}{whence}."
         case field.Boarded():
             way = f"{'Into' if event.aboard else 'Out of'} {_names(state, [event.vehicle])}"
             yield f"{way}: {_names(state, event.primates)}."

@@ -2,7 +2,7 @@
 
 from battles.monkeys.rules.conditions import Condition
 from battles.monkeys.rules.events.fighting import FiredShot
-from battles.monkeys.rules.state import MonkeysState, Pile, PlatoonState, Reason, Scenario
+from battles.monkeys.rules.state import MonkeysState, Pile, Reason, Scenario
 
 PILES: dict[Pile, str] = {
     "ordinary": "Wounded",
@@ -36,16 +36,8 @@ _REASONS: dict[Reason, str] = {
 }
 
 
-def platoon_name(state: MonkeysState, id: str) -> str:
-    """The troop's name will do for its only platoon."""
-    platoon = state.get(PlatoonState, id)
-    troop = state.seats[platoon.side]
-    is_alone = sum(other.side == platoon.side for other in state.platoons) == 1
-    return troop if is_alone else f"{platoon.name} of {troop}"
-
-
 def until(state: MonkeysState, platoon: str, round: int) -> str:
-    return f"until {platoon_name(state, platoon)} ends its turn in round {round}"
+    return f"until {state.platoon_name(platoon)} ends its turn in round {round}"
 
 
 def shot_result(shot: FiredShot) -> str:

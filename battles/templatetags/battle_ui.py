@@ -2,6 +2,7 @@ from django import template
 from django.utils.safestring import SafeString
 
 from battles import parts
+from battles.elite.pages import figures
 from battles.models import CODE_LENGTH
 from battles.monkeys.wording import CONDITIONS
 from rulebooks.catalogue import Injury, Rulebook
@@ -27,3 +28,4 @@ def injury_in(key: str, book: Rulebook) -> Injury:
 
 register.filter("condition_name", lambda condition: CONDITIONS[condition])
 register.filter("talent_text", talent_stats)
+register.filter("figures", figures)

@@ -17,6 +17,7 @@ register.filter("number", words.number)
 register.filter("signed", words.signed)
 register.filter("counted", words.counted)
 register.filter("listed", words.listed)
+register.filter("minutes", words.minutes)
 
 STANDINGS = {
     "published": "The game says so.",

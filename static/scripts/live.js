@@ -60,9 +60,9 @@ async function take({ seq, check, html = [], news, own }) {
   if (seq < shown || (seq === shown && (check ?? digestSum()) === digestSum())) return;
   await inBackground(() => html.forEach(replacePart));
   screen().dataset.seq = seq;
-  if (news && !document.querySelector(".toast.question")) toast(news);
+  document.dispatchEvent(new Event("screen:changed"));
+  if (news && !document.querySelector(".toast.question, #screen[data-hushed]")) toast(news);
   if (own || check !== digestSum() || document.querySelector(".sheet")) await reload();
-  else document.dispatchEvent(new Event("screen:changed"));
 }
 
 function replacePart(html) {

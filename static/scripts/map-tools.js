@@ -2,16 +2,12 @@
 // `from`, and for a square that it is taken `to`: what to draw, what to say and what to do.
 
 import { command, csrfToken, go } from "./screen.js";
-import { boardSize, clamp, draw, map } from "./viewport.js";
+import { rectangle } from "./rectangle.js";
+import { draw, map, middle, onBoard } from "./viewport.js";
 
 export const squareOf = ({ dataset }) => ({ x: Number(dataset.x), y: Number(dataset.y) });
 export const squadOf = (piece) => piece.closest(".squad");
 const send = (order) => command(document.getElementById("play"), order);
-
-function onBoard({ x, y }, beyond = 0) {
-  const { width, height } = boardSize();
-  return { x: clamp(x, 0, width - 1 + beyond), y: clamp(y, 0, height - 1 + beyond) };
-}
 
 const ring = ({ x, y }, kind, r = 0.8) => draw("circle", { class: kind, cx: x + 0.5, cy: y + 0.5, r });
 
@@ -77,11 +73,6 @@ export function marker(piece) {
   };
 }
 
-function middle() {
-  const { x, y, width, height } = map().viewBox.baseVal;
-  return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
-}
-
 export function smoke(sheetAddress) {
   return {
     from: middle(),
@@ -95,26 +86,4 @@ export function smoke(sheetAddress) {
   };
 }
 
-// A rectangle from one corner to the other. With no `corner`, it is a cursor that picks the first.
-export function brush(terrain, corner) {
-  const from = corner && onBoard(corner);
-  const span = (a, b) => Array.from({ length: Math.abs(a - b) + 1 }, (_, step) => Math.min(a, b) + step);
-  const sides = (to) => [span((from ?? to).x, to.x), span((from ?? to).y, to.y)];
-  return {
-    from: from ?? middle(),
-    name: from ? "Pick the opposite corner" : "Drag a rectangle, or tap a square",
-    isCursor: !from,
-    isAiming: true,
-    verb: from && "Paint",
-    snap: onBoard,
-    shapes(to = from) {
-      if (!to) return [];
-      const [xs, ys] = sides(to);
-      return [draw("rect", { class: "ghost", x: xs[0], y: ys[0], width: xs.length, height: ys.length })];
-    },
-    finish(to) {
-      const [xs, ys] = sides(to);
-      return send({ type: "paint", terrain, squares: xs.flatMap((x) => ys.map((y) => [x, y])) });
-    },
-  };
-}
+export const brush = (terrain, corner) => rectangle((squares) => send({ type: "paint", terrain, squares }), corner);

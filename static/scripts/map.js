@@ -2,11 +2,10 @@
 
 import { brush, marker, smoke, squadOf, squareOf, tokens } from "./map-tools.js";
 import { go } from "./screen.js";
-import { handleGestures, map, pixelsPerSquare, reveal } from "./viewport.js";
+import { ARROWS, handleGestures, map, pixelsPerSquare, reveal } from "./viewport.js";
 
 const FINGER = 16;
 const MEASURE_AFTER = 60;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const byId = (id) => document.getElementById(id);
 const choice = (name) => document.querySelector(`.map-tools [name=${name}]:checked`)?.value;
@@ -56,13 +55,14 @@ async function finish() {
   const [used, square] = [tool, to];
   if (!square || !used.verb || (used.piece && isSame(square, used.from))) return hold(used);
   await used.finish(square);
-  if (tool === used && to === square) holdAgain();
+  if (isSame(to, square) && !grip) holdAgain();
 }
 
 // After a morph the pieces may be elsewhere, or gone.
 function holdAgain(square) {
   const piece = tool?.piece && byId(tool.piece);
-  hold(piece ? toolFor(piece) : null, piece && square ? toolFor(piece).snap(square) : undefined);
+  const again = piece ? toolFor(piece) : null;
+  hold(again, square && again?.verb === tool.verb ? again.snap(square) : undefined);
 }
 
 function pieceNear(point, selector) {

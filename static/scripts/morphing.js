@@ -30,7 +30,7 @@ const isPlanned = (control) => control.closest("[data-refresh]");
 
 Object.assign(Idiomorph.defaults.callbacks, {
   beforeNodeMorphed(old, fresh) {
-    if (old.id === fresh.id && old.matches?.(isBackground ? "[data-client], #notices" : "[data-client]")) return false;
+    if (old.id && old.id === fresh.id && old.matches(isBackground ? "[data-client], #notices" : "[data-client]")) return false;
     untouched.delete(old);
     if (!isUntouched(old, fresh)) return true;
     untouched.add(old);

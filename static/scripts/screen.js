@@ -5,6 +5,7 @@
 import { inBackground } from "./morphing.js";
 
 const RETRY_DELAYS = [400, 1500, 4000];
+const DOUBLE_TAP = 400;
 const SAVE_AFTER_TYPING = 900;
 const REVISION = "expected_revision";
 const PLUMBING = ["csrfmiddlewaretoken", "key", "do", "expected_turn", REVISION];
@@ -17,6 +18,7 @@ const isLive = (element, attribute) =>
 
 let queue = Promise.resolve();
 const waiting = new Set();
+let lastTap = {};
 let opener = null;
 let refusals = 0;
 // A refusal can arrive between a press and its release, and must not be swept away unread.
@@ -25,11 +27,11 @@ let refusalsAtPress = 0;
 const unsaved = new Map();
 
 // crypto.randomUUID is withheld over plain HTTP, which is how phones reach a home server.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export function enqueue(job) {
-  queue = queue.then(job).catch(() => warn("No connection. Reload to see whether that was saved."));
+  queue = queue.then(job).catch(() => warn("No connection, so that may not have been saved."));
   return queue;
 }
 
@@ -96,8 +98,11 @@ function tap(form, button) {
   if (button?.name) values.set(button.name, button.value);
   const query = button?.getAttribute("formaction") ?? form.getAttribute("action");
   // A nervous double tap counts once, except on buttons that are meant to be tapped fast.
-  const identity = button?.hasAttribute("data-repeat") ? newKey() : `${new URLSearchParams(values)}`;
-  if (waiting.has(identity)) return;
+  const repeats = button?.hasAttribute("data-repeat");
+  const identity = repeats ? newKey() : `${new URLSearchParams(values)}`;
+  const isDouble = !repeats && button && button.value === lastTap.value && performance.now() - lastTap.at < DOUBLE_TAP;
+  if (waiting.has(identity) || isDouble) return;
+  lastTap = { value: button?.value, at: performance.now() };
   waiting.add(identity);
   values.set("key", newKey());
   if (form.hasAttribute("data-clear")) form.reset();
@@ -109,6 +114,8 @@ function tap(form, button) {
     if (!isGuarded || refusals === before) {
       // This page's own earlier taps are no reason to call this one stale.
       if (isGuarded) values.set(REVISION, screen().querySelector(`[name=${REVISION}]`).value);
+      // Undo names the entry that it means, which is another after each tap.
+      if (repeats && button.id && button.isConnected) values.set(button.name, button.value);
       await send("POST", query, values);
     }
     if (refusals !== before && form.hasAttribute("data-autosave")) unsaved.set(form, null);
@@ -134,18 +141,18 @@ export function go(query) {
   enqueue(() => refusals === before && send("GET", query));
 }
 
-function sendValuesOf(form) {
+function sendValuesOf(form, more = "") {
   const query = new URLSearchParams(form.getAttribute("action"));
   for (const [name, value] of new FormData(form)) {
     if (!PLUMBING.includes(name)) query.append(name, value);
   }
-  return send("GET", `?${query}`);
+  return send("GET", `?${query}${more}`);
 }
 
 // Catches up with what others have done. It belongs in the queue.
 export function reload() {
   const form = sheet()?.querySelector("[data-refresh]")?.closest("form");
-  return inBackground(() => (form ? sendValuesOf(form) : send("GET", location.search || "?")));
+  return inBackground(() => (form ? sendValuesOf(form, "&behind=1") : send("GET", location.search || "?")));
 }
 
 for (const type of ["pointerdown", "keydown", "input", "popstate"]) {
@@ -170,7 +177,10 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
-  if (isLive(link, "href")) {
+  if (link.hasAttribute("data-dismiss")) {
+    event.preventDefault();
+    link.closest(".toast").remove();
+  } else if (isLive(link, "href")) {
     event.preventDefault();
     if (!sheet()) opener = link;
     go(link.getAttribute("href"));

@@ -1,5 +1,7 @@
 // Pan, pinch and zoom for the svg.map of either game. Points are in squares.
 
+import { enqueue } from "./screen.js";
+
 const FEWEST_SQUARES = 8;
 const SLOP = 6;
 
@@ -42,6 +44,7 @@ export function reveal(point) {
 export function handleGestures(hand) {
   const pointers = new Map();
   let press = null;
+  let release = null;
 
   document.addEventListener("pointerdown", (event) => {
     if (!event.target.closest("svg.map") || event.button) return;
@@ -61,6 +64,9 @@ export function handleGestures(hand) {
     if (press && !press.isDrag) {
       if (apart(event, press.event) < SLOP) return;
       Object.assign(press, { isDrag: true, isGrabbed: hand.grab(pointOf(press.event)) });
+      // An update could shift the page under the finger, so it waits for the drop.
+      const dropped = new Promise((resolve) => { release = resolve; });
+      enqueue(() => dropped);
     }
     const [from, to] = [pointOf(last), pointOf(event)];
     if (press?.isGrabbed) hand.drag(to);
@@ -71,6 +77,7 @@ export function handleGestures(hand) {
 
   for (const type of ["pointerup", "pointercancel"]) {
     document.addEventListener(type, (event) => {
+      release?.();
       if (!pointers.delete(event.pointerId) || !press) return;
       if (type === "pointercancel") hand.cancel();
       else if (press.isGrabbed) hand.drop();
@@ -113,3 +120,15 @@ export function draw(tag, attributes, text = "") {
   shape.textContent = text;
   return shape;
 }
+
+export function onBoard({ x, y }, beyond = 0) {
+  const { width, height } = boardSize();
+  return { x: clamp(x, 0, width - 1 + beyond), y: clamp(y, 0, height - 1 + beyond) };
+}
+
+export function middle() {
+  const { x, y, width, height } = map().viewBox.baseVal;
+  return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+}
+
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

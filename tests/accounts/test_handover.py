@@ -32,6 +32,7 @@ def test_what_was_made_on_the_phone_is_kept(owner, member, stranger):
         person.troop()
         person.make(f"rulebooks/{starter_id()}/fork/")
         person.make("loadouts/", {"name": "Scout", "loadout": {}})
+        person.make("cards/", {"name": f"Gun {person is owner}"})
         joined = person.make("battles/join/", {"code": lobby["code"], "seat": "b"})
         lobby["code"] = joined["seats"][1]["code"]
     mission = member.play(member.mission(), "equip", hero="h1", name="Gun")
@@ -48,4 +49,5 @@ def test_what_was_made_on_the_phone_is_kept(owner, member, stranger):
             2,
         )
         assert [loadout["name"] for loadout in found["loadouts"]] == ["Scout", "Scout 2"]
+    assert len(owner.get("cards/").json()["results"]) == 2
     assert owner.play(mission, "undo")["state"]["heroes"][0]["weapons"] == []

@@ -63,6 +63,15 @@ def monkeys_move(state, pick):
 def elite_move(state, pick):
     hero = pick.choice(state.heroes).id
     weapon = pick.choice([w.id for h in state.heroes for w in h.weapons] or ["none"])
+    square = [pick.randrange(5), pick.randrange(5)]
+    on_board = [
+        *[{"type": "roll_dice", "hero": hero, "keep": [pick.randrange(4)], "overrule": True}] * 4,
+        *({"type": "settle_die", "hero": hero, "die": die, "lock": die == 0} for die in range(4)),
+        {"type": "move_hero", "hero": hero, "to": square, "overrule": True},
+        {"type": "push_crate", "hero": hero, "crate": 1, "to": square, "overrule": True},
+        {"type": "place_hero", "hero": hero, "at": square},
+        {"type": "paint_walls", "squares": [square]},
+    ]
     return pick.choice(
         [
             *[{"type": "activate", "weapon": weapon}] * 8,
@@ -70,5 +79,9 @@ def elite_move(state, pick):
             {"type": "search", "hero": hero, "at_crate": pick.random() < 0.7},
             {"type": "hand_over", "weapon": weapon, "hero": hero},
             {"type": "discard", "weapon": weapon},
+            {"type": pick.choice(["start_clock", "start_clock", "pause_clock", "next_phase"])},
+            {"type": "shorten_clock", "seconds": pick.choice([5, 120])},
+            {"type": pick.choice(["wound", "lose_die"]), "hero": hero},
+            *on_board * bool(state.board),
         ]
     )

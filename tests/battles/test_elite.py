@@ -1,34 +1,7 @@
 import pytest
 
-from battles.elite.rules import EliteState, set_up
-from battles.engine import Table, decide, evolve
-from battles.games import ELITE
 from core.errors import Refusal
-from core.shapes import parse
-from tests.troops import BOOK
-
-
-class Mission:
-    def __init__(self):
-        self.state, self.seq = evolve(EliteState(), set_up(["Ana", "Bo"])), 0
-
-    def do(self, type, **fields):
-        self.seq += 1
-        command = parse({"type": type, **fields}, ELITE.commands)
-        self.state = evolve(
-            self.state, decide(self.state, command, Table(self.seq, BOOK, int)).events
-        )
-
-    def equip(self, hero="h1", fired=0, **fields):
-        self.do("equip", hero=hero, name="Gun", **fields)
-        weapon = self.state.hero(hero).weapons[-1].id
-        for _ in range(fired):
-            self.do("activate", weapon=weapon)
-        return weapon
-
-    @property
-    def tokens(self):
-        return [[weapon.tokens for weapon in hero.weapons] for hero in self.state.heroes]
+from tests.battles.mission import Mission
 
 
 def test_e1_a_weapon_gets_three_tokens_and_a_basic_one_never_runs_out():

@@ -62,7 +62,7 @@ def on_map(person):
 
 
 def mission(person):
-    return played(person, starting.NewEliteGame(["Ana", "Bo"]), elite_move)
+    return played(person, starting.NewEliteGame(["Ana", "Bo"], "Pistol", (5, 5)), elite_move)
 
 
 @pytest.mark.parametrize("game", [on_map, mission])
@@ -113,9 +113,10 @@ def places(value):
             yield from places(item)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EXAMPLES", "40")) // 20))
-def test_a_file_with_any_value_changed_is_refused_or_can_be_shown(owner, seed):
-    content, pick = export(owner, on_map(owner)), random.Random(seed)
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EXAMPLES", "40")) // 40))
+@pytest.mark.parametrize("game", [on_map, mission])
+def test_a_file_with_any_value_changed_is_refused_or_can_be_shown(owner, game, seed):
+    content, pick = export(owner, game(owner)), random.Random(seed)
     odd = [None, "", "a1", "b", "a1s2p1", "b1s4v1", "x\0", 0, -1, 99, 10**12, [], [0, 0], True]
     for _ in range(25):
         file = json.loads(content)

@@ -43,8 +43,9 @@ def tokens_are_in_range(sitting, opening, records):
             spares_are_accounted_for,
         ),
         (starting.NewEliteGame(["Ana", "Bo"]), elite_move, tokens_are_in_range),
+        (starting.NewEliteGame(["Ana", "Bo"], "Pistol", (5, 5)), elite_move, tokens_are_in_range),
     ],
-    ids=["monkeys", "map", "elite"],
+    ids=["monkeys", "map", "elite", "board"],
 )
 @settings(max_examples=settings().max_examples // 4)
 @given(seed=st.integers())

@@ -55,6 +55,7 @@ def test_moves_in_a_row_share_an_action_until_someone_would_go_past_its_speed():
     for number, y in ((1, 50), (2, 50), (1, 42)):
         game.do("move", squad="a1s1", to={f"a1s1p{number}": [number, y]})
     assert len(game["a1s1"].actions) == 1
+    assert "is now 18 squares from where its move began" in game.told()
     game.do("move", squad="a1s1", to={"a1s1p1": [1, 41]})
     assert len(game["a1s1"].actions) == 2
 

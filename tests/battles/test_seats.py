@@ -163,3 +163,10 @@ def test_either_player_can_take_back_a_declared_result_and_the_log_says_who(batt
     assert member.play(battle, "undo", seq=ended["seq"])["status"] == "playing"
     last = member.get(f"battles/{battle['id']}/log/").json()["results"][-1]
     assert last["text"][0].startswith("Kim (Canopy Guard) undoes entry 2: Victory for Red Fangs")
+
+
+def test_an_undo_that_anothers_entry_rests_on_says_whose_it_is(battle, owner, member):
+    member.play(battle, "set_condition", unit="b1s1p1", condition="wia")
+    owner.play(battle, "concede", side="a")
+    member.play(battle, "roll_injuries", side="b", pile="ordinary")
+    assert "Ask Canopy Guard to undo it first" in owner.command(battle, "undo").json()["detail"]

@@ -10,6 +10,7 @@ class Device:
 
     def __init__(self, page):
         self.page, self.taps, self.errors = page, 0, []
+        self._last_tapped = None
         page.set_default_timeout(10_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._note)
@@ -31,7 +32,7 @@ class Device:
 
     def settle(self):
         self.page.wait_for_load_state()
-        expect(self.page.locator("[aria-busy]")).to_have_count(0)
+        expect(self.page.locator("[aria-busy], [data-pending]")).to_have_count(0)
 
     def control(self, name, within=None):
         """The first link or button whose name starts so."""
@@ -41,6 +42,9 @@ class Device:
 
     def tap(self, name, within=None):
         self.taps += 1
+        if name == self._last_tapped:
+            self.page.wait_for_timeout(450)  # or it would be a double tap
+        self._last_tapped = name
         self.control(name, within).click()
         self.settle()
 

@@ -30,6 +30,10 @@ def test_a_third_action_asks_first_and_keeps_the_typed_dice(phone):
     phone.tap("Roll")
     phone.shows("#notices", "Breakers has had its 2 actions")
     expect(phone.page.get_by_label("Effect die 1")).to_have_value("6")
+    phone.tap("Cancel")
+    expect(phone.page.get_by_label("Effect die 1")).to_have_value("6")
+    phone.page.wait_for_timeout(450)
+    phone.tap("Roll")
     phone.tap("Go ahead")
     phone.shows(".log", "Lemur 1: killed (HI-EX effect 6, wound 6")
 

@@ -47,7 +47,20 @@ def tour(phone):
     yield phone.visit("/battles/")
     phone.visit("/battles/new/elite/")
     phone.type("Hero 1", "Ana")
-    yield phone.tap("Start the mission")
+    phone.type("Hero 2", "Bo")
+    phone.page.get_by_label("10 by 8").check()
+    for step in (
+        "Start the mission",
+        "Gear",
+        "Close",
+        "Round 1",
+        "Close",
+        "Start the clock",
+        "Roll",
+    ):
+        yield phone.tap(step)
+    for step in ("Mission menu", "We won", "Share the summary", "Replay"):
+        yield phone.tap(step)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

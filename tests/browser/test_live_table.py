@@ -40,7 +40,7 @@ def test_two_players_and_a_spectator_play_to_the_report_and_end_the_same(device)
 
     host.tap("Move", host.card("Spotters"))
     host.tap("Undo", host.dock)
-    guest.shows("#notices", "Red Fangs undoes entry 3: Spotters moves.")
+    guest.shows("#notices", "Red Fangs undoes entry 4: Spotters moves.")
 
     guest.page.context.set_offline(True)
     expect(guest.page.get_by_text("Not connected")).to_be_visible()
@@ -105,6 +105,42 @@ def test_anothers_move_disturbs_nothing_that_is_being_typed(device):
     expect(host.page.get_by_label("Effect die 1")).to_have_value("5")
     expect(host.page.get_by_label("Wound die 1")).to_be_focused()
     expect(host.page.locator("#working")).to_have_attribute("open", "")
+
+
+def test_typed_dice_never_go_to_other_targets_unnoticed(device):
+    host, guest, _ = seat_two_and_a_spectator(device)
+    host.tap("Start turn")
+    host.tap("Attack", host.card("Breakers"))
+    host.tick("Ringtails")
+    host.type("Effect die 1", "6")
+    for step in ("Ringtails", "Lemur 1", "Killed"):
+        guest.tap(step)
+    host.shows("#plan", "The shots have changed")
+    host.tap("Roll")
+    host.shows("#notices", "Look again")
+    for step in ("Ringtails", "Test morale", "1 Routed"):
+        guest.tap(step)
+    host.shows(".sheet", "That target is gone")
+    expect(host.control("Roll")).to_be_disabled()
+    host.tick("Night Eyes")
+    expect(host.control("Roll")).to_be_enabled()
+
+
+def test_the_code_that_brought_the_opponent_does_not_give_away_the_hosts_side(device):
+    host, _, third = seat_two_and_a_spectator(device)
+    host.tap("Players")
+    third.visit(f"/join/?code={host.page.locator('section > .invitation .code').inner_text()}")
+    third.shows("main", "Red Fangs is taken")
+    expect(third.control("Play")).to_have_count(0)
+
+
+def test_a_double_tap_ends_one_turn_and_fast_undos_each_count(phone):
+    phone.fight_example()
+    phone.control("End turn").dblclick(delay=60)
+    phone.settle()
+    phone.shows("h1", "Round 1: Canopy Guard")
+    phone.control("Undo", phone.dock).dblclick()
+    expect(phone.control("Start turn")).to_be_visible()
 
 
 def test_a_change_arrives_as_fragments_with_no_request_for_the_page(device):

@@ -87,7 +87,7 @@ def test_run_an_elite_weapon_dry_and_reload_it(phone):
     phone.tap("Play ELITE")
     phone.type("Hero 1", "Ana")
     phone.tap("Start the mission")
-    phone.tap("Weapons")
+    phone.tap("Gear")
     phone.type("A newly drawn weapon", "Minigun")
     phone.tap("Equip")
     phone.control("Minigun").click(click_count=4)

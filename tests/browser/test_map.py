@@ -161,3 +161,26 @@ def test_fingers_drag_pinch_and_pan_and_anothers_move_keeps_the_view(device):
     other.tap("Scatter terrain")
     expect(board.page.locator(".map path.blocking")).to_have_count(1)
     assert board.view == before
+
+
+def test_the_map_still_works_once_someone_joins_and_a_drag_outlasts_their_move(board, device):
+    phone, guest = board.phone, device()
+    phone.tap("Players")
+    guest.visit(f"/join/?code={phone.page.locator('.code').inner_text()}")
+    guest.tap("Play Canopy Guard")
+    phone.tap("Close", phone.dock)
+    phone.tap("Start turn")
+    other = device(storage_state=phone.page.context.storage_state())
+    other.visit(phone.page.url)
+    x, y = board.square_of("a1s3p1")
+    end = board.pixel(x + 0.5, y - 7.5)
+    phone.page.mouse.move(*board.pixel(x + 0.5, y + 0.5))
+    phone.page.mouse.down()
+    phone.page.mouse.move(*end, steps=3)
+    for step in ("Breakers", "Sergeant Boulder", "Killed"):
+        other.tap(step)
+    guest.shows("#piles", "Killed")
+    phone.page.mouse.move(end[0] + 1, end[1])
+    phone.page.mouse.up()
+    board.has("a1s3p1", x, y - 8)
+    expect(phone.control("Move here")).to_be_hidden()

@@ -24,7 +24,7 @@ from battles.monkeys.rules.conditions import conditions_for
 from battles.monkeys.rules.firing import ammo_die_matters
 from battles.monkeys.rules.state import MonkeysState, SquadState, VehicleState, WeaponState
 from battles.monkeys.rules.talents import platoon_talents, reaches
-from battles.monkeys.wording import CONDITIONS, platoon_name
+from battles.monkeys.wording import CONDITIONS
 from core.errors import Problem
 from core.shapes import parse
 from core.taps import form_fields
@@ -79,7 +79,7 @@ class AttackSheet:
         self._choose_target()
         self.officers = officers(state, self.squad, "accuracy", form, book)
         self.preview: Preview | None = None
-        self.why_not, self.may_overrule = "There is no one left to shoot at.", "overrule" in form
+        self.may_overrule = "overrule" in form
         if self.target is None:
             return
         self.is_vehicle = isinstance(self.target, VehicleState)
@@ -136,6 +136,9 @@ class AttackSheet:
         last = [action.target for action in squad.actions[-1:]]
         likely = [self.form.get("target"), *last, *marked, *sorted(targets, key=away.__getitem__)]
         self.target = next((targets[id] for id in likely if id in targets), None)
+        self.why_not = "There is no one left to shoot at."
+        if targets and self.form.get("target", "") not in ("", *targets):
+            self.target, self.why_not = None, "That target is gone. Pick another."
         platoons: dict[str, list[Option]] = {}
         for id, target in targets.items():
             is_squad = isinstance(target, SquadState)
@@ -145,7 +148,7 @@ class AttackSheet:
                 id in marked and "tracers +1",
                 state.clouds_over(target) and "in smoke",
             )
-            platoon = platoon_name(state, state.platoon_of(target).id)
+            platoon = state.platoon_name(state.platoon_of(target).id)
             platoons.setdefault(platoon, []).append(Option(target, target is self.target, note))
         self.targets = [
             (name, options, any(option.chosen for option in options))
@@ -180,7 +183,7 @@ class AttackSheet:
 
     def _chosen_order(self) -> list[str]:
         """Picking someone who already takes a shot swaps the two."""
-        order, before = self.form.getlist("primates"), self.form.getlist("dice.rolled_for")
+        order, before = self.form.getlist("primates"), self.form.getlist("shown_order")
         moved = [i for i, (now, was) in enumerate(zip(order, before, strict=False)) if now != was]
         for index in moved[:1]:
             if order[index] in before[: len(order)]:
@@ -191,6 +194,13 @@ class AttackSheet:
         state, form = self._state, self.form
         effects, wounds = iter(form.getlist("dice.effect")), iter(form.getlist("dice.wound"))
         self.shots = [(shot, next(effects, ""), next(wounds, "")) for shot in plan.shots]
+        self.rolled_for = [shot.primate for shot in plan.shots]
+        # What others do must not hand typed dice to new targets unnoticed.
+        is_typed = any(form.getlist("dice.effect") + form.getlist("dice.wound"))
+        typed_for = form.getlist("dice.rolled_for")
+        self.has_shifted = "behind" in form and is_typed and typed_for != self.rolled_for
+        if self.has_shifted:
+            self.rolled_for = typed_for
         self.ammo_die = form.get("dice.ammo", "")
         self.working = [(state.holder(state.pieces[w.weapon]).name, w) for w in plan.weapons]
         self.idle: dict[str, list[str]] = {}
@@ -224,7 +234,7 @@ class AttackSheet:
         shown = {state.pieces[id].squad for id in direct | caught} | {self.form.get("also")}
         self.bystanders, self.other_squads = [], []
         for squad in state.squads:
-            name = f"{squad.name} of {platoon_name(state, squad.platoon)}"
+            name = f"{squad.name} of {state.platoon_name(squad.platoon)}"
             options = [
                 Option(p, p.id in caught) for p in victims_in(state, squad) if p.id not in direct
             ]

@@ -27,7 +27,7 @@ from battles.monkeys.rules.state import (
     WeaponState,
 )
 from battles.monkeys.rules.talents import platoon_talents
-from battles.monkeys.wording import CONDITIONS, PILES, platoon_name, shot_result, until
+from battles.monkeys.wording import CONDITIONS, PILES, shot_result, until
 from core.words import signed
 from roster.rules.troop import LEADERS, ROLE_NAMES
 from rulebooks.catalogue import Item, Rulebook
@@ -55,7 +55,7 @@ class SquadSheet:
     def __init__(
         self, state: MonkeysState, book: Rulebook, squad: SquadState, is_own: bool
     ) -> None:
-        self.squad, self.is_own, self.platoon = squad, is_own, platoon_name(state, squad.platoon)
+        self.squad, self.is_own, self.platoon = squad, is_own, state.platoon_name(squad.platoon)
         self.fighters = [Fighter(unit, state, book) for unit in squad.units]
         self.talents = [(o, book.talents[key]) for o, key in platoon_talents(state, squad)]
         self.actions_left = max(0, actions_left(squad, book))
@@ -85,7 +85,7 @@ class FighterSheet:
         self.guns = [self._gun(weapon, state, book) for weapon in unit.weapons]
         side = state.side_of(unit)
         self.enemies = [
-            (target.id, f"{target.name} of {platoon_name(state, squad.platoon)}")
+            (target.id, f"{target.name} of {state.platoon_name(squad.platoon)}")
             for squad in state.squads
             if state.side_of(squad) != side
             for target in list[SquadState | VehicleState]([squad, *squad.vehicles])
@@ -162,7 +162,7 @@ class SmokeSheet:
             platoon = state.platoon_of(source).id if isinstance(source, WeaponState) else source.id
             self.ends = until(state, platoon, state.next_turn(platoon))
         self.platoons = [
-            (platoon_name(state, platoon.id), [Option(s, s.id in inside) for s in platoon.squads])
+            (state.platoon_name(platoon.id), [Option(s, s.id in inside) for s in platoon.squads])
             for platoon in state.platoons
         ]
 

@@ -8,11 +8,12 @@ from battles.monkeys.pages.squads import squad_card
 from battles.monkeys.rules.scenario import verdict
 from battles.monkeys.rules.state import MonkeysState, PlatoonState
 from battles.monkeys.rules.turns import next_platoons
-from battles.monkeys.wording import CONDITIONS, PILES, platoon_name, result, why
+from battles.monkeys.wording import CONDITIONS, PILES, result, why
 from battles.parts import Part, Viewer
 from rulebooks.catalogue import Rulebook
 
 TEMPLATE = "battles/monkeys/parts/table.html#"
+LOG_LINES = 8
 
 
 class Head(Struct):
@@ -97,7 +98,7 @@ def _head(
     if state.status == "lobby":
         return Head(state.title, "Waiting for an opponent", "", "", [])
     side = (up or waiting[0]).side
-    heading = f"Round {state.round}: {platoon_name(state, up.id)}" if up else f"Round {state.round}"
+    heading = f"Round {state.round}: {state.platoon_name(up.id)}" if up else f"Round {state.round}"
     note = "" if up else f"{state.seats[side]} goes next."
     if len(viewer.seats) == 1:
         note = "Your turn." if side in viewer.seats else f"Waiting for {state.seats[side]}."
@@ -112,7 +113,7 @@ def _head(
 def _prompts(state: MonkeysState, viewer: Viewer, waiting: list[PlatoonState]) -> Prompts:
     if state.status != "playing" or not viewer.seats:
         return Prompts([], [], None)
-    choices = [(p.id, platoon_name(state, p.id)) for p in waiting if p.side in viewer.seats]
+    choices = [(p.id, state.platoon_name(p.id)) for p in waiting if p.side in viewer.seats]
     due = (squad for squad in state.squads if squad.morale_due)
     tests = [(squad.id, squad.name) for squad in due if state.side_of(squad) in viewer.seats]
     ending = None
@@ -124,7 +125,7 @@ def _prompts(state: MonkeysState, viewer: Viewer, waiting: list[PlatoonState]) -
 def _panel(
     platoon: PlatoonState, is_open: bool, state: MonkeysState, book: Rulebook, viewer: Viewer
 ) -> Part:
-    name, units = platoon_name(state, platoon.id), platoon.units
+    name, units = state.platoon_name(platoon.id), platoon.units
     squads = [squad_card(squad, name, state, book, viewer) for squad in platoon.squads]
     count = Part(
         f"count-{platoon.id}",
@@ -139,9 +140,9 @@ def _panel(
 def _dock(
     state: MonkeysState, viewer: Viewer, up: PlatoonState | None, waiting: list[PlatoonState]
 ) -> Dock:
-    line = platoon_name(state, up.id) if up else "Pick a platoon" if waiting else ""
+    line = state.platoon_name(up.id) if up else "Pick a platoon" if waiting else ""
     if len(waiting) == 1:
-        line = f"Next: {platoon_name(state, waiting[0].id)}"
+        line = f"Next: {state.platoon_name(waiting[0].id)}"
     return Dock(
         turn=state.turn,
         figure=f"Round {state.round}" if state.status == "playing" else state.status.capitalize(),

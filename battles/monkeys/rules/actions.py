@@ -36,7 +36,9 @@ _FALLEN = {
 def require_turn(state: MonkeysState, squad: SquadState) -> None:
     platoon = active_platoon(state)
     if squad.platoon != platoon.id:
-        message = f"{squad.name} can't act now: this turn belongs to {platoon.name}."
+        message = (
+            f"{squad.name} can't act now: this turn belongs to {state.platoon_name(platoon.id)}."
+        )
         raise Refusal("out-of-turn", message, rule="T1")
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable
 
-from battles.grid import MOST_SQUARES_A_SIDE
 from battles.monkeys.rules.state import SIDES, MonkeysState
 from battles.monkeys.rules.terrain import LETTERS
 from core.errors import Malformed
@@ -53,11 +52,7 @@ def check(state: MonkeysState, book: Rulebook) -> None:
         all(abs(squad.extra_actions) <= len(squad.actions) + 100 for squad in squads),
     )
     if grid := state.map:
-        _holds(
-            "Its map is not a board of known terrain.",
-            0 < len(grid.rows) <= MOST_SQUARES_A_SIDE and 0 < grid.width <= MOST_SQUARES_A_SIDE,
-            len(set(map(len, grid.rows))) == 1 and set("".join(grid.rows)) <= set(LETTERS.values()),
-        )
+        grid.require_made_of("".join(LETTERS.values()))
         origins = [
             at for squad in squads for action in squad.actions for at in action.origins.values()
         ]

@@ -43,7 +43,9 @@ class MoveSquad(SquadCommand, tag="move"):
             return [*spend(state, Acted(squad.id, "move"), self, table.book), *overruled]
         movers = _movers(state, self.to, squad)
         shared, ways = measure(state, squad, self.to)
-        moved = Moved(squad.id, self.to, max(length or 0 for length in ways.values()))
+        lengths = [length for length in ways.values() if length is not None]
+        again = shared and not set(self.to).isdisjoint(squad.actions[-1].origins)
+        moved = Moved(squad.id, self.to, max(lengths, default=None), again)
         spent = spend(state, Acted(squad.id, "move", shared, on_map=True), self, table.book)
         after = evolve(state, [*spent, moved])
         warnings = [*_pace_warnings(movers, ways), *_place_warnings(after, movers)]
@@ -80,7 +82,8 @@ def measure(
 
     if (last := last_action(squad, "move")) and last.origins:
         further = ways(last.origins)
-        if all(u.id not in last.origins or (further[u.id] or 0) <= u.speed for u in units):
+        again = ((further[unit.id], unit.speed) for unit in units if unit.id in last.origins)
+        if all(length is not None and length <= speed for length, speed in again):
             return True, further
     return False, ways({})
 

@@ -285,6 +285,13 @@ class MonkeysState(State):
         """The round of the next turn that the platoon starts."""
         return self.round + (platoon in self.started)
 
+    def platoon_name(self, id: str) -> str:
+        """The troop's name will do for its only platoon."""
+        platoon = self.get(PlatoonState, id)
+        troop = self.seats[platoon.side]
+        is_alone = sum(other.side == platoon.side for other in self.platoons) == 1
+        return troop if is_alone else f"{platoon.name} of {troop}"
+
     def side_of(self, piece: SquadState | UnitState | WeaponState) -> str:
         return self.platoon_of(piece).side
 

@@ -38,12 +38,10 @@ class StartTurn(Command, tag="start_turn"):
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         if state.active:
-            message = (
-                f"{_full_name(state.get(PlatoonState, state.active), state)} is still on its turn."
-            )
+            message = f"{state.platoon_name(state.active)} is still on its turn."
             raise Refusal("turn-under-way", message, rule="T1")
         choices = next_platoons(state)
-        names = listed((_full_name(platoon, state) for platoon in choices), "or")
+        names = listed((state.platoon_name(platoon.id) for platoon in choices), "or")
         if self.platoon is None and len(choices) > 1:
             raise Refusal("platoon-needed", f"Say which platoon goes: {names}.", rule="T2")
         platoon = state.get(PlatoonState, self.platoon or choices[0].id, "/platoon")
@@ -87,7 +85,3 @@ def active_platoon(state: MonkeysState) -> PlatoonState:
     if state.active is None:
         raise Refusal("no-turn", "No turn is under way. Start the next one first.", rule="T1")
     return state.get(PlatoonState, state.active)
-
-
-def _full_name(platoon: PlatoonState, state: MonkeysState) -> str:
-    return f"{platoon.name} of {state.seats[platoon.side]}"

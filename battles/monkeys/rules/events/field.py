@@ -44,11 +44,12 @@ class Placed(Event, tag="placed"):
 
 
 class Moved(Event, tag="moved"):
-    """`squares` is the longest way that any of them has come in this action."""
+    """`squares` is the longest way that any of them has come in this action, if there is one."""
 
     squad: str
     to: dict[str, Square]
-    squares: int
+    squares: int | None
+    again: bool = False
 
     def apply(self, state: MonkeysState) -> None:
         origins = state.get(SquadState, self.squad).actions[-1].origins

@@ -1,0 +1,46 @@
+"""A player's own collection of weapon cards. Bandolier ships none."""
+
+import msgspec
+from msgspec import Struct, field
+
+from battles.elite.rules.state import Card
+from battles.models import SavedCard
+from core.errors import NotFound, TooBig
+from core.shapes import Name, Shape
+
+MOST_CARDS = 200
+
+
+class NewCard(Shape):
+    name: Name
+    basic: bool = False
+    card: Card = field(default_factory=Card)
+
+
+class OwnCard(Struct):
+    id: str
+    name: str
+    basic: bool
+    card: Card
+
+
+def cards_of(owner_id: str | None) -> list[OwnCard]:
+    rows = sorted(SavedCard.objects.filter(owner=owner_id), key=lambda row: row.name.casefold())
+    return [
+        OwnCard(row.id, row.name, row.basic, msgspec.convert(row.figures, Card)) for row in rows
+    ]
+
+
+def keep(owner_id: str, new: NewCard) -> OwnCard:
+    """Replaces any card of the same name."""
+    name = new.name.strip()
+    if SavedCard.objects.filter(owner=owner_id).exclude(name=name).count() >= MOST_CARDS:
+        raise TooBig(f"You have {MOST_CARDS} cards. Forget one to keep another.")
+    kept = {"basic": new.basic, "figures": msgspec.to_builtins(new.card)}
+    row, _ = SavedCard.objects.update_or_create(owner_id=owner_id, name=name, defaults=kept)
+    return OwnCard(row.id, name, new.basic, new.card)
+
+
+def forget(owner_id: str | None, id: str) -> None:
+    if not SavedCard.objects.filter(owner=owner_id, pk=id).delete()[0]:
+        raise NotFound("You have no such card.")

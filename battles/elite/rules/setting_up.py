@@ -1,0 +1,39 @@
+from msgspec.structs import asdict, replace
+
+from battles.elite.rules.actions import TeamCommand
+from battles.elite.rules.board import laid_out
+from battles.elite.rules.events import Equipped, HeroJoined, OptionsSet
+from battles.elite.rules.state import Card, EliteState, TableOptions
+from battles.engine import Event, Table
+from battles.grid import Grid
+
+
+class SetOptions(TeamCommand, tag="set_options"):
+    """What is left out stays as it is."""
+
+    four_way: bool | None = None
+    refill_teammate: bool | None = None
+    app_dice: bool | None = None
+
+    def decide(self, state: EliteState, table: Table) -> list[Event]:
+        if self.app_dice:
+            state.require_board()
+        given = {name: getattr(self, name) for name in asdict(state.options)}
+        changes = {name: value for name, value in given.items() if value is not None}
+        return [OptionsSet(replace(state.options, **changes))]
+
+
+def set_up(
+    names: list[str], basic_weapon: str | None = None, board: tuple[int, int] | None = None
+) -> list[Event]:
+    events: list[Event] = []
+    names = [name.strip() for name in names]
+    for number, name in enumerate(names, 1):
+        hero, namesakes = f"h{number}", names[:number].count(name)
+        events.append(HeroJoined(hero, name if namesakes == 1 else f"{name} {namesakes}"))
+        if basic_weapon:
+            events.append(Equipped(hero, f"{hero}w", basic_weapon.strip(), True, 0, Card()))
+    if board:
+        start = board[0] // 2, board[1] // 2
+        events += laid_out(Grid.blank(*board), start), OptionsSet(TableOptions(app_dice=True))
+    return events
