@@ -99,10 +99,11 @@ function tap(form, button) {
   const query = button?.getAttribute("formaction") ?? form.getAttribute("action");
   // A nervous double tap counts once, except on buttons that are meant to be tapped fast.
   const repeats = button?.hasAttribute("data-repeat");
-  const identity = repeats ? newKey() : `${new URLSearchParams(values)}`;
-  const isDouble = !repeats && button && button.value === lastTap.value && performance.now() - lastTap.at < DOUBLE_TAP;
+  const said = [...values].filter(([name]) => name === "do" || !PLUMBING.includes(name));
+  const identity = repeats ? newKey() : `${query}${new URLSearchParams(said)}`;
+  const isDouble = button && identity === lastTap.identity && performance.now() - lastTap.at < DOUBLE_TAP;
   if (waiting.has(identity) || isDouble) return;
-  lastTap = { value: button?.value, at: performance.now() };
+  lastTap = { identity, at: performance.now() };
   waiting.add(identity);
   values.set("key", newKey());
   if (form.hasAttribute("data-clear")) form.reset();
