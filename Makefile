@@ -2,13 +2,16 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint format
+.PHONY: run test bench lint format
 
 run: .venv/run.stamp
 	$(BIN)/python manage.py serve --port $(PORT) $(ARGS)
 
 test: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+bench: .venv/dev.stamp
+	$(BIN)/python -m tests.bench
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

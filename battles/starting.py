@@ -16,12 +16,6 @@ from core.errors import Malformed
 from core.models import VisibilityName
 from core.shapes import Name, OptionalName, Reference, Shape
 from roster import sources
-from roster.access import troop_to_read
-from roster.loading import load
-from roster.rules.moving import moved
-from roster.rules.troop import Troop
-from rulebooks.access import version_to_read
-from rulebooks.models import rulebook
 
 
 class NewMonkeysBattle(Shape, tag_field="game", tag="monkeys"):
@@ -79,7 +73,7 @@ def start(maker: User, wish: NewBattle) -> Sitting:
         return writer.start_elite(
             maker, wish.heroes, wish.basic_weapon, wish.board, wish.visibility
         )
-    troops = [_troop(maker, id, wish.rulebook) for id in wish.troops]
+    troops = [sources.named(maker, id, wish.rulebook) for id in wish.troops]
     setting = SetTable(scenario=wish.scenario, points=wish.points, map=wish.map)
     sitting = writer.start_monkeys(maker, troops, setting, wish.visibility)
     return seats.join(maker, Invitation(sitting.battle), "a", "", None) if wish.keep else sitting
@@ -89,15 +83,5 @@ def join(user: User, joining: Joining) -> Sitting:
     invitation = invitation_with(joining.code)
     if (seat := joining.seat or invitation.seat) is None:
         raise Malformed("/seat is missing.", path="/seat")
-    troop = _troop(user, joining.troop, joining.rulebook) if joining.troop else None
+    troop = sources.named(user, joining.troop, joining.rulebook) if joining.troop else None
     return seats.join(user, invitation, seat, joining.name, troop)
-
-
-def _troop(user: User, id: str, version: str | None) -> Troop:
-    if id in sources.EXAMPLES:
-        troop = sources.from_file(sources.example_file(id))
-    else:
-        troop = load(troop_to_read(user, id)).troop
-    if version is None:
-        return troop
-    return moved(troop, rulebook(troop.rulebook), version_to_read(version), version)

@@ -7,6 +7,7 @@ import ammo.api
 import battles.api
 import battles.elite.api
 import battles.monkeys.api
+import lab.api
 import roster.api
 import roster.transfer_api
 import rulebooks.api
@@ -45,6 +46,8 @@ urlpatterns = [
     path("troops/<id:id>/export/<extension>", roster.transfer_api.ExportView.as_view()),
     path("troops/import/", roster.transfer_api.ImportView.as_view()),
     path("troops/import/check/", roster.transfer_api.ImportCheckView.as_view()),
+    path("troops/<id:id>/advice/", lab.api.AdviceView.as_view()),
+    path("lab/", lab.api.LabView.as_view()),
     path("loadouts/", roster.api.LoadoutsView.as_view()),
     path("loadouts/<id:id>/", roster.api.LoadoutView.as_view()),
     path("cards/", battles.elite.api.CardsView.as_view()),

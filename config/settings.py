@@ -24,6 +24,7 @@ LAN_ADDRESS = env.str("BANDOLIER_LAN_ADDRESS", "")
 
 INSTALLED_APPS = [
     "config",
+    "lab",
     "battles",
     "roster",
     "ammo",
@@ -75,6 +76,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "core.templatetags.ui",
+                "core.templatetags.charts",
                 "rulebooks.templatetags.rules_ui",
                 "ammo.templatetags.ammo_ui",
                 "battles.templatetags.battle_ui",

@@ -7,6 +7,7 @@ import battles.lobby
 import battles.records
 import battles.views
 import core.views
+import lab.views
 import roster.transfer_views
 import roster.views
 import rulebooks.draft_views
@@ -17,6 +18,8 @@ urlpatterns = [
     path("", home, name="home"),
     path("healthz", core.views.health),
     path("armory/", ammo.views.armory, name="armory"),
+    path("lab/", lab.views.lab, name="lab"),
+    path("troops/<id:id>/advice/", lab.views.advice, name="advice"),
     path("rules/", rulebooks.views.rules, name="rules"),
     path("rulebooks/", rulebooks.views.rulebooks, name="rulebooks"),
     path("rulebooks/<id:id>/", rulebooks.views.rules, name="rulebook"),

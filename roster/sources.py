@@ -4,17 +4,22 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+from django.contrib.auth.models import AnonymousUser
 
+from accounts.models import User
 from core.errors import Malformed, NotFound
 from core.ids import new_id
 from core.shapes import NAME_LENGTH
 from core.words import shortened
-from roster.loading import Roster
+from roster.access import troop_to_read
+from roster.loading import Roster, load
 from roster.rules.file import Reader, TroopFile
+from roster.rules.moving import moved
 from roster.rules.recruiting import Recruiter
 from roster.rules.troop import Troop
 from rulebooks.access import version_to_read
 from rulebooks.catalogue import Rulebook
+from rulebooks.models import rulebook
 from rulebooks.starter import starter_id
 
 EXAMPLES = ["red-fangs", "canopy-guard"]
@@ -54,3 +59,11 @@ def copy_of(roster: Roster, *, rename: bool) -> Troop:
     if rename:
         troop.name = f"{troop.name[: NAME_LENGTH - 7]} (copy)"
     return troop
+
+
+def named(user: User | AnonymousUser, id: str, version: str | None = None) -> Troop:
+    """A troop that the user may read, or an example. With `version`, a copy moved to it."""
+    troop = from_file(example_file(id)) if id in EXAMPLES else load(troop_to_read(user, id)).troop
+    if version is None:
+        return troop
+    return moved(troop, rulebook(troop.rulebook), version_to_read(version), version)

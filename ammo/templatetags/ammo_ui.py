@@ -14,6 +14,11 @@ def ammo_in(key: str, book: Rulebook) -> AmmoType:
     return book.ammo[key]
 
 
+@register.filter
+def weapon_name(key: str, book: Rulebook) -> str:
+    return book.weapons[key].name
+
+
 @register.filter(name="look")
 def look_of(ammo: AmmoType) -> str:
     return look(ammo)

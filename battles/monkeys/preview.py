@@ -1,15 +1,15 @@
 """An attack's plan and odds, as the API and the attack sheet show them before the roll."""
 
-from math import ceil
-
 from msgspec import Struct
 
 from battles.monkeys.rules.aim import Aim
-from battles.monkeys.rules.plan import Share, plan_attack
+from battles.monkeys.rules.odds import Odds, mean, spread, ways
+from battles.monkeys.rules.plan import Plan, plan_attack
 from battles.monkeys.rules.reach import CoverSource
-from battles.monkeys.rules.shot import casualty_odds
+from battles.monkeys.rules.shot import case_of
 from battles.monkeys.rules.state import MonkeysState
 from battles.monkeys.rules.terrain import reach_of
+from battles.monkeys.rules.volley import Share
 from rulebooks.catalogue import Rulebook
 
 
@@ -30,7 +30,10 @@ class WeaponPreview(Struct):
 
 
 class ShotPreview(Struct):
-    """`primate` is the one shot at, or the vehicle. A `blocked` shot can't get through."""
+    """`primate` is the one shot at, or the vehicle. A `blocked` shot can't get through.
+
+    `casualty_rolls` is how many of the 36 pairs of dice put it out.
+    """
 
     primate: str
     name: str
@@ -41,11 +44,15 @@ class ShotPreview(Struct):
     cover: bool
     cover_from: CoverSource | None
     blocked: bool
+    casualty_rolls: int
     blast: bool
 
 
 class Preview(Struct):
-    """`casualties[k]` is the chance of exactly k. `attack_score` is `mean` rounded up."""
+    """`casualties[k]` is the chance of exactly k, as are `pins[k]` and `stuns[k]`.
+
+    `attack_score` is `mean` rounded up.
+    """
 
     attack_score: int | None
     mean: float | None
@@ -55,22 +62,27 @@ class Preview(Struct):
     lost_shots: int
     casualties: list[float]
     mean_casualties: float
+    pins: list[float]
+    stuns: list[float]
 
 
 def preview(state: MonkeysState, aim: Aim, book: Rulebook) -> Preview:
-    plan = plan_attack(state, aim, book)
-    odds = casualty_odds(plan, book)
+    return preview_of(plan_attack(state, aim, book), Odds(book), book)
+
+
+def preview_of(plan: Plan, odds: Odds, book: Rulebook) -> Preview:
+    fates = odds.of_targets(plan)
     return Preview(
         attack_score=plan.score,
-        mean=None if plan.mean is None else float(plan.mean),
-        rof=float(plan.rof),
+        mean=plan.volley.mean,
+        rof=plan.volley.rof,
         weapons=[
             WeaponPreview(
                 weapon=share.weapon.id,
                 ammo=share.weapon.ammo,
                 accuracy=share.accuracy,
                 damage=share.damage,
-                rof=float(share.rof),
+                rof=share.rof,
                 tracer=share.tracer,
                 squares=_nearest(share),
                 why_not=_why_not(share, book),
@@ -88,13 +100,16 @@ def preview(state: MonkeysState, aim: Aim, book: Rulebook) -> Preview:
                 cover=shot.cover,
                 cover_from=shot.cover_from,
                 blocked=shot.is_blocked,
+                casualty_rolls=ways(odds.of_shot(case_of(shot, plan.score or 0))),
                 blast=shot.from_blast,
             )
             for shot in plan.shots
         ],
-        lost_shots=ceil(plan.rof) - sum(not shot.from_blast for shot in plan.shots),
-        casualties=list(map(float, odds)),
-        mean_casualties=float(sum(count * chance for count, chance in enumerate(odds))),
+        lost_shots=len(plan.volley.dealt) - sum(not shot.from_blast for shot in plan.shots),
+        casualties=list(map(float, spread(fates))),
+        mean_casualties=float(mean(fates)),
+        pins=list(map(float, spread(fates, ["pinned"]))),
+        stuns=list(map(float, spread(fates, ["stunned"]))),
     )
 
 

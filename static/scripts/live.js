@@ -9,6 +9,7 @@ const RETRY_AFTER = 2000;
 
 let source = null;
 let watchdog = null;
+let newest = 0;
 
 const show = (state) => { document.documentElement.dataset.link = state; };
 
@@ -70,6 +71,12 @@ function replacePart(html) {
   if (old) Idiomorph.morph(old, html);
 }
 
+// An answer that was slow on its way can bring an older screen back.
+document.addEventListener("screen:changed", () => {
+  const seq = Number(screen().dataset.seq ?? 0);
+  if (seq < newest) enqueue(() => reload().catch(lose));
+  newest = seq;
+});
 document.addEventListener("visibilitychange", connect);
 addEventListener("online", connect);
 addEventListener("offline", () => source && lose());

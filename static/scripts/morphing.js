@@ -7,17 +7,20 @@ const untouched = new WeakSet();
 let isBackground = false;
 
 export async function inBackground(job) {
+  const before = isBackground;
   isBackground = true;
   try {
     return await job();
   } finally {
-    isBackground = false;
+    isBackground = before;
   }
 }
 
 function isUntouched(old, fresh) {
   if (old.localName === "details") return old.id === fresh.id;
-  if (old.localName === "option") return isBackground && old.value === fresh.value && !isPlanned(old);
+  if (old.localName === "option") {
+    return old.value === fresh.value && !isPlanned(old) && (isBackground || old.defaultSelected === fresh.defaultSelected);
+  }
   if (!old.matches?.("input:not([type=hidden], [data-served]), textarea")) return false;
   const isTick = old.type === "checkbox" || old.type === "radio";
   if (isBackground && old.id === fresh.id && !(isTick && isPlanned(old))) return true;

@@ -2,10 +2,11 @@
 // any page of the site sends what is waiting: in order, one at a time, each under its own key.
 
 import { inBackground } from "./morphing.js";
-import { csrfToken, enqueue, newKey, screen } from "./screen.js";
+import { csrfToken, enqueue, newKey, pause, screen } from "./screen.js";
 
 const PREFIX = "tap:";
 const PATIENCE = 4000;
+const MOST_PATIENCE = 32_000;
 const RETRY_AFTER = 1000;
 const PROMPT = 3000;
 // The server remembers a key for longer than this, so nothing that is still sent can count twice.
@@ -15,6 +16,7 @@ const TOO_OLD = 24 * 60 * 60 * 1000;
 const unstored = new Map();
 let isSending = false;
 let retry = null;
+let patience = PATIENCE;
 
 function stored() {
   try {
@@ -40,7 +42,10 @@ function remove({ key }) {
 const all = () => [...stored(), ...unstored.values()].sort((a, b) => a.place - b.place);
 const announce = () => document.dispatchEvent(new Event("outbox:changed"));
 
-export const pending = () => all().filter(({ page }) => page === location.pathname);
+export function pending() {
+  const here = all().filter(({ page }) => page === location.pathname);
+  return here.filter(({ key }) => !here.some(({ undoes }) => undoes === key));
+}
 
 // `about` is the caller's own: a label, and what to mark as pending.
 export function post(order, about) {
@@ -53,8 +58,7 @@ export function post(order, about) {
 // A tap that never left the device is simply dropped. Otherwise the undo goes only if the tap counts.
 export function undo(order, about) {
   const mine = pending().filter((tap) => !order.seat || tap.seat === order.seat);
-  const undone = new Set(mine.map((tap) => tap.undoes));
-  const last = mine.findLast((tap) => tap.order.type !== "undo" && !undone.has(tap.key));
+  const last = mine.findLast((tap) => tap.order.type !== "undo");
   if (!last || last.isTried) return post(order, { ...about, undoes: last?.key });
   remove(last);
   announce();
@@ -66,11 +70,15 @@ async function flush() {
   isSending = true;
   let isThrough = true;
   while (isThrough && all().length) {
-    await enqueue(async () => {
-      const [tap] = all();
-      isThrough = !tap || (await deliver(tap).catch(() => false));
+    const flight = deliver(all()[0]).catch((error) => {
+      if (error.name === "TimeoutError") patience = Math.min(2 * patience, MOST_PATIENCE);
+      return false;
     });
+    // Or the stream would show the tap as done while it still shows as pending.
+    enqueue(() => Promise.race([flight, pause(RETRY_AFTER)]));
+    isThrough = await flight;
   }
+  if (isThrough) patience = PATIENCE;
   isSending = false;
   if (!isThrough) retry = setTimeout(flush, RETRY_AFTER);
 }
@@ -84,7 +92,7 @@ async function deliver(tap) {
     method: "POST",
     headers: { "HX-Request": "true", "X-CSRFToken": csrfToken() },
     body: new URLSearchParams({ do: JSON.stringify(tap.order), key: tap.key, then: query }),
-    signal: AbortSignal.timeout(PATIENCE),
+    signal: AbortSignal.timeout(patience),
   });
   const answer = await response.text();
   const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
@@ -95,8 +103,10 @@ async function deliver(tap) {
   const why = isProblem ? JSON.parse(answer).detail : page.querySelector("[data-message]")?.dataset.message;
   remove(tap);
   if (isHere && page) {
-    if (!response.ok && isPrompt) document.getElementById("notices").replaceWith(page.querySelector("#notices").cloneNode(true));
-    await inBackground(() => Idiomorph.morph(screen(), page));
+    const notices = response.ok || !isPrompt ? [] : [...page.querySelector("#notices").children];
+    document.getElementById("notices").replaceChildren(...notices);
+    const isCurrent = query === location.search.slice(1) && Number(page.dataset.seq) >= Number(screen().dataset.seq);
+    if (isCurrent) await inBackground(() => Idiomorph.morph(screen(), page));
     document.dispatchEvent(new Event("screen:changed"));
   }
   return response.ok ? (announce(), true) : refuse(tap, isPrompt ? null : why);
@@ -120,7 +130,9 @@ function sayLate(text) {
     box.append(make("button", { className: "button", textContent: "OK", onclick: () => box.remove() }));
     document.body.append(box);
   }
-  box.lastElementChild.before(make("p", { textContent: text }));
+  const line = [...box.children].find((said) => said.dataset.text === text) ?? box.appendChild(make("p"));
+  Object.assign(line.dataset, { text, count: Number(line.dataset.count ?? 0) + 1 });
+  line.textContent = line.dataset.count > 1 ? `${text} (${line.dataset.count} taps)` : text;
 }
 
 addEventListener("online", flush);

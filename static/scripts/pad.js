@@ -8,8 +8,9 @@ const pressed = new Map();
 let dry = null;
 
 function tap(button) {
+  if (button.type === "checkbox") return (button.checked = !button.checked);
   const order = JSON.parse(button.value);
-  const seat = button.closest(".pad")?.parentElement.id.replace("hero-", "");
+  const seat = order.hero ?? button.closest(".pad")?.parentElement.id.replace("hero-", "");
   const about = { seat, button: button.id, label: button.dataset.label };
   if (order.type === "undo") return undo(order, { ...about, label: "An undo" });
   if (order.type === "roll_dice") {
@@ -52,10 +53,15 @@ document.addEventListener("pointercancel", ({ pointerId }) => pressed.delete(poi
 
 document.addEventListener("click", (event) => {
   const button = instantAt(event.target);
-  if (!button) return;
-  event.preventDefault();
   // One from a key or a screen reader has no pointer before it.
-  if (event.detail === 0) tap(button);
+  const isUnpointed = event.detail === 0;
+  if (!button || (isUnpointed && button.type === "checkbox")) return;
+  event.preventDefault();
+  if (isUnpointed) tap(button);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && instantAt(event.target)) event.preventDefault();
 });
 
 document.addEventListener("outbox:changed", showPending);

@@ -138,6 +138,13 @@ function save(form) {
 // What was typed is saved first. If that is refused, the sheet stays open to say so.
 export function go(query) {
   const before = refusalsAtPress;
+  // A game against the clock can't wait for the network to close a sheet.
+  if (query === "?" && sheet() && "hushed" in screen().dataset) {
+    const closed = sheet().id;
+    for (const part of document.querySelectorAll(".sheet, .scrim")) part.remove();
+    history.replaceState(history.state, "", (screen().dataset.address = location.pathname));
+    present(closed);
+  }
   for (const form of refusals === before ? [...unsaved.keys()] : []) save(form);
   enqueue(() => refusals === before && send("GET", query));
 }
@@ -212,7 +219,7 @@ document.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape" && sheet()) go("?");
+  if (key === "Escape" && sheet()) go(document.querySelector(".scrim").getAttribute("href"));
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {

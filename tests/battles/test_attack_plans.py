@@ -3,7 +3,7 @@ from fractions import Fraction as F
 import pytest
 from msgspec.structs import replace
 
-from battles.monkeys.rules.shot import casualty_odds, outcomes
+from battles.monkeys.rules.odds import Odds, spread
 from tests.battles.table import Game, grenadier, rifles
 from tests.cast import example
 from tests.troops import BOOK, gun, primate, squad
@@ -39,7 +39,7 @@ def dealt(plan):
 )
 def test_the_worked_attacks(red, blue, cover, score, shots, defense, casualties, none):
     plan = Game(red, blue).plan(cover=cover)
-    odds = casualty_odds(plan, BOOK)
+    odds = spread(Odds(BOOK).of_targets(plan))
     assert (plan.score, [shot.defense for shot in plan.shots]) == (score, [defense] * shots)
     assert (mean(odds), odds[0], sum(odds)) == (casualties, none, 1)
 
@@ -47,7 +47,7 @@ def test_the_worked_attacks(red, blue, cover, score, shots, defense, casualties,
 @pytest.mark.parametrize(("ammo", "chance"), [("gas-grenade", F(5, 36)), ("stun-grenade", F(5, 6))])
 def test_the_worked_chances_of_a_stunned_survivor(ammo, chance):
     plan = Game(grenadier(ammo), ARMORED).plan()
-    assert F(sum(o.stunned for o in outcomes(plan.shots[0], plan.score, BOOK)), 36) == chance
+    assert spread(Odds(BOOK).of_targets(plan), ["stunned"])[1] == chance
 
 
 def test_the_one_shot_that_gets_through_is_the_incendiary():
@@ -57,7 +57,7 @@ def test_the_one_shot_that_gets_through_is_the_incendiary():
 def test_the_breakers_at_the_ringtails():
     plan = Game(example("red-fangs"), example("canopy-guard")).plan("a1s2", "b1s3")
     assert (plan.score, dealt(plan)) == (4, ["hi-ex", "ap", "ap", "fmj", "hp", "hp"])
-    assert mean(casualty_odds(plan, BOOK)) == 5
+    assert mean(spread(Odds(BOOK).of_targets(plan))) == 5
 
 
 def test_a2_fire_is_judged_on_the_least_armored_who_stands():
@@ -120,7 +120,7 @@ def test_a7_defense_is_each_targets_own_size_and_armor():
 def test_a_vehicle_takes_every_shot_and_only_gas_passes_its_armor(red, defenses):
     plan = Game(red, squad(BARE, vehicles=[{"vehicle": "buggy"}])).plan(at="b1s1v1", cover=True)
     assert [(shot.defense, shot.cover) for shot in plan.shots] == [(d, False) for d in defenses]
-    assert len(casualty_odds(plan, BOOK)) == 2
+    assert len(spread(Odds(BOOK).of_targets(plan))) == 2
 
 
 def test_armor_that_says_so_counts_against_burning():

@@ -137,3 +137,16 @@ def test_a_card_is_its_owners_alone_and_one_of_its_name(owner, stranger, name):
     assert mission["state"]["heroes"][0]["weapons"][0]["card"] == card
     assert "<b>=1+1" not in owner.browser.get(f"{mission['page']}?hero=h1").text
     assert owner.request("DELETE", f"cards/{kept['id']}/").status_code == 204
+
+
+def test_jumping_to_a_phase_keeps_the_rules_that_going_on_has():
+    mission = Mission((10, 8))
+    mission.do("shorten_clock", seconds=120)
+    mission.do("set_phase", phase="action")
+    assert mission.refused("set_phase", phase="action") == "same-phase"
+    assert mission.refused("set_phase", phase="event", round=9) == "last-round"
+    assert mission.refused("roll_dice", hero="h1") == "clock-stopped"
+
+
+def test_no_two_heroes_share_a_name(owner):
+    assert owner.mission("A", "A 2", "A")["title"] == "A, A 2 and A 3"

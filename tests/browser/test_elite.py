@@ -226,7 +226,9 @@ def test_a_pad_fits_one_screen_and_a_dry_weapon_is_seen_felt_and_shown_to_teamma
     expect(ana.control("Reload at a crate")).to_be_in_viewport(ratio=1)
 
     bo.tap("Minigun")
+    ana.tap("Start the clock")
     ana.tap("Undo")
+    expect(ana.control("Pause the clock")).to_be_visible()
     ana.shows(".trigger:has(.tokens)", "1 token")
     assert tokens(host, mission)[:2] == [1, 2]
 
@@ -296,3 +298,37 @@ def test_two_fingers_on_one_tablet_both_count(device):
     expect(tablet.page.get_by_text("2 tokens")).to_have_count(2)
     tablet.tap("Undo for Bo")
     assert tokens(host, mission) == [3, 3, 2]
+
+
+UNCOVERED = """() => [...document.querySelectorAll(".pad button")].every((button) => {
+  const { x, y, width, height } = button.getBoundingClientRect();
+  const corners = [[x + 6, y + 6], [x + width - 6, y + height - 6]];
+  return corners.every((point) => button.contains(document.elementFromPoint(...point)));
+})"""
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 560), (844, 340), (667, 320)])
+def test_nothing_covers_a_button_on_a_small_or_sideways_phone(device, width, height):
+    host, mission, _ = squad_of(device, 2, joined=1)
+    host.play(mission, "equip", hero="h2", name="Shotgun")
+    bo = device()
+    bo.become(host)
+    bo.page.set_viewport_size({"width": width, "height": height})
+    bo.visit(mission["page"])
+    bo.control("Minigun").click(click_count=4)
+    bo.shows("#notices", "out of ammo")
+    assert bo.page.evaluate(UNCOVERED)
+    bo.tap("Reload at a crate")
+    bo.lacks("#notices", "out of ammo")
+
+
+def test_a_sheet_closes_and_a_wound_waits_with_no_connection(device):
+    host, mission, (ana,) = squad_of(device, 2, joined=1)
+    ana.tap("Gear")
+    ana.page.context.set_offline(True)
+    for name, within in (("Take a wound", None), ("Close", ana.dock), ("Minigun", None)):
+        ana.control(name, within).click()
+    ana.page.context.set_offline(False)
+    ana.shows(".pad", "1 wound")
+    ana.shows(".pad", "2 tokens")
+    assert tokens(host, mission) == [2, 3]

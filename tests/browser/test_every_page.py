@@ -16,7 +16,11 @@ def tour(phone):
             phone.tap(step)
         yield
     yield phone.tap("By link")
+    troop = phone.page.url.partition("?")[0]
     yield phone.tap("Print")
+    yield phone.visit(f"{troop}advice/?enemy=canopy-guard")
+    yield phone.visit("/lab/")
+    yield phone.tap("Shooters from a troop")
     yield phone.visit("/troops/import/")
     phone.type("Or paste a list", "Hello\nSquad: A\nBaboon")
     yield phone.tap("Read the list")

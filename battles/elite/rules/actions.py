@@ -33,7 +33,8 @@ def require_action_time(state: EliteState, order: Command, table: Table) -> list
         return []
     if state.phase != "action":
         return [order.overruling("wrong-phase", "Heroes act in the Action phase.", "E10")]
-    if state.clock.used and not state.clock.is_running(table.now - GRACE_MS):
+    is_timed = state.clock.used or not state.clock.left
+    if is_timed and not state.clock.is_running(table.now - GRACE_MS):
         why = "The clock is paused." if state.clock.left_at(table.now) else "Time is up."
         return [order.overruling("clock-stopped", why, "E10")]
     return []

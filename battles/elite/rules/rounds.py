@@ -23,12 +23,9 @@ class NextPhase(PhaseCommand, tag="next_phase"):
     def decide(self, state: EliteState, table: Table) -> list[Event]:
         if state.phase != "end":
             return _going_to(state, state.round, PHASES[PHASES.index(state.phase) + 1], table)
-        happened = _going_to(state, state.round + 1, "event", table)
-        if state.round >= ROUNDS:
-            happened.append(
-                self.overruling("last-round", f"A game has up to {ROUNDS} rounds.", "E9")
-            )
-        return happened
+        return SetPhase(phase="event", round=state.round + 1, overrule=self.overrule).decide(
+            state, table
+        )
 
 
 class SetPhase(PhaseCommand, tag="set_phase", kw_only=True):
@@ -38,7 +35,15 @@ class SetPhase(PhaseCommand, tag="set_phase", kw_only=True):
     round: Annotated[int, Meta(ge=1, le=99)] | None = None
 
     def decide(self, state: EliteState, table: Table) -> list[Event]:
-        return _going_to(state, self.round or state.round, self.phase, table)
+        round = self.round or state.round
+        if (round, self.phase) == (state.round, state.phase):
+            raise Refusal("same-phase", "The game is in that phase already.")
+        happened = _going_to(state, round, self.phase, table)
+        if round > max(ROUNDS, state.round):
+            happened.append(
+                self.overruling("last-round", f"A game has up to {ROUNDS} rounds.", "E9")
+            )
+        return happened
 
 
 class StartClock(PhaseCommand, tag="start_clock"):

@@ -27,10 +27,12 @@ def set_up(
     names: list[str], basic_weapon: str | None = None, board: tuple[int, int] | None = None
 ) -> list[Event]:
     events: list[Event] = []
-    names = [name.strip() for name in names]
+    taken: set[str] = set()
     for number, name in enumerate(names, 1):
-        hero, namesakes = f"h{number}", names[:number].count(name)
-        events.append(HeroJoined(hero, name if namesakes == 1 else f"{name} {namesakes}"))
+        hero, name = f"h{number}", name.strip()
+        numbered = (f"{name} {count}" for count in range(2, len(names) + 1))
+        taken.add(name := next(free for free in (name, *numbered) if free not in taken))
+        events.append(HeroJoined(hero, name))
         if basic_weapon:
             events.append(Equipped(hero, f"{hero}w", basic_weapon.strip(), True, 0, Card()))
     if board:

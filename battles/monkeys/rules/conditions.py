@@ -5,9 +5,9 @@ from typing import Literal
 
 from battles.engine import Event
 from battles.monkeys.rules.events.harm import Cause, ConditionChanged, MoraleDue
-from battles.monkeys.rules.plan import Effects
 from battles.monkeys.rules.state import MonkeysState, Pile, UnitState, VehicleState
 from battles.monkeys.rules.transport import set_down
+from battles.monkeys.rules.volley import Effects
 from core.errors import Refusal
 
 Condition = Literal["ok", "pinned", "stunned", "wia", "kia", "routed", "wrecked", "escaped"]

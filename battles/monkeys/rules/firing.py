@@ -30,11 +30,12 @@ from battles.monkeys.rules.events.fighting import (
 )
 from battles.monkeys.rules.events.flow import Acted
 from battles.monkeys.rules.events.harm import ConditionChanged
-from battles.monkeys.rules.plan import Plan, Share, plan_attack, weapon_effects
-from battles.monkeys.rules.shot import resolve
+from battles.monkeys.rules.plan import Plan, plan_attack, weapon_effects
+from battles.monkeys.rules.shot import after_both, case_of, is_out, resolve
 from battles.monkeys.rules.smoke import new_cloud, whereabouts
 from battles.monkeys.rules.state import MonkeysState, UnitState, WeaponState
 from battles.monkeys.rules.terrain import in_range
+from battles.monkeys.rules.volley import Share
 from core.errors import Refusal
 from core.shapes import Reference, Shape
 from rulebooks.catalogue import Die, Rulebook
@@ -75,14 +76,14 @@ class Attack(Aim, tag="attack"):
     def _roll(
         self, state: MonkeysState, plan: Plan, table: Table
     ) -> tuple[list[FiredShot], list[ConditionChanged]]:
-        fired, changes = [], dict[str, ConditionChanged]()
+        fired, changes, fates = [], dict[str, ConditionChanged](), dict[str, Condition | None]()
         effect_dice, wound_dice = iter(self.dice.effect), iter(self.dice.wound)
         for shot in plan.shots:
             effect, wound = table.roll(next(effect_dice, None)), table.roll(next(wound_dice, None))
             target = shot.target
-            if target.id in changes and changes[target.id].status != "ok":
+            if is_out(fates.get(target.id)):
                 continue
-            outcome = resolve(shot, plan.score or 0, effect, wound, table.book)
+            outcome = resolve(case_of(shot, plan.score or 0), effect, wound, table.book)
             fired.append(
                 FiredShot(
                     primate=target.id,
@@ -95,7 +96,8 @@ class Attack(Aim, tag="attack"):
                     stunned=outcome.stunned,
                 )
             )
-            if condition := outcome.condition:
+            fates[target.id] = condition = after_both(fates.get(target.id), outcome.condition)
+            if condition and outcome.condition:
                 changes[target.id] = _hit(state, target, condition, shot.share, "attack")
         return fired, list(changes.values())
 
@@ -115,7 +117,7 @@ class RecordAttack(Aim, tag="record_attack"):
             *with_consequences(state, changes),
             *plan.fight.overruled,
             *_traces(state, plan, table),
-            *_emptied(fired, self.ran_empty, table.book),
+            *_emptied(fired, not self.ran_empty, table.book),
         ]
 
     def _changes(self, state: MonkeysState, plan: Plan) -> Iterator[ConditionChanged]:
@@ -170,9 +172,8 @@ class Smoke(WeaponCommand, tag="smoke"):
 
 def ammo_die_matters(weapons: list[WeaponState], book: Rulebook) -> bool:
     """Not for weapons that are empty after any attack, or after none."""
-    return book.rolls.ammo_holds_from > 1 and any(
-        not weapon.never_runs_out and "one-shot" not in book.weapons[weapon.weapon].features
-        for weapon in weapons
+    return not ammo_holds(1, book) and any(
+        runs_empty(weapon, False, book) != runs_empty(weapon, True, book) for weapon in weapons
     )
 
 
@@ -222,21 +223,23 @@ def _traces(state: MonkeysState, plan: Plan, table: Table) -> Iterator[Event]:
         yield SmokeMade(weapon.unit, cloud, weapon.ammo)
 
 
+def ammo_holds(roll: int, book: Rulebook) -> bool:
+    return roll >= book.rolls.ammo_holds_from
+
+
+def runs_empty(weapon: WeaponState, holds: bool, book: Rulebook) -> bool:
+    is_one_shot = "one-shot" in book.weapons[weapon.weapon].features
+    return (is_one_shot or not holds) and not weapon.never_runs_out
+
+
 def _ammo_roll(weapons: list[WeaponState], dice: Dice, table: Table) -> Iterator[Event]:
     holds = True
     if ammo_die_matters(weapons, table.book):
         roll = table.roll(dice.ammo)
-        holds = roll >= table.book.rolls.ammo_holds_from
-        yield AmmoRolled(roll, holds)
-    yield from _emptied(weapons, not holds, table.book)
+        yield AmmoRolled(roll, holds := ammo_holds(roll, table.book))
+    yield from _emptied(weapons, holds, table.book)
 
 
-def _emptied(weapons: list[WeaponState], all_of_them: bool, book: Rulebook) -> Iterator[Event]:
-    spent = [
-        weapon.id
-        for weapon in weapons
-        if (all_of_them or "one-shot" in book.weapons[weapon.weapon].features)
-        and not weapon.never_runs_out
-    ]
-    if spent:
+def _emptied(weapons: list[WeaponState], holds: bool, book: Rulebook) -> Iterator[Event]:
+    if spent := [weapon.id for weapon in weapons if runs_empty(weapon, holds, book)]:
         yield Emptied(spent)

@@ -1,9 +1,6 @@
 """An attack is planned without dice (A2-A7). The roll, the preview and the odds share the plan."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from math import ceil, floor
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -17,7 +14,7 @@ from battles.monkeys.rules.aim import (
     take_aim,
     victims_in,
 )
-from battles.monkeys.rules.reach import CoverSource, LineOfFire, in_blast, line_of_fire
+from battles.monkeys.rules.reach import CoverSource, in_blast, line_of_fire
 from battles.monkeys.rules.state import (
     MonkeysState,
     PrimateState,
@@ -26,41 +23,11 @@ from battles.monkeys.rules.state import (
     VehicleState,
     WeaponState,
 )
-from battles.monkeys.rules.talents import talents_reaching
+from battles.monkeys.rules.talents import coaching
+from battles.monkeys.rules.volley import Effects, Group, Share, Volley, volley
 from core.errors import Refusal
 from roster.rules.troop import LEADERS
-from rulebooks.catalogue import Effect, Rulebook
-
-Effects = frozenset[Effect]
-
-
-class Share(Struct):
-    """One weapon's part in an attack. `lines` has its line of fire to each victim, by id."""
-
-    weapon: WeaponState
-    damage: int
-    accuracy: int
-    tracer: bool
-    rof: Fraction
-    effects: Effects
-    least_armor: int
-    lines: dict[str, LineOfFire]
-
-    @property
-    def idle_for(self) -> Literal["sight", "range", "non-lethal", "armor"] | None:
-        """Why it adds no Rate of Fire. With no sight it doesn't even fire."""
-        if not any(line.is_clear for line in self.lines.values()):
-            return "range" if any(line.in_sight for line in self.lines.values()) else "sight"
-        if "non-lethal" in self.effects:
-            return "non-lethal"
-        return "armor" if self.damage < self.least_armor else None
-
-    @property
-    def adds_fire(self) -> bool:
-        return self.idle_for is None
-
-
-Group = list[Share]
+from rulebooks.catalogue import Rulebook
 
 
 class Shot(Struct):
@@ -83,9 +50,7 @@ class Shot(Struct):
 class Plan(Struct):
     fight: Firefight
     shares: list[Share]
-    rof: Fraction
-    mean: Fraction | None
-    """Of Accuracy + Damage, weighted by Rate of Fire."""
+    volley: Volley
     score: int | None
     shots: list[Shot]
 
@@ -96,34 +61,41 @@ class Plan(Struct):
 
 def plan_attack(state: MonkeysState, aim: Aim, book: Rulebook) -> Plan:
     fight = take_aim(state, aim, book)
-    victims = _dealing_order(state, fight.target, aim.primates)
+    victims = dealing_order(state, fight.target, aim.primates)
     shares = _shares(state, aim, fight, victims, book)
-    firing = [share for share in shares if share.adds_fire]
-    rof = sum((share.rof for share in firing), Fraction())
-    total = sum((share.rof * (share.accuracy + share.damage) for share in firing), Fraction())
-    mean = total / rof if rof else None
+    fire = volley([share for share in shares if share.idle_for is None], book)
     covered = _covered(state, aim)
 
     def shot(victim: Victim, group: Group, from_blast: bool = False) -> Shot:
-        armor = armor_against(victim, group[0].effects, book)
-        defense, cover = armor, None
-        if isinstance(victim, PrimateState):
-            defense += victim.size
-            lines = (
-                s.lines.get(victim.id) or line_of_fire(state, s.weapon, victim, book) for s in group
-            )
-            cover = next((line.cover for line in lines if line.cover and not aim.no_cover), None)
-            cover = cover or ("terrain" if aim.cover is True or victim.id in covered else None)
-        defense = defense if aim.defense is None else aim.defense
-        return Shot(victim, group[0], armor, defense, cover, from_blast)
+        lines = (
+            s.lines.get(victim.id) or line_of_fire(state, s.weapon, victim, book) for s in group
+        )
+        cover = next((line.cover for line in lines if line.cover and not aim.no_cover), None)
+        cover = cover or ("terrain" if aim.cover is True or victim.id in covered else None)
+        planned = shot_at(victim, group[0], cover, book)
+        planned.defense = planned.defense if aim.defense is None else aim.defense
+        planned.from_blast = from_blast
+        return planned
 
-    direct = list(_assign(_deal(firing, book), victims))
+    direct = list(_assign(fire.dealt, victims))
     shots = [shot(victim, group) for victim, group in direct]
     shots += [
         shot(victim, group, True) for victim, group in _blast(state, aim, shares, direct, book)
     ]
-    score = None if mean is None else ceil(mean) if aim.attack_score is None else aim.attack_score
-    return Plan(fight, shares, rof, mean, score, shots)
+    is_overruled = fire.score is not None and aim.attack_score is not None
+    return Plan(fight, shares, fire, aim.attack_score if is_overruled else fire.score, shots)
+
+
+def shot_at(victim: Victim, share: Share, cover: CoverSource | None, book: Rulebook) -> Shot:
+    """A7. A vehicle has no Size to add, and no use for cover."""
+    armor = armor_against(victim, share.effects, book)
+    if isinstance(victim, VehicleState):
+        return Shot(victim, share, armor, armor, None)
+    return Shot(victim, share, armor, victim.size + armor, cover)
+
+
+def least_armor(victims: Iterable[Victim], effects: Effects, book: Rulebook) -> int:
+    return min((armor_against(victim, effects, book) for victim in victims), default=0)
 
 
 def armor_against(victim: Victim, effects: Effects, book: Rulebook) -> int:
@@ -152,48 +124,16 @@ def _shares(
     for line in every_line:
         line.in_sight |= is_blind or aim.in_reach
         line.in_range |= aim.in_reach
-    # A talent with no range is already in each one's Accuracy.
-    coaching = sum(
-        t.accuracy for t in talents_reaching(state, fight.squad, aim.near, book) if t.range
-    )
-    shares = []
+    bonus, shares = coaching(state, fight.squad, aim.near, book), []
     for weapon, to_victims in zip(fight.weapons, lines, strict=True):
-        kind, unit = book.weapons[weapon.weapon], state.holder(weapon)
-        effects = weapon_effects(weapon, book)
+        unit = state.holder(weapon)
         tracer = Tracer(fight.target.id, state.round) in unit.tracers
+        share = Share.of(weapon, unit.accuracy + bonus + tracer, book)
         reached = (victim for victim in victims if to_victims[victim.id].is_clear)
-        shares.append(
-            Share(
-                weapon=weapon,
-                damage=ammo_rules.damage(kind, book.ammo.get(weapon.ammo or "")),
-                accuracy=unit.accuracy + kind.accuracy + coaching + tracer,
-                tracer=tracer,
-                rof=Fraction(kind.rof).limit_denominator(1000),
-                effects=effects,
-                least_armor=min((armor_against(v, effects, book) for v in reached), default=0),
-                lines=to_victims,
-            )
-        )
+        share.least_armor = least_armor(reached, share.effects, book)
+        share.tracer, share.lines = tracer, to_victims
+        shares.append(share)
     return shares
-
-
-def _deal(firing: list[Share], book: Rulebook) -> list[Group]:
-    """The group that each shot comes from, in the order that they are dealt (A3, A4)."""
-    by_kind: dict[tuple[str, str], Group] = {}
-    for share in firing:
-        by_kind.setdefault((share.weapon.weapon, share.weapon.ammo or ""), []).append(share)
-
-    def rank(kind: tuple[str, str]) -> tuple[int, float, tuple[str, str]]:
-        ammo = book.ammo.get(kind[1])
-        return -by_kind[kind][0].damage, -ammo.cost if ammo else 0, kind
-
-    groups = [by_kind[kind] for kind in sorted(by_kind, key=rank)]
-    rates = [group[0].rof * len(group) for group in groups]
-    counts = [floor(rate) for rate in rates]
-    by_fraction = sorted(range(len(groups)), key=lambda index: -(rates[index] % 1))
-    for index in by_fraction[: ceil(sum(rates)) - sum(counts)]:
-        counts[index] += 1
-    return [group for group, count in zip(groups, counts, strict=True) for _ in range(count)]
 
 
 def _assign(dealt: list[Group], victims: list[Victim]) -> Iterator[tuple[Victim, Group]]:
@@ -230,7 +170,7 @@ def _blast(
                     yield victim, group
 
 
-def _dealing_order(state: MonkeysState, target: Target, chosen: Sequence[str]) -> list[Victim]:
+def dealing_order(state: MonkeysState, target: Target, chosen: Sequence[str] = ()) -> list[Victim]:
     first = _exposed_primates(state, chosen, "/primates")
     for primate in first:
         if primate.squad != target.id:

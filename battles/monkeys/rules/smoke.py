@@ -6,8 +6,8 @@ from battles.engine import Command, Event, Table
 from battles.grid import Square
 from battles.monkeys.rules.actions import Ids
 from battles.monkeys.rules.events.fighting import SmokeChanged, SmokeLifted, SmokeMade
-from battles.monkeys.rules.plan import Effects
 from battles.monkeys.rules.state import Cloud, MonkeysState, PlatoonState, SquadState
+from battles.monkeys.rules.volley import Effects
 from core.errors import Malformed, Refusal
 from core.shapes import Reference
 

@@ -48,6 +48,11 @@ def talents_reaching(
     return [book.talents[key] for key in keys]
 
 
+def coaching(state: MonkeysState, squad: SquadState, near: list[str] | None, book: Rulebook) -> int:
+    """Accuracy from talents with a range. That from the rest is already in each one's own."""
+    return sum(t.accuracy for t in talents_reaching(state, squad, near, book) if t.range)
+
+
 def orderer(state: MonkeysState, squad: SquadState) -> PrimateState | None:
     """The officer who could give this squad a Special Order."""
     held = platoon_talents(state, squad)

@@ -40,6 +40,7 @@ Edit = (
     | details.SetTalent
     | gear.SetWeapon
     | gear.SetAmmo
+    | gear.SetLoads
     | gear.AddSpare
     | gear.RemoveSpare
     | gear.SetAccessory

@@ -13,6 +13,7 @@ from roster.rules.edits.base import Change, PartChange, Workbench
 from roster.rules.file import Keys, Reader, WeaponEntries, require_known, weapon_entry
 from roster.rules.gear_checks import accessory_misfit
 from roster.rules.troop import (
+    LIMITS,
     MOST_SPARES,
     MOST_WEAPONS,
     Primate,
@@ -23,6 +24,8 @@ from roster.rules.troop import (
     mounted,
 )
 from rulebooks.catalogue import AmmoType, Rulebook
+
+Slot = Annotated[int, Meta(ge=0, lt=MOST_WEAPONS)]
 
 
 class Loadout(Shape):
@@ -35,7 +38,7 @@ class Loadout(Shape):
 
 
 class WeaponChange(PartChange, kw_only=True):
-    slot: Annotated[int, Meta(ge=0, lt=MOST_WEAPONS)] = 0
+    slot: Slot = 0
     """Which of a primate's weapons or a vehicle's mounts, counted from 0."""
 
     def weapons(self, bench: Workbench) -> list[Weapon]:
@@ -86,6 +89,27 @@ class SetAmmo(WeaponChange, tag="set_ammo", kw_only=True):
         for weapon in self.weapons(bench):
             weapon.ammo = self.ammo or bench.book.weapons[weapon.weapon].standard
         return summary
+
+
+class Load(Shape):
+    target: Reference
+    ammo: Reference
+    slot: Slot = 0
+
+
+class SetLoads(Change, tag="set_loads", kw_only=True):
+    """Many `set_ammo` at once, as one step to undo."""
+
+    loads: Annotated[list[Load], Meta(min_length=1, max_length=LIMITS["items"])]
+
+    def apply(self, bench: Workbench) -> str:
+        held = {(u.id, slot): w for u in bench.troop.units for slot, w in carried(u)}
+        for index, load in enumerate(self.loads):
+            if (load.target, load.slot) not in held:
+                raise Refusal("no-such-part", "That weapon is no longer there.")
+            ammo = require_known("ammo", load.ammo, bench.book.ammo, f"/loads/{index}/ammo")
+            held[load.target, load.slot].ammo = ammo
+        return f"Loaded {counted(len(self.loads), 'weapon')}"
 
 
 class AddSpare(WeaponChange, tag="add_spare", kw_only=True):

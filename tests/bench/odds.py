@@ -1,0 +1,32 @@
+import random
+
+from battles.monkeys.preview import preview
+from battles.monkeys.rules.firing import Attack
+from core.shapes import parse
+from lab.rules.advisor import advise
+from roster.rules.appraisal import appraise
+from tests.battles.table import Game, rifles
+from tests.lab.armies import army
+from tests.troops import BOOK, build, gun, primate
+
+
+def cases():
+    shooters = [rifles(ammo, count=2) for ammo in ("ap", "hi-ex", "inc", "trc", None)]
+    targets = [
+        primate(species, gun("smg"), armor=["helmet"] * (n % 2))
+        for n, species in enumerate(list(BOOK.species)[:10])
+    ]
+    game = Game(shooters, targets)
+    attack = parse(game.aim(cover=["b1s1p1", "b1s1p2"]), Attack)
+    yield (
+        "A preview of ten primates with five kinds of ammo at ten",
+        lambda: preview(game.state, attack, BOOK),
+        200,
+        5,
+    )
+
+    own, enemy = (build(army(random.Random(seed), platoons=5, size=(7, 10))) for seed in (1, 2))
+    for left in (100, 600):
+        own.budget = appraise(own, BOOK).cost + left
+        name = f"Advice for five platoons against five, with {left} scrap left"
+        yield name, lambda: advise(own, enemy, BOOK), 7, 500
