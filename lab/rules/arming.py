@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ammo.rules import fitting_ammo, load_price
 from battles.monkeys.rules.state import MonkeysState, WeaponState
 from battles.monkeys.rules.talents import coaching
-from battles.monkeys.rules.volley import Share, volley
+from battles.monkeys.rules.volley import TICKS, Share, volley
 from lab.rules.gunnery import Gunnery
 from lab.rules.search import Choice, Offer, explore
 from lab.rules.waste import OTHER_USES
@@ -112,10 +112,14 @@ class Arming:
             Share.of(replace(share.weapon, ammo=key), accuracy, book)
             for key in fitting_ammo(kind, book)
         ]
+        # Even an ammo that adds nothing splits its group, which can win it a leftover shot (A4).
+        splits = share.ticks % TICKS > 0 and len({s.weapon.weapon for s in self.present}) > 1
         for option in [each[0], *sorted(each[1:], key=self.price)]:
             useful = self._gunnery.adds_fire(option)
             scores = (accuracy + option.damage + offset for offset in (-2, 0, 2, 4))
             chances = tuple(tuple(self._gunnery.chances(option, score)) for score in scores)
             if not options or any(useful):
-                options.setdefault((option.damage, useful, chances), option)
+                options.setdefault(
+                    (option.damage, useful, chances, splits and bool(options)), option
+                )
         return list(options.values())

@@ -107,7 +107,7 @@ def compare(setup: Setup, book: Rulebook) -> Comparison:
 
 
 def is_house(item: Item) -> bool:
-    return item.source == "house" or bool(item.house)
+    return item.source == "house" or bool(set(item.house) - {"name", "weapon"})
 
 
 def injury_odds(pile: Pile, book: Rulebook) -> tuple[Fraction, Fraction]:

@@ -176,3 +176,11 @@ def test_a_private_troop_is_neither_advised_nor_aimed_at_by_a_stranger(owner, st
         "Would fell"
         in stranger.browser.get(f"{own['page']}advice/?link=http://x{private['page']}").text
     )
+
+
+def test_it_sees_that_splitting_a_group_can_win_a_leftover_shot():
+    own = with_left(troop(rifles(weapon="shotgun", count=2), rifles(weapon="pistol", count=1)), 1)
+    enemy = build(troop(primate(), primate(armor=["body-armor"])))
+    advice = advise(own, enemy, BOOK)
+    assert advice.after == pytest.approx(brute_force(own, enemy))
+    assert [load.ammo for load in advice.loads] == ["hp"]
