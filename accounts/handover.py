@@ -4,16 +4,13 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts.models import Handover, User, digest
+from accounts.signals import merging
 from core.errors import NotFound
 
 LINK_LASTS = timedelta(minutes=10)
-
-merging = Signal()
-"""Sent with `guest` and `into` before the guest is deleted. Each app moves what it keeps."""
 
 
 def offer(user: User) -> tuple[str, datetime]:

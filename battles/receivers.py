@@ -3,8 +3,8 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 
-from accounts.handover import merging
 from accounts.models import User
+from accounts.signals import merging
 from battles.models import Entry, Player
 
 

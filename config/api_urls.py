@@ -1,8 +1,7 @@
 from csp.decorators import csp_update
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-import accounts.api
 import ammo.api
 import battles.api
 import battles.elite.api
@@ -20,9 +19,8 @@ browser = csp_update({"img-src": ["data:"]})(
 urlpatterns = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     path("docs/", browser, name="api-docs"),
-    path("guests/", accounts.api.GuestsView.as_view()),
-    path("me/", accounts.api.MeView.as_view()),
-    path("me/handover/", accounts.api.HandoverView.as_view()),
+    path("", include("accounts.api_urls")),
+    path("campaigns/", include("campaigns.api_urls")),
     path("ammo/", ammo.api.AmmoView.as_view()),
     path("rulebooks/", rulebooks.api.RulebooksView.as_view()),
     path("rulebooks/import/", rulebooks.api.ImportView.as_view()),

@@ -24,6 +24,7 @@ LAN_ADDRESS = env.str("BANDOLIER_LAN_ADDRESS", "")
 
 INSTALLED_APPS = [
     "config",
+    "campaigns",
     "lab",
     "battles",
     "roster",
@@ -80,6 +81,7 @@ TEMPLATES = [
                 "rulebooks.templatetags.rules_ui",
                 "ammo.templatetags.ammo_ui",
                 "battles.templatetags.battle_ui",
+                "campaigns.templatetags.campaign_ui",
             ],
         },
     }

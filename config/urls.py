@@ -1,6 +1,5 @@
 from django.urls import include, path, re_path
 
-import accounts.views
 import ammo.views
 import battles.elite.sheets
 import battles.lobby
@@ -49,8 +48,8 @@ urlpatterns = [
     path(
         "troops/<id:id>/export/<extension>", roster.transfer_views.export_troop, name="export-troop"
     ),
-    path("carry/", accounts.views.carry, name="carry"),
-    path("carry/<slug:secret>/", accounts.views.arrive, name="arrive"),
+    path("", include("accounts.urls")),
+    path("campaigns/", include("campaigns.urls")),
     path("battles/", battles.views.battles, name="battles"),
     path("battles/new/", battles.lobby.new_battle, {"game": "monkeys"}, name="new-battle"),
     path("battles/new/elite/", battles.lobby.new_battle, {"game": "elite"}, name="new-elite"),

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from accounts.handover import merging
 from accounts.models import User
+from accounts.signals import merging
 
 
 @receiver(merging)

@@ -1,0 +1,13 @@
+"""What each app is told about a user, since it alone knows what it keeps for them."""
+
+from django.dispatch import Signal
+
+merging = Signal()
+"""Sent with `guest` and `into` before the guest is deleted. Each app moves what it keeps."""
+
+exporting = Signal()
+"""Sent with `user`. Each receiver returns its files for the user's download, as bytes by name."""
+
+leaving = Signal()
+"""Sent with `user` before they are deleted. Each app drops what is theirs alone, and cuts loose
+what others share."""
