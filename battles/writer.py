@@ -27,6 +27,7 @@ from battles.engine import (
 )
 from battles.games import ELITE, MONKEYS, Game
 from battles.models import Battle, Entry, to_json
+from battles.monkeys.rules.muster import Injuries
 from battles.monkeys.rules.setting_up import SetTable, deployment
 from battles.monkeys.rules.state import SIDES, MonkeysState
 from core import moments
@@ -49,14 +50,18 @@ def roll_die() -> int:
 
 
 def start_monkeys(
-    maker: User, troops: Sequence[Troop], setting: SetTable, visibility: VisibilityName = "private"
+    maker: User,
+    troops: Sequence[Troop],
+    setting: SetTable,
+    visibility: VisibilityName = "private",
+    injuries: Injuries | None = None,
 ) -> Sitting:
     version = troops[0].rulebook if troops else starter_id()
     require_one_version(troops, [troop.rulebook for troop in troops])
     book, empty = rulebook(version), MonkeysState()
     events = setting.decide(empty, Table(0, book, roll_die))
     for side, troop in zip(SIDES, troops, strict=False):
-        events += deployment(evolve(empty, events), side, troop, book)
+        events += deployment(evolve(empty, events), side, troop, book, injuries)
     return _start(maker, MONKEYS, version, visibility, events, evolve(empty, events))
 
 
@@ -76,6 +81,10 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     sitting = lock(user, battle_id)
     battle, seq = sitting.battle, sitting.battle.seq + 1
     sitting.require_seat(None)
+    if battle.is_sealed:
+        raise Refusal(
+            "sealed", "Its campaign has confirmed this result. An organizer can reverse that."
+        )
     require_fresh(sitting.state, battle.seq, order)
     if isinstance(order, Command):
         seat = sitting.require_seat(order.seat(sitting.state))
@@ -87,6 +96,12 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     event = (Undone if undoing else Redone)(entry.seq, sitting.name)
     seat = entry.seat if entry.seat in sitting.seats else sitting.seats[0]
     return append(sitting, seat, Record(seq, [event]), state)
+
+
+def seal(battle: Battle, is_sealed: bool) -> None:
+    """For a row that is locked."""
+    battle.is_sealed = is_sealed
+    battle.save(update_fields=["is_sealed"])
 
 
 def set_visibility(battle: Battle, visibility: VisibilityName) -> None:

@@ -7,13 +7,24 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import Manager
+from django.dispatch import Signal
 
 from roster import models
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile, to_file
 from roster.rules.troop import Platoon, Primate, Squad, Troop, Vehicle, Weapon
-from rulebooks.catalogue import Rulebook
+from rulebooks.catalogue import Rulebook, scrap
 from rulebooks.models import rulebook
+
+treasuries_wanted = Signal()
+"""Sent with the `rosters` just read whose rows have a treasury, for a receiver to `fund`."""
+
+
+@dataclass
+class Treasury:
+    name: str
+    page: str
+    balance: float
 
 
 @dataclass
@@ -22,6 +33,7 @@ class Roster:
 
     row: models.Troop
     troop: Troop
+    treasury: Treasury | None = None
 
     @property
     def book(self) -> Rulebook:
@@ -34,6 +46,12 @@ class Roster:
     @cached_property
     def file(self) -> TroopFile:
         return to_file(self.troop, self.book)
+
+    def fund(self, treasury: Treasury) -> None:
+        """Its budget becomes what it costs and what the treasury holds."""
+        self.treasury, appraisal = treasury, self.appraisal
+        self.troop.budget = max(0, scrap(appraisal.cost + treasury.balance))
+        del self.appraisal
 
 
 def load(row: models.Troop) -> Roster:
@@ -65,10 +83,13 @@ def load_many(rows: Sequence[models.Troop]) -> list[Roster]:
         squads[platoon].append(Squad(id, name, kind, primates[id], vehicles[id]))
     for id, name, troop in live(models.Platoon.objects, "troop"):
         platoons[troop].append(Platoon(id, name, squads[id]))
-    return [
+    rosters = [
         Roster(row, Troop(row.name, row.rulebook_id, platoons[row.pk], row.budget, row.notes))
         for row in rows
     ]
+    if funded := [roster for roster in rosters if roster.row.has_treasury]:
+        treasuries_wanted.send(models.Troop, rosters=funded)
+    return rosters
 
 
 def _weapons_by_carrier(troops: list[str]) -> dict[str, list[Weapon | None]]:

@@ -19,6 +19,7 @@ class Troop(Shareable):
     notes = models.TextField(blank=True)
     revision = models.PositiveIntegerField(default=0)
     archived = models.BooleanField(default=False)
+    has_treasury = models.BooleanField(default=False, help_text="A campaign pays for its edits.")
 
     def __str__(self) -> str:
         return self.name

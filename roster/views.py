@@ -86,6 +86,7 @@ def _troop_screen(
         "book": roster.book,
         "version": roster.troop.rulebook,
         "appraisal": roster.appraisal,
+        "treasury": roster.treasury,
         "overview": Overview(roster.troop, roster.appraisal, roster.book),
         "can_edit": row.owner_id == request.user.pk,
         "link": link_to(request, row.get_absolute_url()),

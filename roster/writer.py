@@ -23,12 +23,13 @@ from rulebooks.writer import shelve
 UNDO_STEPS = 100
 
 troop_changing = Signal()
-"""Sent with `before` and `after` rosters in the transaction. A receiver may raise a Refusal."""
+"""Sent with `before`, `after` and `summary` as a troop with a treasury is edited, in the
+transaction. A receiver may raise a Refusal."""
 
 
 @transaction.atomic
-def create(owner: User, troop: Troop) -> Roster:
-    row = models.Troop(owner=owner)
+def create(owner: User, troop: Troop, has_treasury: bool = False) -> Roster:
+    row = models.Troop(owner=owner, has_treasury=has_treasury)
     save(row, Troop(troop.name, troop.rulebook), troop)
     shelve(owner.pk, troop.rulebook)
     return Roster(row, troop)
@@ -53,9 +54,16 @@ def edit(troop_id: str, request: Edit) -> tuple[Roster, str]:
             return before, ""
         _remember(before, summary)
     after = Roster(row, troop)
-    troop_changing.send(models.Troop, before=before, after=after)
+    if row.has_treasury:
+        troop_changing.send(models.Troop, before=before, after=after, summary=summary)
     save(row, before.troop, troop)
     return after, summary
+
+
+def overwrite(roster: Roster, troop: Troop) -> None:
+    """For a change that is no edit, to a row that is locked. No undo reaches past it."""
+    roster.row.steps.all().delete()
+    save(roster.row, roster.troop, troop)
 
 
 def file_away(

@@ -97,6 +97,10 @@ class Injury(Section):
     accuracy: Modifier = 0
     fatal: bool = False
 
+    @property
+    def is_lasting(self) -> bool:
+        return bool(self.morale or self.speed or self.accuracy)
+
 
 class Item(Shape, kw_only=True):
     """Anything that is bought. `house` names the stand-in fields of a published entry."""

@@ -117,7 +117,7 @@ def injury_odds(pile: Pile, book: Rulebook) -> tuple[Fraction, Fraction]:
         [book.injuries[key] for key in injuries_for(pile, list(dice), book)] for dice in rolls
     ]
     living = [result for result in results if not any(injury.fatal for injury in result)]
-    hurt = sum(any(i.morale or i.speed or i.accuracy for i in result) for result in living)
+    hurt = sum(any(injury.is_lasting for injury in result) for result in living)
     return Fraction(len(rolls) - len(living), len(rolls)), Fraction(hurt, len(rolls))
 
 

@@ -99,8 +99,15 @@ def test_typing_that_meets_a_stale_page_is_kept_and_saved_on_the_next_try(phone)
     other = Device(phone.page.context.new_page())
     other.visit(phone.page.url)
     other.tap("TRC", other.group("Load"))
-    phone.type("Name", "Ember")
-    phone.tap("Done")
+    # In one step, or on a slow machine the typing would save itself before Done was tapped.
+    phone.page.get_by_label("Name", exact=True).evaluate(
+        """(field, done) => {
+            field.value = "Ember";
+            field.dispatchEvent(new Event("input", { bubbles: true }));
+            done.click();
+        }""",
+        phone.control("Done").element_handle(),
+    )
     phone.shows("#notices", "changed in another tab")
     expect(phone.page.get_by_label("Name", exact=True)).to_have_value("Ember")
     phone.tap("Done")

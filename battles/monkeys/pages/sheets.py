@@ -104,6 +104,7 @@ class FighterSheet:
                 f"Speed {unit.speed}",
                 f"Morale {signed(unit.morale)}",
                 *(book.talents[key].name for key in unit.talents),
+                *(book.injuries[key].name for key in unit.old_injuries),
             )
             self.rides = [
                 vehicle

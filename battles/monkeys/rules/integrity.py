@@ -31,6 +31,7 @@ def check(state: MonkeysState, book: Rulebook) -> None:
     _known("armor", (key for primate in primates for key in primate.armor), book.armor)
     _known("talent", (key for primate in primates for key in primate.talents), book.talents)
     _known("injury", (key for primate in primates for key in primate.injuries or []), book.injuries)
+    _known("injury", (key for primate in primates for key in primate.old_injuries), book.injuries)
     _known("weapon", (weapon.weapon for weapon in weapons), book.weapons)
     _known("ammo", (key for weapon in weapons for key in (weapon.ammo, *weapon.spares)), book.ammo)
     _known("ammo", (key for side in state.sides for key in side.ammo_scrap), book.ammo)

@@ -1,6 +1,7 @@
 """A battle copies each troop as it starts, so later edits to the list leave it alone."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 from battles.monkeys.rules.events.flow import Deployed
 from battles.monkeys.rules.state import (
@@ -25,8 +26,15 @@ from roster.rules.troop import (
 )
 from rulebooks.catalogue import Rulebook, scrap
 
+SLOWEST = 6
 
-def deploy(state: MonkeysState, side: str, troop: Troop, book: Rulebook) -> Deployed:
+Injuries = Mapping[str, list[str]]
+"""By the id that a primate has in its troop."""
+
+
+def deploy(
+    state: MonkeysState, side: str, troop: Troop, book: Rulebook, injuries: Injuries | None = None
+) -> Deployed:
     if any(other.id == side and other.deployed for other in state.sides):
         raise Refusal("side-has-troop", f"{state.seats[side]} is already on that side.")
     if not troop.units:
@@ -38,6 +46,8 @@ def deploy(state: MonkeysState, side: str, troop: Troop, book: Rulebook) -> Depl
         _platoon(platoon, f"{side}{number}", side, book)
         for number, platoon in enumerate(troop.platoons, 1)
     ]
+    for primate in (p for platoon in platoons for squad in platoon.squads for p in squad.primates):
+        _injure(primate, (injuries or {}).get(primate.origin, []), book)
     paid = _ammo_scrap(troop, book)
     return Deployed(Side(side, name, True, scrap(appraisal.cost), problems, paid), platoons)
 
@@ -49,6 +59,15 @@ def warnings(state: MonkeysState) -> list[str]:
     if first and second and first != second:
         found.insert(0, f"The sides are uneven: {first} and {second} platoons.")
     return found
+
+
+def _injure(primate: PrimateState, keys: list[str], book: Rulebook) -> None:
+    """Injuries add up, but take Speed no lower than 6."""
+    primate.old_injuries = [key for key in keys if book.injuries[key].is_lasting]
+    for injury in map(book.injuries.__getitem__, primate.old_injuries):
+        primate.accuracy += injury.accuracy
+        primate.morale += injury.morale
+        primate.speed = max(primate.speed + injury.speed, min(primate.speed, SLOWEST))
 
 
 def _ammo_scrap(troop: Troop, book: Rulebook) -> dict[str, float]:
@@ -103,6 +122,7 @@ def _squad(squad: Squad, id: str, platoon: str, training: int, book: Rulebook) -
             cost=bill(vehicle, book).cost,
             weapons=_weapons(vehicle, f"{id}v{number}", book),
             vehicle=vehicle.vehicle,
+            origin=vehicle.id,
         )
         for number, vehicle in enumerate(squad.vehicles, 1)
     ]

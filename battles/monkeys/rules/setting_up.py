@@ -10,7 +10,7 @@ from msgspec import Meta
 from battles.engine import Command, Event, Table, evolve
 from battles.grid import MOST_SQUARES_A_SIDE, Grid, Square
 from battles.monkeys.rules.events.field import Placed, TableSet
-from battles.monkeys.rules.muster import deploy
+from battles.monkeys.rules.muster import Injuries, deploy
 from battles.monkeys.rules.state import MonkeysState, Scenario, VictoryPoint
 from battles.monkeys.rules.terrain import BLOCKING, deployment_rows
 from core.errors import Refusal
@@ -49,8 +49,10 @@ class SetTable(Command, tag="set_table"):
         return [table_set, *line_up(evolve(state, [table_set]), *state.seats)]
 
 
-def deployment(state: MonkeysState, side: str, troop: Troop, book: Rulebook) -> list[Event]:
-    deployed = deploy(state, side, troop, book)
+def deployment(
+    state: MonkeysState, side: str, troop: Troop, book: Rulebook, injuries: Injuries | None = None
+) -> list[Event]:
+    deployed = deploy(state, side, troop, book, injuries)
     return [deployed, *line_up(evolve(state, [deployed]), side)]
 
 

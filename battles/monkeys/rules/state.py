@@ -57,6 +57,8 @@ class UnitState(Struct, kw_only=True):
     speed: int
     traits: list[Trait]
     cost: float
+    origin: str
+    """Its id in the troop that it was copied from."""
     weapons: list[WeaponState]
     at: Square | None = None
     aboard: str | None = None
@@ -86,8 +88,8 @@ class PrimateState(UnitState, kw_only=True):
     talents: list[str]
     injuries: list[str] | None = None
     """What the aftermath gave it."""
-    origin: str
-    """Its id in the troop that it was copied from."""
+    old_injuries: list[str] = []
+    """Those that it came with, which its figures already count."""
 
 
 class VehicleState(UnitState, kw_only=True):

@@ -1,0 +1,89 @@
+"""Who may read a campaign, and who may act in it."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from campaigns.models import Campaign, Enrollment, Fixture, Member
+from core.errors import Forbidden, NotFound
+from core.shapes import unknown
+
+SHELVES = ("mine", "public")
+
+
+@dataclass
+class Visit:
+    """A campaign as one person comes to it."""
+
+    campaign: Campaign
+    member: Member | None
+
+    @property
+    def is_active(self) -> bool:
+        return self.member is not None and not self.member.has_dropped
+
+    @property
+    def is_organizer(self) -> bool:
+        return self.member is not None and self.member.is_organizer
+
+    def speaks_for(self, member_id: str) -> bool:
+        return self.is_organizer or (self.is_active and self.is_(member_id))
+
+    def is_(self, member_id: str | None) -> bool:
+        return self.member is not None and self.member.pk == member_id
+
+    def fixtures(self) -> QuerySet[Fixture]:
+        related = ("first__member", "second__member", "hex", "reporter")
+        return self.campaign.fixtures.select_related(*related).prefetch_related("team")
+
+    def enrollments(self) -> QuerySet[Enrollment]:
+        return Enrollment.objects.filter(member__campaign=self.campaign).select_related(
+            "member", "hex"
+        )
+
+    def fixture(self, id: str) -> Fixture:
+        if found := self.fixtures().filter(pk=id).first():
+            return found
+        raise NotFound("This campaign has no such battle.")
+
+    def enrollment(self, id: str) -> Enrollment:
+        if found := self.enrollments().filter(pk=id).first():
+            return found
+        raise NotFound("This campaign has no such troop.")
+
+
+def campaign_to_read(user: User | AnonymousUser, id: str) -> Visit:
+    if campaign := Campaign.objects.filter(pk=id).first():
+        member = campaign.members.filter(user=user.pk).first() if user.pk else None
+        if member or campaign.is_public:
+            return Visit(campaign, member)
+    raise NotFound("There is no such campaign, or it is private.")
+
+
+def campaign_to_act_in(user: User | AnonymousUser, id: str) -> Visit:
+    visit = campaign_to_read(user, id)
+    if not (visit.is_active or visit.is_organizer):
+        raise Forbidden("Only its players and organizers act in this campaign.")
+    return visit
+
+
+def campaign_inviting(invitation: str) -> Campaign:
+    if found := Campaign.objects.filter(invitation=invitation).first():
+        return found
+    raise NotFound("That invitation is not known here. Ask an organizer for a new link.")
+
+
+def find_campaigns(user: User | None, shelf: str = "mine", words: str = "") -> QuerySet[Campaign]:
+    if shelf not in SHELVES:
+        raise unknown("shelf", shelf, SHELVES, "?shelf")
+    found = Campaign.objects.filter(name__icontains=words.replace("\0", " ").strip())
+    if shelf == "public":
+        return found.filter(is_public=True)
+    return found.filter(members__user=user) if user else found.none()
+
+
+def unfinished(enrollment: Enrollment) -> Fixture | None:
+    own = Q(first=enrollment) | Q(second=enrollment)
+    return Fixture.objects.filter(own, status__in=Fixture.UNFINISHED).first()

@@ -1,0 +1,280 @@
+"""A campaign as the API answers it, and as its pages show it."""
+
+from datetime import datetime
+from typing import Literal
+
+from django.db.models import QuerySet, Sum
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from campaigns.access import Visit
+from campaigns.models import Campaign, Enrollment, Fixture, Happening, LedgerEntry, Service
+from campaigns.proposals import confirmers, proposal_for
+from campaigns.records import outcome, purses, tallies
+from campaigns.rules.hexes import At, hex_name
+from campaigns.rules.house import HouseRules
+from campaigns.rules.results import Result
+from rulebooks.catalogue import scrap
+
+
+class CampaignSummary(Struct):
+    id: str
+    name: str
+    status: str
+    turn: int
+    visibility: Literal["private", "public"]
+    rulebook: str
+    page: str
+
+
+class TroopAnswer(Struct):
+    """`troop` is the id of the list that its player edits. `battle` is one that it must finish."""
+
+    id: str
+    name: str
+    member: str
+    troop: str | None
+    approved: bool
+    at: At | None
+    moves_left: int
+    battle: str | None
+    page: str
+
+    @property
+    def place(self) -> str:
+        return hex_name(self.at) if self.at else ""
+
+
+class MemberAnswer(Struct):
+    id: str
+    name: str
+    number: int
+    organizer: bool
+    dropped: bool
+    balance: float
+    points: int
+    won: int
+    drawn: int
+    lost: int
+    missions: int
+    hexes: int
+    troops: list[TroopAnswer]
+
+
+class HexAnswer(Struct):
+    at: At
+    name: str
+    terrain: str
+    scenario: str
+    income: int
+    holder: str | None
+
+
+class CampaignDetail(CampaignSummary):
+    """`members` are in the order of the standings. `invitation` is shown to organizers alone, and
+    `feed`, whose address opens even a private campaign's activity, to members."""
+
+    notes: str
+    rules: HouseRules
+    you: str | None
+    invitation: str | None
+    feed: str
+    members: list[MemberAnswer]
+    hexes: list[HexAnswer]
+
+
+class FixtureAnswer(Struct):
+    """`troops` are its first and second, or none for a mission. `tracker` is a battle's id."""
+
+    id: str
+    title: str
+    turn: int
+    status: str
+    troops: list[str]
+    members: list[str]
+    players: list[str]
+    at: At | None
+    scenario: str
+    tracker: str | None
+    outcome: str | None
+    page: str
+
+
+class FixtureDetail(FixtureAnswer):
+    """With a `version`, it has a result, proposed or confirmed. `purses` are by member."""
+
+    version: str | None
+    result: Result | None
+    purses: dict[str, int]
+    confirmers: list[str]
+
+
+class LedgerAnswer(Struct):
+    member: str
+    name: str
+    turn: int
+    kind: str
+    amount: float
+    reason: str
+    time: datetime
+
+
+class HappeningAnswer(Struct):
+    turn: int
+    kind: str
+    text: str
+    battle: str | None
+    time: datetime
+
+
+class ServiceAnswer(Struct):
+    """One primate's part in one battle."""
+
+    primate: str
+    name: str
+    species: str
+    troop: str
+    troop_name: str
+    battle: str
+    title: str
+    turn: int
+    injuries: list[str]
+    died: bool
+
+
+def summary(campaign: Campaign) -> CampaignSummary:
+    return CampaignSummary(
+        campaign.pk,
+        campaign.name,
+        campaign.status,
+        campaign.turn,
+        "public" if campaign.is_public else "private",
+        campaign.rulebook_id,
+        campaign.get_absolute_url(),
+    )
+
+
+def detail(visit: Visit) -> CampaignDetail:
+    campaign, table = visit.campaign, tallies(visit.campaign)
+    waiting = campaign.fixtures.filter(status__in=Fixture.UNFINISHED)
+    battles = {
+        side: id for id, *sides in waiting.values_list("pk", "first", "second") for side in sides
+    }
+    troops = [
+        _troop(t, campaign, battles.get(t.pk))
+        for t in visit.enrollments().filter(is_disbanded=False)
+    ]
+    members = [
+        MemberAnswer(
+            id=member.pk,
+            name=member.name,
+            number=number,
+            organizer=member.is_organizer,
+            dropped=member.has_dropped,
+            balance=scrap(float(member.balance or 0)),
+            points=table[member.pk].points,
+            troops=[troop for troop in troops if troop.member == member.pk],
+            **asdict(table[member.pk]),
+        )
+        for number, member in enumerate(
+            campaign.members.annotate(balance=Sum("ledger__amount")).order_by("created")
+        )
+    ]
+    feed = f"{campaign.get_absolute_url()}feed/"
+    return CampaignDetail(
+        **asdict(summary(campaign)),
+        notes=campaign.notes,
+        rules=campaign.rules,
+        you=visit.member.pk if visit.member else None,
+        invitation=campaign.invitation if visit.is_organizer else None,
+        feed=feed if campaign.is_public else f"{feed}?key={campaign.feed_key}",
+        members=sorted(members, key=lambda m: (m.dropped, not m.troops, table[m.id].rank)),
+        hexes=[
+            HexAnswer(h.at, str(h), h.terrain, h.scenario, h.income, h.holder_id)
+            for h in campaign.hexes.all()
+        ],
+    )
+
+
+def fixture(row: Fixture) -> FixtureAnswer:
+    return FixtureAnswer(
+        id=row.pk,
+        title=str(row),
+        turn=row.turn,
+        status=row.status,
+        troops=[side.pk for side in row.sides],
+        members=[member.pk for member in row.players],
+        players=[member.name for member in row.players],
+        at=row.hex.at if row.hex else None,
+        scenario=row.scenario,
+        tracker=row.battle_id,
+        outcome=outcome(row) if row.status in ("reported", "confirmed") else None,
+        page=row.get_absolute_url(),
+    )
+
+
+def fixture_detail(row: Fixture) -> FixtureDetail:
+    answer = FixtureDetail(
+        **asdict(fixture(row)), version=None, result=None, purses={}, confirmers=[]
+    )
+    if proposal := proposal_for(row, row.battle):
+        winner = (proposal.result.winner or "") if proposal.result else row.winner
+        answer.version, answer.result, answer.outcome = (
+            proposal.version,
+            proposal.result,
+            outcome(row, winner),
+        )
+        answer.purses = (
+            row.applied["purses"] if row.applied else purses(row, winner, row.campaign.rules)
+        )
+        answer.confirmers = [member.pk for member in confirmers(row, proposal)]
+    return answer
+
+
+def entry(row: LedgerEntry) -> LedgerAnswer:
+    amount = scrap(float(row.amount))
+    return LedgerAnswer(
+        row.member_id, row.member.name, row.turn, row.kind, amount, row.reason, row.created
+    )
+
+
+def happening(row: Happening) -> HappeningAnswer:
+    return HappeningAnswer(row.turn, row.kind, row.text, row.fixture_id, row.created)
+
+
+def service(row: Service) -> ServiceAnswer:
+    return ServiceAnswer(
+        primate=row.primate,
+        name=row.name,
+        species=row.species,
+        troop=row.enrollment_id,
+        troop_name=row.enrollment.name,
+        battle=row.fixture_id,
+        title=str(row.fixture),
+        turn=row.fixture.turn,
+        injuries=row.injuries,
+        died=row.died,
+    )
+
+
+def ledger_of(campaign: Campaign) -> QuerySet[LedgerEntry]:
+    return LedgerEntry.objects.filter(member__campaign=campaign).select_related("member")
+
+
+def services_of(campaign: Campaign) -> QuerySet[Service]:
+    related = ("enrollment", "fixture__first", "fixture__second")
+    return Service.objects.filter(fixture__campaign=campaign).select_related(*related)
+
+
+def _troop(row: Enrollment, campaign: Campaign, battle: str | None) -> TroopAnswer:
+    return TroopAnswer(
+        id=row.pk,
+        name=row.name,
+        member=row.member_id,
+        troop=row.troop_id,
+        approved=row.is_approved or not campaign.rules.approval,
+        at=row.hex.at if row.hex else None,
+        moves_left=max(0, campaign.rules.moves - row.moves_made),
+        battle=battle,
+        page=row.get_absolute_url(),
+    )

@@ -1,0 +1,209 @@
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from django.db.models import Q, QuerySet
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import caller
+from campaigns import answers, writer
+from campaigns.access import SHELVES, campaign_to_act_in, campaign_to_read, find_campaigns
+from campaigns.answers import CampaignDetail, CampaignSummary
+from campaigns.orders import AnyOrder
+from campaigns.records import injuries_of
+from core import rest
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation, schema_of
+from core.shapes import Reference, Shape, field_types, parse
+from roster.answers import TroopDetail
+from roster.answers import detail as troop_detail
+from roster.loading import load
+
+Turn = Annotated[int, Meta(ge=0, le=1_000_000)]
+
+
+class OrderAnswer(CampaignDetail):
+    """`done` says what the order did."""
+
+    done: str
+
+
+class EnrolledTroop(Struct):
+    """`injuries` are by primate. `troop` is null once it is disbanded or its player has gone."""
+
+    id: str
+    name: str
+    member: str
+    injuries: dict[str, list[str]]
+    troop: TroopDetail | None
+
+
+class BattleFilter(Shape):
+    status: Literal["offered", "playing", "reported", "confirmed", "cancelled"] | None = None
+    turn: Turn | None = None
+    member: Reference | None = None
+
+
+class LedgerFilter(Shape):
+    member: Reference | None = None
+    kind: Literal["grant", "troop", "income", "purse", "correction", "reversal"] | None = None
+    turn: Turn | None = None
+
+
+class ActivityFilter(Shape):
+    kind: Reference | None = None
+    turn: Turn | None = None
+
+
+class ServiceFilter(Shape):
+    troop: Reference | None = None
+    primate: Reference | None = None
+    died: bool | None = None
+
+
+def filters(shape: type[Shape]) -> list[OpenApiParameter]:
+    types = field_types(shape)
+    return [CURSOR, *(OpenApiParameter(name, schema_of(types[name])) for name in types)]
+
+
+def asked(request: Request, shape: type[Shape]) -> dict[str, Any]:
+    given = {name: value for name, value in request.query_params.items() if name != "cursor"}
+    found = asdict(parse(given, shape, strict=False))
+    return {name: value for name, value in found.items() if value is not None}
+
+
+def newest_first(
+    request: Request, rows: QuerySet[Any], answer: Callable[[Any], Any], order: str = "-id"
+) -> Response:
+    return rest.paged(request, rows, order, lambda page: list(map(answer, page)))
+
+
+class CampaignsView(APIView):
+    @operation(
+        "list_campaigns",
+        answers=rest.Page[CampaignSummary],
+        parameters=[
+            CURSOR,
+            OpenApiParameter("shelf", str, enum=SHELVES),
+            OpenApiParameter("q", str),
+        ],
+    )
+    def get(self, request: Request) -> Response:
+        query = request.query_params
+        found = find_campaigns(caller(request), query.get("shelf", "mine"), query.get("q", ""))
+        return newest_first(request, found, answers.summary, "-created")
+
+    @operation(
+        "create_campaign",
+        takes=writer.NewCampaign,
+        answers=CampaignDetail,
+        status=201,
+        parameters=[IDEMPOTENCY_KEY],
+    )
+    def post(self, request: Request) -> Response:
+        """Its maker is its first organizer, and may play too."""
+        user, wish = caller(request), rest.body(request, writer.NewCampaign)
+        return rest.created(
+            rest.attempt(request), lambda: answers.detail(writer.create(user, wish))
+        )
+
+
+class EnlistView(APIView):
+    @operation("join_campaign", takes=writer.Enlisting, answers=CampaignDetail)
+    def post(self, request: Request) -> Response:
+        """Joining twice is the same as joining once."""
+        visit = writer.join(caller(request), rest.body(request, writer.Enlisting))
+        return Response(answers.detail(visit))
+
+
+class OrdersView(APIView):
+    @operation("give_order", takes=AnyOrder, answers=OrderAnswer, parameters=[IDEMPOTENCY_KEY])
+    def post(self, request: Request, id: str) -> Response:
+        """`confirm` answers a 409 `confirm-needed`."""
+        user = caller(request)
+        campaign_to_act_in(user, id)
+        order = rest.body(request, AnyOrder)
+        done = rest.attempt(request).once(lambda: writer.perform(user, id, order))
+        return Response(
+            OrderAnswer(**asdict(answers.detail(campaign_to_read(user, id))), done=done)
+        )
+
+
+class Reading(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+
+class CampaignView(Reading):
+    @operation("get_campaign", answers=CampaignDetail)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(answers.detail(campaign_to_read(request.user, id)))
+
+
+class EnrolledTroopView(Reading):
+    @operation("get_campaign_troop", answers=EnrolledTroop)
+    def get(self, request: Request, id: str, troop: str) -> Response:
+        row = campaign_to_read(request.user, id).enrollment(troop)
+        listed = troop_detail(load(row.troop)) if row.troop else None
+        return Response(EnrolledTroop(row.pk, row.name, row.member_id, injuries_of(row), listed))
+
+
+class FixturesView(Reading):
+    @operation(
+        "list_campaign_battles",
+        answers=rest.Page[answers.FixtureAnswer],
+        parameters=filters(BattleFilter),
+    )
+    def get(self, request: Request, id: str) -> Response:
+        found, wanted = campaign_to_read(request.user, id).fixtures(), asked(request, BattleFilter)
+        if member := wanted.pop("member", None):
+            found = found.filter(
+                Q(first__member=member) | Q(second__member=member) | Q(team=member)
+            ).distinct()
+        return newest_first(request, found.filter(**wanted), answers.fixture, "-created")
+
+
+class FixtureView(Reading):
+    @operation("get_campaign_battle", answers=answers.FixtureDetail)
+    def get(self, request: Request, id: str, battle: str) -> Response:
+        return Response(answers.fixture_detail(campaign_to_read(request.user, id).fixture(battle)))
+
+
+class LedgerView(Reading):
+    @operation(
+        "read_ledger", answers=rest.Page[answers.LedgerAnswer], parameters=filters(LedgerFilter)
+    )
+    def get(self, request: Request, id: str) -> Response:
+        found = answers.ledger_of(campaign_to_read(request.user, id).campaign)
+        return newest_first(request, found.filter(**asked(request, LedgerFilter)), answers.entry)
+
+
+class ActivityView(Reading):
+    @operation(
+        "read_activity",
+        answers=rest.Page[answers.HappeningAnswer],
+        parameters=filters(ActivityFilter),
+    )
+    def get(self, request: Request, id: str) -> Response:
+        found = campaign_to_read(request.user, id).campaign.happenings
+        return newest_first(
+            request, found.filter(**asked(request, ActivityFilter)), answers.happening
+        )
+
+
+class ServiceView(Reading):
+    @operation(
+        "read_service_records",
+        answers=rest.Page[answers.ServiceAnswer],
+        parameters=filters(ServiceFilter),
+    )
+    def get(self, request: Request, id: str) -> Response:
+        """With `died=true`, it is the memorial."""
+        found = answers.services_of(campaign_to_read(request.user, id).campaign)
+        wanted = asked(request, ServiceFilter)
+        if troop := wanted.pop("troop", None):
+            wanted["enrollment"] = troop
+        return newest_first(request, found.filter(**wanted), answers.service)

@@ -1,0 +1,202 @@
+"""A campaign and all that is in it. Only `campaigns.writer` and its orders change them.
+
+A user, a troop or a battle may be deleted with an account. The campaign's history outlasts them.
+"""
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from battles.models import Battle
+from campaigns.rules.hexes import At, hex_name
+from campaigns.rules.house import HouseRules
+from core.ids import new_id
+from core.models import Identified
+from core.shapes import ID_LENGTH, NAME_LENGTH
+from roster.models import Troop
+from rulebooks.catalogue import Rulebook
+from rulebooks.models import Version, rulebook
+
+
+class Campaign(Identified):
+    name = models.CharField(max_length=NAME_LENGTH)
+    notes = models.TextField(blank=True)
+    rulebook = models.ForeignKey(Version, models.PROTECT, related_name="campaigns")
+    is_public = models.BooleanField(default=False)
+    invitation = models.CharField(max_length=ID_LENGTH, unique=True, default=new_id)
+    feed_key = models.CharField(max_length=ID_LENGTH, default=new_id)
+    house_rules = models.JSONField(default=dict)
+    turn = models.PositiveIntegerField(default=0, help_text="0 while the tribes muster.")
+    is_finished = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+    updated = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def book(self) -> Rulebook:
+        return rulebook(self.rulebook_id)
+
+    @property
+    def rules(self) -> HouseRules:
+        return msgspec.convert(self.house_rules, HouseRules)
+
+    @property
+    def status(self) -> str:
+        return "finished" if self.is_finished else "running" if self.turn else "mustering"
+
+
+class Member(Identified):
+    """One who has dropped out can still read, and is still in the history."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships"
+    )
+    name = models.CharField(max_length=NAME_LENGTH)
+    is_organizer = models.BooleanField(default=False)
+    has_dropped = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="a_member_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Hex(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="hexes")
+    x = models.PositiveSmallIntegerField()
+    y = models.PositiveSmallIntegerField()
+    terrain = models.CharField(max_length=10, default="grassland")
+    scenario = models.CharField(max_length=10, default="battle")
+    income = models.PositiveIntegerField(default=5)
+    holder = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="hexes")
+
+    class Meta:
+        ordering = ["y", "x"]
+        verbose_name_plural = "hexes"
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "x", "y"], name="one_hex_a_place")
+        ]
+
+    def __str__(self) -> str:
+        return hex_name(self.at)
+
+    @property
+    def at(self) -> At:
+        return self.x, self.y
+
+
+class Enrollment(Identified):
+    """A troop of a tribe. `troop` is the campaign's own copy, which its player edits."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="enrollments")
+    troop = models.OneToOneField(Troop, models.SET_NULL, null=True, related_name="enrollment")
+    name = models.CharField(max_length=NAME_LENGTH)
+    is_approved = models.BooleanField(default=False)
+    is_disbanded = models.BooleanField(default=False)
+    hex = models.ForeignKey(Hex, models.SET_NULL, null=True, related_name="troops")
+    moves_made = models.PositiveSmallIntegerField(default=0)
+    roll = models.JSONField(default=list, help_text="Its units' ids as the turn began.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign-troop", args=[self.member.campaign_id, self.pk])
+
+
+class Fixture(Identified):
+    """A battle of the campaign between two troops, or with a `team` an ELITE mission."""
+
+    UNFINISHED = ("offered", "playing", "reported")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="fixtures")
+    turn = models.PositiveIntegerField()
+    status = models.CharField(max_length=10, default="offered")
+    first = models.ForeignKey(Enrollment, models.CASCADE, null=True, related_name="+")
+    second = models.ForeignKey(Enrollment, models.CASCADE, null=True, related_name="+")
+    team = models.ManyToManyField(Member, related_name="missions")
+    hex = models.ForeignKey(Hex, models.SET_NULL, null=True, related_name="+")
+    scenario = models.CharField(max_length=10, blank=True)
+    battle = models.OneToOneField(Battle, models.SET_NULL, null=True, related_name="fixture")
+    reporter = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    winner = models.CharField(max_length=6, blank=True, help_text="A side, or “team”.")
+    reports = models.PositiveIntegerField(default=0, help_text="How often it was reported.")
+    format = models.PositiveSmallIntegerField(default=1)
+    result = models.JSONField(null=True)
+    applied = models.JSONField(null=True, help_text="What it takes to reverse the result.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.first} vs {self.second}" if self.first_id else "An ELITE mission"
+
+    def get_absolute_url(self) -> str:
+        return reverse("fixture", args=[self.campaign_id, self.pk])
+
+    @property
+    def sides(self) -> list[Enrollment]:
+        return [side for side in (self.first, self.second) if side]
+
+    @property
+    def players(self) -> list[Member]:
+        return [side.member for side in self.sides] or list(self.team.all())
+
+
+class Service(models.Model):
+    """One primate's part in one confirmed battle. Its record and its injuries are the sum."""
+
+    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="services")
+    enrollment = models.ForeignKey(Enrollment, models.CASCADE, related_name="services")
+    primate = models.CharField(max_length=ID_LENGTH)
+    name = models.TextField()
+    species = models.CharField(max_length=60)
+    injuries = models.JSONField(default=list)
+    died = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fixture", "primate"], name="serves_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class LedgerEntry(models.Model):
+    """A balance is the sum of these, and is never stored. None is ever changed or deleted."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="ledger")
+    turn = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10)
+    amount = models.DecimalField(max_digits=16, decimal_places=4)
+    reason = models.TextField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "ledger entries"
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Happening(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="happenings")
+    turn = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20)
+    text = models.TextField()
+    fixture = models.ForeignKey(Fixture, models.CASCADE, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,102 @@
+from dataclasses import dataclass
+from typing import ClassVar
+
+from accounts.models import User
+from campaigns.access import Visit, unfinished
+from campaigns.models import Enrollment, Fixture, Hex, Member
+from campaigns.rules.hexes import At, hex_name
+from campaigns.rules.house import FEWEST_TROOPS
+from core.errors import Forbidden, Malformed, Refusal
+from core.shapes import Reference, Shape
+from core.words import listed
+from roster import models as roster_models
+from roster.loading import Roster, load_many
+
+
+@dataclass
+class Desk(Visit):
+    """A campaign that is locked for one order of one of its members."""
+
+    member: Member
+    user: User
+    about: Fixture | None = None
+    """The battle that the order turned out to be about, for the feed."""
+
+    def find_member(self, id: str | None, path: str = "/member") -> Member:
+        if found := self.campaign.members.filter(pk=id or self.member.pk).first():
+            return found
+        raise Malformed(f"{path} must be the id of one of this campaign's members.", path=path)
+
+    def find_troop(self, id: str, path: str = "/troop") -> Enrollment:
+        if found := self.enrollments().filter(pk=id, is_disbanded=False).first():
+            return found
+        raise Malformed(f"{path} must be the id of one of this campaign's troops.", path=path)
+
+    def find_fixture(self, id: str) -> Fixture:
+        self.about = self.fixtures().filter(pk=id).first()
+        if self.about is None:
+            raise Malformed(
+                "/battle must be the id of one of this campaign's battles.", path="/battle"
+            )
+        return self.about
+
+    def find_hex(self, at: At, path: str) -> Hex:
+        if found := self.campaign.hexes.filter(x=at[0], y=at[1]).first():
+            return found
+        raise Malformed(f"The map has no hex {hex_name(at)}.", path=path)
+
+    def require_voice(self, *members: Member) -> None:
+        if not any(self.speaks_for(member.pk) for member in members):
+            raise Forbidden(
+                f"That is for {listed((m.name for m in members), 'or')}, or an organizer."
+            )
+
+    def require_running(self) -> None:
+        if not self.campaign.turn:
+            raise Refusal("not-started", "The campaign has not started. An organizer starts it.")
+
+    def require_fit(self, troop: Enrollment) -> None:
+        """To move or to be paired. Being under strength is no bar."""
+        member = troop.member
+        if member.has_dropped or troop.troop_id is None:
+            raise Refusal("dropped-out", f"{member.name} has dropped out.")
+        if member.enrollments.filter(is_disbanded=False).count() < FEWEST_TROOPS:
+            raise Refusal("tribe-too-small", f"{member.name} needs a tribe of two or more troops.")
+        require_free(troop)
+
+
+def require_free(troop: Enrollment) -> None:
+    if fixture := unfinished(troop):
+        raise Refusal("in-battle", f"{troop.name} has a battle to finish first: {fixture}.")
+
+
+def locked(troop: Enrollment) -> Roster:
+    """Its list, which no edit can change until the order is done."""
+    row = roster_models.Troop.objects.select_for_update().filter(pk=troop.troop_id).first()
+    if row is None:
+        raise Refusal("dropped-out", f"{troop.name} went with its player's account.")
+    return load_many([row])[0]
+
+
+class CampaignOrder(Shape, tag_field="type", kw_only=True):
+    confirm: bool = False
+
+    is_organizers: ClassVar[bool] = False
+    is_news: ClassVar[bool] = True
+    outlasts_the_end: ClassVar[bool] = False
+
+    def perform(self, desk: Desk) -> str:
+        """Does it, and says what was done."""
+        raise NotImplementedError
+
+
+class OrganizersOrder(CampaignOrder):
+    is_organizers: ClassVar[bool] = True
+
+
+class TroopOrder(CampaignOrder, kw_only=True):
+    troop: Reference
+
+
+class BattleOrder(CampaignOrder, kw_only=True):
+    battle: Reference

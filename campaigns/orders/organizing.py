@@ -1,0 +1,193 @@
+"""Running a campaign: its settings, its turns, its members and corrections."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+import msgspec
+from django.db.models import Count, Q, QuerySet, Sum
+from msgspec import Meta
+
+from campaigns import ledger
+from campaigns.models import Campaign, Enrollment, Fixture, Member
+from campaigns.orders.base import CampaignOrder, Desk, OrganizersOrder
+from campaigns.rules.house import FEWEST_TROOPS, HouseRules
+from core.errors import Malformed, Refusal
+from core.ids import new_id
+from core.shapes import Name, Notes, Reference
+from core.words import counted, listed, signed
+from roster.loading import load_many
+
+
+class DescribeCampaign(OrganizersOrder, tag="describe"):
+    """What is left out stays as it is."""
+
+    name: Name | None = None
+    notes: Notes | None = None
+    visibility: Literal["private", "public"] | None = None
+
+    is_news: ClassVar[bool] = False
+    outlasts_the_end: ClassVar[bool] = True
+
+    def perform(self, desk: Desk) -> str:
+        campaign = desk.campaign
+        campaign.name = (self.name or campaign.name).strip()
+        campaign.notes = campaign.notes if self.notes is None else self.notes.strip()
+        if self.visibility:
+            campaign.is_public = self.visibility == "public"
+        return "Saved."
+
+
+class SetHouseRules(OrganizersOrder, tag="set_rules", kw_only=True):
+    """All of them at once. A new `total` is made good to every tribe."""
+
+    rules: HouseRules
+
+    def perform(self, desk: Desk) -> str:
+        change = self.rules.total - desk.campaign.rules.total
+        for member in tribes(desk.campaign):
+            ledger.enter(member, change, "grant", f"A tribe's total is now {self.rules.total}")
+        desk.campaign.house_rules = msgspec.to_builtins(self.rules)
+        return f"{desk.member} changed the house rules."
+
+
+class RenewLinks(OrganizersOrder, tag="renew_links"):
+    """The old invitation and the old address of the feed stop working."""
+
+    is_news: ClassVar[bool] = False
+    outlasts_the_end: ClassVar[bool] = True
+
+    def perform(self, desk: Desk) -> str:
+        desk.campaign.invitation, desk.campaign.feed_key = new_id(), new_id()
+        return "The old links no longer work."
+
+
+class NextTurn(OrganizersOrder, tag="next_turn"):
+    """Starts the campaign, or pays income and starts its next turn. `turn` is the one to end."""
+
+    turn: int | None = None
+
+    def perform(self, desk: Desk) -> str:
+        campaign = desk.campaign
+        if self.turn not in (None, campaign.turn):
+            raise Refusal("stale", f"Turn {campaign.turn} has already begun.")
+        if campaign.turn:
+            self._end(campaign)
+        else:
+            self._require_tribes(campaign)
+        troops = list(desk.enrollments().filter(troop__isnull=False).select_related("troop"))
+        for troop, roster in zip(
+            troops, load_many([t.troop for t in troops if t.troop]), strict=True
+        ):
+            troop.moves_made, troop.roll = 0, [unit.id for unit in roster.troop.units]
+        Enrollment.objects.bulk_update(troops, ["moves_made", "roll"])
+        campaign.turn += 1
+        return f"Turn {campaign.turn} begins."
+
+    def _end(self, campaign: Campaign) -> None:
+        waiting = campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
+        if waiting and not self.confirm:
+            message = (
+                f"{counted(waiting, 'unfinished battle')} would carry over into the next turn."
+            )
+            raise Refusal("confirm-needed", message)
+        for member in tribes(campaign).filter(has_dropped=False):
+            land = member.hexes.aggregate(income=Sum("income"))["income"] or 0
+            reason = f"Income for turn {campaign.turn}" + f", {land} of it from hexes" * bool(land)
+            ledger.enter(member, campaign.rules.income + land, "income", reason)
+
+    def _require_tribes(self, campaign: Campaign) -> None:
+        troops = Count("enrollments", filter=Q(enrollments__is_disbanded=False))
+        sizes = campaign.members.filter(has_dropped=False).annotate(troops=troops)
+        short = [
+            m.name for m in sizes if m.troops < FEWEST_TROOPS and (m.troops or not m.is_organizer)
+        ]
+        if short and not self.confirm:
+            message = f"{listed(short)} can't move or fight without a tribe of two or more troops."
+            raise Refusal("confirm-needed", message)
+
+
+class FinishCampaign(OrganizersOrder, tag="finish"):
+    """With `finished` false, it opens again."""
+
+    finished: bool = True
+
+    outlasts_the_end: ClassVar[bool] = True
+
+    def perform(self, desk: Desk) -> str:
+        desk.campaign.is_finished = self.finished
+        return "The campaign is over." if self.finished else "The campaign is open again."
+
+
+class Correct(OrganizersOrder, tag="correct", kw_only=True):
+    member: Reference
+    amount: Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
+    reason: Name
+
+    def perform(self, desk: Desk) -> str:
+        member, reason = desk.find_member(self.member), self.reason.strip()
+        if not round(self.amount, 4):
+            raise Malformed("A correction needs an amount other than 0.", path="/amount")
+        ledger.enter(member, self.amount, "correction", f"{reason} (by {desk.member})")
+        return (
+            f"{desk.member} corrected the treasury of {member} by {signed(self.amount)}: {reason}"
+        )
+
+
+class SetOrganizer(OrganizersOrder, tag="set_organizer", kw_only=True):
+    member: Reference
+    organizer: bool = True
+
+    outlasts_the_end: ClassVar[bool] = True
+
+    def perform(self, desk: Desk) -> str:
+        member = desk.find_member(self.member)
+        others = desk.campaign.members.filter(is_organizer=True).exclude(pk=member.pk)
+        if not self.organizer and not others.exists():
+            raise Refusal("last-organizer", "Make someone else an organizer first.")
+        if self.organizer and member.user_id is None:
+            raise Refusal("dropped-out", f"{member} has no account any more.")
+        Member.objects.filter(pk=member.pk).update(is_organizer=self.organizer)
+        return f"{member} is {'now' if self.organizer else 'no longer'} an organizer."
+
+
+class DropOut(CampaignOrder, tag="drop_out"):
+    """The caller, or for an organizer any `member`. Their record and their treasury are kept."""
+
+    member: Reference | None = None
+
+    def perform(self, desk: Desk) -> str:
+        member = desk.find_member(self.member)
+        desk.require_voice(member)
+        if member.has_dropped:
+            raise Refusal("dropped-out", f"{member} has already dropped out.")
+        if not self.confirm:
+            message = (
+                f"The troops of {member} leave the map, its hexes fall free, and its unfinished "
+                "battles are called off."
+            )
+            raise Refusal("confirm-needed", message)
+        drop(member)
+        return f"{member} dropped out."
+
+
+class Reinstate(OrganizersOrder, tag="reinstate", kw_only=True):
+    member: Reference
+
+    def perform(self, desk: Desk) -> str:
+        member = desk.find_member(self.member)
+        if member.user_id is None or not member.has_dropped:
+            raise Refusal("not-dropped", f"{member} can't be brought back.")
+        Member.objects.filter(pk=member.pk).update(has_dropped=False)
+        return f"{member} is back."
+
+
+def tribes(campaign: Campaign) -> QuerySet[Member]:
+    """The members who have enrolled a troop, and so were granted their scrap."""
+    return campaign.members.filter(pk__in=Enrollment.objects.values("member"))
+
+
+def drop(member: Member) -> None:
+    Member.objects.filter(pk=member.pk).update(has_dropped=True)
+    member.enrollments.update(hex=None)
+    member.hexes.update(holder=None)
+    own = Q(first__member=member) | Q(second__member=member)
+    Fixture.objects.filter(own, status__in=Fixture.UNFINISHED).update(status="cancelled")

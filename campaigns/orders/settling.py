@@ -1,0 +1,202 @@
+"""Reporting a result, confirming it so that it applies once, and reversing it."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+import msgspec
+from django.db.models import Q
+from msgspec import Meta, Struct
+
+from battles import writer as battle_writer
+from battles.models import Battle
+from campaigns import ledger
+from campaigns.models import Enrollment, Fixture, Hex, Service
+from campaigns.orders.base import BattleOrder, CampaignOrder, Desk, locked
+from campaigns.orders.fighting import require_approved, require_status
+from campaigns.orders.marching import give_ground
+from campaigns.proposals import confirmers, proposal_for
+from campaigns.records import outcome, purses
+from campaigns.rules.house import IMPASSABLE
+from campaigns.rules.results import SIDE_NAMES, Result, Taken, Toll, given_back, paid
+from core.errors import Forbidden, Refusal
+from core.shapes import Reference
+from core.words import listed
+from roster import writer as roster_writer
+from roster.loading import Roster
+from roster.rules.troop import call_names
+
+
+class Applied(Struct):
+    purses: dict[str, int]
+    taken: list[Taken] = []
+    holder: str | None = None
+    fell_back: dict[str, int | None] = {}
+
+
+class ReportResult(BattleOrder, tag="report_result", kw_only=True):
+    """For a game played without the tracker. It replaces any report that is not yet confirmed."""
+
+    result: Result
+
+    def perform(self, desk: Desk) -> str:
+        fixture = require_status(desk.find_fixture(self.battle), *Fixture.UNFINISHED)
+        desk.require_voice(*fixture.players)
+        if not fixture.sides:
+            raise Refusal("not-in-battle", "A mission has no troops. Log it again instead.")
+        for name, side in zip(SIDE_NAMES, fixture.sides, strict=True):
+            paid(
+                locked(side).troop,
+                getattr(self.result, name),
+                desk.campaign.book,
+                f"/result/{name}",
+            )
+        require_approved(desk, fixture)
+        fixture.result, fixture.winner = msgspec.to_builtins(self.result), self.result.winner or ""
+        fixture.status, fixture.reporter, fixture.reports = (
+            "reported",
+            desk.member,
+            fixture.reports + 1,
+        )
+        fixture.save()
+        return f"{desk.member} reports {fixture}: {outcome(fixture)}."
+
+
+class LogMission(CampaignOrder, tag="log_mission", kw_only=True):
+    """A Project: ELITE mission of these members. A teammate or an organizer confirms it."""
+
+    team: Annotated[list[Reference], Meta(min_length=1, max_length=6)]
+    won: bool = False
+
+    def perform(self, desk: Desk) -> str:
+        desk.require_running()
+        team = [desk.find_member(id, f"/team/{index}") for index, id in enumerate(self.team)]
+        desk.require_voice(*team)
+        desk.about = fixture = desk.campaign.fixtures.create(
+            turn=desk.campaign.turn,
+            status="reported",
+            reporter=desk.member,
+            winner="team" * self.won,
+        )
+        fixture.team.set(team)
+        return f"{desk.member} reports an ELITE mission: {outcome(fixture)}."
+
+
+class ConfirmResult(BattleOrder, tag="confirm_result"):
+    """By the proposer's opponent or an organizer. With `version`, only if it is still that."""
+
+    version: Reference | None = None
+
+    def perform(self, desk: Desk) -> str:
+        fixture = require_status(desk.find_fixture(self.battle), "playing", "reported")
+        desk.require_voice(*fixture.players)
+        battle = Battle.objects.select_for_update().filter(pk=fixture.battle_id).first()
+        if (proposal := proposal_for(fixture, battle)) is None:
+            raise Refusal("no-result", "The battle has yet to end, or its wounded to roll.")
+        if (
+            not any(desk.speaks_for(m.pk) for m in confirmers(fixture, proposal))
+            and not desk.is_organizer
+        ):
+            raise Forbidden("You proposed this result. Your opponent or an organizer confirms it.")
+        if self.version not in (None, proposal.version):
+            raise Refusal("stale", "The result has changed since you read it. Look it over again.")
+        if result := proposal.result:
+            fixture.result, fixture.winner = msgspec.to_builtins(result), result.winner or ""
+        applied = Applied(purses(fixture, fixture.winner, desk.campaign.rules))
+        if result:
+            _take_tolls(fixture, result, applied)
+        for member in fixture.players:
+            ledger.enter(
+                member, applied.purses[member.pk], "purse", f"{fixture}: {outcome(fixture)}"
+            )
+        if battle:
+            battle_writer.seal(battle, True)
+        fixture.reporter, fixture.applied = proposal.proposer, msgspec.to_builtins(applied)
+        fixture.status = "confirmed"
+        fixture.save()
+        dead = [service.name for service in fixture.services.filter(died=True)]
+        return f"{fixture}: {outcome(fixture)}." + f" Fallen: {listed(dead)}." * bool(dead)
+
+
+class ReverseResult(BattleOrder, tag="reverse_result"):
+    """Gives back the dead, the spares and the hex, and takes back the scrap and the injuries."""
+
+    is_organizers: ClassVar[bool] = True
+
+    def perform(self, desk: Desk) -> str:
+        fixture = require_status(desk.find_fixture(self.battle), "confirmed")
+        later = desk.fixtures().filter(created__gt=fixture.created).exclude(status="cancelled")
+        if blocking := later.filter(
+            Q(first__in=fixture.sides) | Q(second__in=fixture.sides)
+        ).first():
+            message = (
+                f"A troop of it has a later battle, {blocking}. Reverse that and call it off first."
+            )
+            raise Refusal("later-battle", message)
+        applied, reason = msgspec.convert(fixture.applied, Applied), f"Reversed: {fixture}"
+        if battle := Battle.objects.select_for_update().filter(pk=fixture.battle_id).first():
+            battle_writer.seal(battle, False)
+        for side, taken in zip(fixture.sides, applied.taken, strict=True):
+            _give_back(side, taken, reason)
+        for member in fixture.players:
+            ledger.enter(member, -applied.purses[member.pk], "reversal", reason)
+        fixture.services.all().delete()
+        if fixture.hex:
+            _give_hex_back(fixture, fixture.hex, applied)
+        is_tracked = battle is not None and not fixture.reports
+        fixture.status, fixture.applied = "playing" if is_tracked else "reported", None
+        fixture.save()
+        return f"{desk.member} reversed the result of {fixture}."
+
+
+def _take_tolls(fixture: Fixture, result: Result, applied: Applied) -> None:
+    for side, toll in zip(fixture.sides, (result.first, result.second), strict=True):
+        roster = locked(side)
+        troop, taken = paid(roster.troop, toll, roster.book)
+        Service.objects.bulk_create(_services(fixture, side, roster, toll))
+        roster_writer.overwrite(roster, troop)
+        applied.taken.append(taken)
+    if fixture.hex:
+        first, second = fixture.sides
+        winner, loser = (first, second) if result.winner == "first" else (second, first)
+        applied.holder, applied.fell_back = fixture.hex.holder_id, give_ground(fixture, loser)
+        if result.winner:
+            Hex.objects.filter(pk=fixture.hex.pk).update(holder=winner.member)
+
+
+def _services(fixture: Fixture, side: Enrollment, roster: Roster, toll: Toll) -> Iterator[Service]:
+    losses = {loss.unit: loss for loss in toll.losses}
+    for squad in roster.troop.squads:
+        names = call_names(squad, roster.book)
+        for primate in squad.primates:
+            loss = losses.get(primate.id)
+            yield Service(
+                fixture=fixture,
+                enrollment=side,
+                primate=primate.id,
+                name=primate.name or f"{names[primate.id]} of {squad.name}",
+                species=primate.species,
+                injuries=loss.injuries if loss else [],
+                died=bool(loss and loss.is_fatal(roster.book)),
+            )
+
+
+def _give_back(side: Enrollment, taken: Taken, reason: str) -> None:
+    if side.troop_id is None or side.member.has_dropped:
+        raise Refusal("dropped-out", f"{side} has left the campaign, so this can't be reversed.")
+    roster = locked(side)
+    if not roster.troop.squads:
+        raise Refusal("empty-troop", f"{side} needs a squad for its fallen to return to.")
+    troop, owed = given_back(roster.troop, taken, roster.book)
+    roster_writer.overwrite(roster, troop)
+    ledger.enter(side.member, owed, "reversal", f"{reason}, for spares whose weapon is gone")
+
+
+def _give_hex_back(fixture: Fixture, hex: Hex, applied: Applied) -> None:
+    """Both sides return to it, unless others have come since: then nothing is at stake."""
+    if hex.troops.exclude(member__in=fixture.players).exists() or hex.terrain == IMPASSABLE:
+        fixture.hex = None
+        return
+    Hex.objects.filter(pk=hex.pk).update(holder=applied.holder)
+    Enrollment.objects.filter(pk__in=[side.pk for side in fixture.sides]).update(hex=hex)
+    for id, refuge in applied.fell_back.items():
+        Enrollment.objects.filter(pk=id, hex=refuge, is_disbanded=False).update(hex=hex)

@@ -1,0 +1,91 @@
+"""Enrolling troops, approving them and disbanding them."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from campaigns import ledger
+from campaigns.models import Enrollment
+from campaigns.orders.base import (
+    CampaignOrder,
+    Desk,
+    OrganizersOrder,
+    TroopOrder,
+    locked,
+    require_free,
+)
+from campaigns.rules.results import worth
+from core.errors import Refusal
+from core.shapes import Reference
+from core.words import number
+from roster import sources
+from roster import writer as roster_writer
+from roster.rules.file import to_file
+
+MOST_TROOPS = 20
+
+
+class Enroll(CampaignOrder, tag="enroll", kw_only=True):
+    """Buys a copy of `troop`, which is an id, `red-fangs` or `canopy-guard`, on the campaign's
+    rulebook. One who joins late is also paid the income that every tribe has had."""
+
+    troop: Reference
+
+    def perform(self, desk: Desk) -> str:
+        campaign, member = desk.campaign, desk.member
+        if member.has_dropped:
+            raise Refusal("dropped-out", "You have dropped out. An organizer can bring you back.")
+        if member.enrollments.filter(is_disbanded=False).count() >= MOST_TROOPS:
+            raise Refusal("too-many", f"A tribe has up to {MOST_TROOPS} troops.")
+        if not member.enrollments.exists():
+            ledger.enter(member, campaign.rules.total, "grant", "A tribe's total")
+            missed = campaign.rules.income * max(0, campaign.turn - 1)
+            ledger.enter(member, missed, "income", "Income for the turns before joining")
+        source = sources.named(desk.user, self.troop, campaign.rulebook_id)
+        troop = sources.from_file(to_file(source, campaign.book))
+        ledger.charge(member, worth(troop, (), campaign.book), f"Enrolled {troop.name}")
+        row = roster_writer.create(desk.user, troop, has_treasury=True).row
+        member.enrollments.create(
+            troop=row, name=troop.name, roll=[unit.id for unit in troop.units]
+        )
+        return f"{member} enrolled {troop.name}."
+
+
+class Approve(OrganizersOrder, tag="approve", kw_only=True):
+    """With `revision`, it is refused if the list has changed since. A later change undoes it."""
+
+    troop: Reference
+    revision: int | None = None
+    approved: bool = True
+
+    def perform(self, desk: Desk) -> str:
+        troop = desk.find_troop(self.troop)
+        if self.revision not in (None, locked(troop).row.revision):
+            raise Refusal("stale", f"{troop} has changed since you read it. Look it over again.")
+        Enrollment.objects.filter(pk=troop.pk).update(is_approved=self.approved)
+        return f"{desk.member} {'approved' if self.approved else 'no longer approves'} {troop}."
+
+
+class Disband(TroopOrder, tag="disband"):
+    """Refunds it as if everyone in it were dismissed. Its list becomes an ordinary troop."""
+
+    def perform(self, desk: Desk) -> str:
+        troop = desk.find_troop(self.troop)
+        desk.require_voice(troop.member)
+        require_free(troop)
+        roster = locked(troop)
+        refund = worth(roster.troop, veterans(troop), roster.book)
+        if not self.confirm:
+            message = (
+                f"{troop} leaves the campaign for good, for a refund of {number(refund)} scrap."
+            )
+            raise Refusal("confirm-needed", message)
+        ledger.enter(troop.member, refund, "troop", f"Disbanded {troop}")
+        roster.row.has_treasury = False
+        roster_writer.overwrite(roster, replace(roster.troop, budget=None))
+        Enrollment.objects.filter(pk=troop.pk).update(is_disbanded=True, hex=None, troop=None)
+        return f"{troop.member} disbanded {troop}."
+
+
+def veterans(troop: Enrollment) -> Collection[str]:
+    return set(troop.services.values_list("primate", flat=True))

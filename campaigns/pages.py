@@ -1,0 +1,109 @@
+"""A campaign laid out for its pages."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from campaigns.access import Visit
+from campaigns.answers import (
+    CampaignDetail,
+    HexAnswer,
+    MemberAnswer,
+    ServiceAnswer,
+    TroopAnswer,
+    service,
+    services_of,
+)
+from campaigns.models import Enrollment
+from campaigns.rules.hexes import steps
+from campaigns.rules.house import FEWEST_TROOPS, IMPASSABLE
+from roster.loading import Roster
+from roster.rules.troop import Primate, Unit, call_names, carried
+from roster.wording import caption, kit, weapon_summary
+from rulebooks.catalogue import Injury
+from rulebooks.wording import line
+
+
+@dataclass
+class Tile:
+    hex: HexAnswer
+    holder: MemberAnswer | None
+    troops: list[tuple[TroopAnswer, MemberAnswer]]
+    arrivals: list[tuple[TroopAnswer, str]]
+    """The viewer's troops that could come here, each with its order."""
+
+    @property
+    def is_contested(self) -> bool:
+        return len({member.id for _, member in self.troops}) > 1
+
+
+class Overview:
+    def __init__(self, detail: CampaignDetail, visit: Visit) -> None:
+        members = {member.id: member for member in detail.members}
+        self.you = members.get(detail.you or "") if visit.is_active else None
+        self.troops = [(troop, member) for member in detail.members for troop in member.troops]
+        self.free = [(t, m) for t, m in self.troops if not t.battle and not m.dropped]
+        self.needs_troops = self.you is not None and len(self.you.troops) < FEWEST_TROOPS
+        own = (
+            self.you.troops
+            if self.you and not self.needs_troops and detail.status != "finished"
+            else []
+        )
+        self.tiles = [
+            Tile(
+                hex,
+                members.get(hex.holder or ""),
+                [(troop, member) for troop, member in self.troops if troop.at == hex.at],
+                [(troop, order) for troop in own if (order := self._order(troop, hex, detail))],
+            )
+            for hex in detail.hexes
+        ]
+        self.rows = [list(row) for _, row in groupby(self.tiles, lambda tile: tile.hex.at[1])]
+        self.width, self.height = len(self.rows[0]) if self.rows else 0, len(self.rows)
+        self.unplaced = [troop.name for troop in own if self.tiles and not troop.at]
+
+    @staticmethod
+    def _order(troop: TroopAnswer, hex: HexAnswer, detail: CampaignDetail) -> str | None:
+        if hex.terrain == IMPASSABLE or troop.battle or troop.at == hex.at:
+            return None
+        if troop.at is None or not detail.turn:
+            return "place_troop" if hex.holder in (None, troop.member) else None
+        return "move_troop" if troop.moves_left and steps(troop.at, hex.at) == 1 else None
+
+
+@dataclass
+class Soldier:
+    unit: Unit
+    name: str
+    gear: str
+    spares: list[tuple[int, str]]
+    record: list[ServiceAnswer]
+    injuries: list[Injury]
+
+    @property
+    def is_primate(self) -> bool:
+        return isinstance(self.unit, Primate)
+
+
+def muster_roll(enrollment: Enrollment, roster: Roster) -> list[tuple[str, list[Soldier]]]:
+    """By squad, each with its service record."""
+    book, records = roster.book, dict[str, list[ServiceAnswer]]()
+    for row in services_of(enrollment.member.campaign).filter(enrollment=enrollment).order_by("id"):
+        records.setdefault(row.primate, []).append(service(row))
+
+    def soldier(unit: Unit, name: str) -> Soldier:
+        record = records.get(unit.id, [])
+        weapons = (weapon_summary(weapon, book) for _, weapon in carried(unit))
+        gear = line(
+            caption(unit, book, name),
+            *weapons,
+            *(kit(unit, book) if isinstance(unit, Primate) else []),
+        )
+        spares = [(slot, ammo) for slot, weapon in carried(unit) for ammo in weapon.spares]
+        injuries = [book.injuries[key] for battle in record for key in battle.injuries]
+        return Soldier(unit, name, gear, spares, record, [i for i in injuries if i.is_lasting])
+
+    return [
+        (squad.name, [soldier(unit, names[unit.id]) for unit in squad.units])
+        for squad in roster.troop.squads
+        for names in [call_names(squad, book)]
+    ]

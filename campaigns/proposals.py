@@ -1,0 +1,43 @@
+"""The result that a campaign's battle is waiting to have confirmed."""
+
+import msgspec
+from msgspec import Struct
+
+from battles.models import Battle
+from battles.monkeys.rules.scenario import Concede, EndBattle
+from battles.monkeys.rules.state import SIDES
+from campaigns.models import Fixture, Member
+from campaigns.rules.results import Result, has_yet_to_roll, result_of
+from roster.loading import load
+
+
+class Proposal(Struct):
+    """`version` changes whenever it does. A mission has no `result` but its `winner`."""
+
+    result: Result | None
+    proposer: Member | None
+    version: str
+
+
+def proposal_for(fixture: Fixture, battle: Battle | None) -> Proposal | None:
+    """A tracked battle's is read from its log, once it has ended and its wounded have rolled."""
+    if fixture.status in ("reported", "confirmed"):
+        result = msgspec.convert(fixture.result, Result | None)
+        return Proposal(result, fixture.reporter, f"r{fixture.reports}")
+    if fixture.status != "playing" or battle is None or battle.status != "finished":
+        return None
+    state, rows = battle.read_state(), [side.troop for side in fixture.sides if side.troop]
+    if has_yet_to_roll(state) or len(rows) < len(SIDES):
+        return None
+    standing = battle.entries.filter(undone_by=None).defer("checkpoint").order_by("-seq")
+    ending = next(
+        e for e in standing if isinstance(e.record(battle.game).command, EndBattle | Concede)
+    )
+    proposer = dict(zip(SIDES, fixture.players, strict=True))[ending.seat]
+    result = result_of(state, (load(rows[0]).troop, load(rows[1]).troop))
+    return Proposal(result, proposer, f"b{battle.seq}")
+
+
+def confirmers(fixture: Fixture, proposal: Proposal) -> list[Member]:
+    """Besides the organizers."""
+    return [member for member in fixture.players if member != proposal.proposer]

@@ -1,0 +1,55 @@
+"""What follows from a campaign's confirmed battles. None of it is stored as a total."""
+
+from collections import defaultdict
+
+from campaigns.models import Campaign, Enrollment, Fixture
+from campaigns.rules.house import HouseRules
+from campaigns.rules.results import SIDE_NAMES
+from campaigns.rules.standings import Tally
+from core.words import listed
+
+
+def tallies(campaign: Campaign) -> defaultdict[str, Tally]:
+    """By member."""
+    table = defaultdict[str, Tally](Tally)
+    confirmed = campaign.fixtures.filter(status="confirmed")
+    for winner, *members in confirmed.exclude(first=None).values_list(
+        "winner", "first__member", "second__member"
+    ):
+        for side, member in zip(SIDE_NAMES, members, strict=True):
+            table[member].won += winner == side
+            table[member].drawn += not winner
+            table[member].lost += winner not in ("", side)
+    for member in confirmed.filter(winner="team").values_list("team", flat=True):
+        table[member].missions += 1
+    for member in campaign.hexes.exclude(holder=None).values_list("holder", flat=True):
+        table[member].hexes += 1
+    return table
+
+
+def injuries_of(troop: Enrollment) -> dict[str, list[str]]:
+    """By primate, in the order that they came."""
+    injuries = defaultdict[str, list[str]](list)
+    for primate, keys in troop.services.order_by("id").values_list("primate", "injuries"):
+        injuries[primate] += keys
+    return dict(injuries)
+
+
+def purses(fixture: Fixture, winner: str, rules: HouseRules) -> dict[str, int]:
+    """The scrap that each member wins by it."""
+    if not fixture.sides:
+        return {member.pk: rules.mission * bool(winner) for member in fixture.players}
+    return {
+        member.pk: rules.draw if not winner else rules.win if winner == side else rules.loss
+        for side, member in zip(SIDE_NAMES, fixture.players, strict=True)
+    }
+
+
+def outcome(fixture: Fixture, winner: str | None = None) -> str:
+    winner = fixture.winner if winner is None else winner
+    if not fixture.sides:
+        return f"{'won' if winner else 'lost'} by {listed(map(str, fixture.players))}"
+    if not winner:
+        return "a draw"
+    troop = fixture.sides[winner == "second"]
+    return f"victory for {troop} of {troop.member}" + f" on {fixture.hex}" * bool(fixture.hex)

@@ -1,0 +1,64 @@
+"""Edits to an enrolled troop are bought from its tribe's treasury."""
+
+from django.db.models import Sum
+from msgspec.structs import replace
+
+from campaigns import ledger
+from campaigns.access import unfinished
+from campaigns.models import Enrollment
+from campaigns.orders.tribes import veterans
+from campaigns.rules.results import worth
+from core.errors import Refusal
+from core.words import counted
+from roster.loading import Roster, Treasury
+from rulebooks.catalogue import scrap
+from roster.rules.troop import Troop
+
+
+def fund(rosters: list[Roster]) -> None:
+    by_id = {roster.row.pk: roster for roster in rosters}
+    enrolled = Enrollment.objects.filter(troop__in=by_id).select_related("member__campaign")
+    for enrollment in enrolled.annotate(balance=Sum("member__ledger__amount")):
+        campaign, balance = enrollment.member.campaign, scrap(float(enrollment.balance or 0))
+        treasury = Treasury(campaign.name, campaign.get_absolute_url(), balance)
+        by_id[str(enrollment.troop_id)].fund(treasury)
+
+
+def settle_edit(enrollment: Enrollment, before: Roster, after: Roster, summary: str) -> None:
+    campaign, old, new = enrollment.member.campaign, before.troop, after.troop
+    if new.rulebook != old.rulebook or replace(new, budget=old.budget) == old:
+        raise Refusal("in-campaign", f"{campaign} sets this troop's rulebook and budget.")
+    enrolled = Enrollment.objects.filter(pk=enrollment.pk)
+    enrolled.update(name=new.name)
+    if _substance(new) == _substance(old):
+        return
+    if campaign.is_finished or enrollment.member.has_dropped:
+        raise Refusal("in-campaign", f"Its part in {campaign} is over. Copy it to make changes.")
+    if (fixture := unfinished(enrollment)) and fixture.status != "offered":
+        raise Refusal("in-battle", f"Only names and notes can change until {fixture} is confirmed.")
+    served = veterans(enrollment)
+    species = {primate.id: primate.species for primate in old.primates}
+    if any(p.id in served and species.get(p.id, p.species) != p.species for p in new.primates):
+        raise Refusal("veteran", "A primate that has fought keeps its species. Recruit another.")
+    limit, known = campaign.rules.recruits, set(enrollment.roll)
+    had, has = (sum(unit.id not in known for unit in troop.units) for troop in (old, new))
+    if campaign.turn and limit is not None and has > max(limit, had):
+        raise Refusal("no-recruits", f"A troop takes up to {counted(limit, 'recruit')} a turn.")
+    price = worth(new, served, after.book) - worth(old, served, before.book)
+    ledger.charge(enrollment.member, round(price, 4), f"{new.name}: {summary}")
+    enrolled.update(is_approved=False)
+
+
+def _substance(troop: Troop) -> object:
+    """All that counts in a battle, which is all but names and notes."""
+    return [
+        [
+            (
+                squad.kind,
+                [replace(primate, name="", notes="") for primate in squad.primates],
+                [replace(vehicle, name="") for vehicle in squad.vehicles],
+            )
+            for squad in platoon.squads
+        ]
+        for platoon in troop.platoons
+    ]

@@ -1,0 +1,95 @@
+"""The one writer of campaigns: it locks the row, checks, writes and commits."""
+
+from typing import Literal
+
+import msgspec
+from django.db import transaction
+from msgspec import field
+
+from accounts.models import User
+from campaigns.access import Visit, campaign_inviting
+from campaigns.models import Campaign, Fixture
+from campaigns.orders.base import CampaignOrder, Desk
+from campaigns.orders.marching import Extent, SetMap
+from campaigns.rules.house import HouseRules
+from core.errors import Forbidden, Refusal
+from core.shapes import Name, OptionalName, Reference, Shape
+from roster.sources import rulebook_named
+
+MOST_MEMBERS = 64
+
+
+class NewCampaign(Shape):
+    """`map` is its width and height in hexes; `[0, 0]` makes a league. `player` names its maker."""
+
+    name: Name
+    rulebook: Reference | None = None
+    visibility: Literal["private", "public"] = "private"
+    map: tuple[Extent, Extent] = (6, 6)
+    rules: HouseRules = field(default_factory=HouseRules)
+    player: OptionalName = ""
+
+
+class Enlisting(Shape):
+    invitation: Reference
+    player: OptionalName = ""
+
+
+@transaction.atomic
+def create(user: User, wish: NewCampaign) -> Visit:
+    campaign = Campaign.objects.create(
+        name=wish.name.strip(),
+        rulebook_id=rulebook_named(wish.rulebook)[0],
+        is_public=wish.visibility == "public",
+        house_rules=msgspec.to_builtins(wish.rules),
+    )
+    member = campaign.members.create(
+        user=user, name=_name(campaign, user, wish.player), is_organizer=True
+    )
+    SetMap(width=wish.map[0], height=wish.map[1]).perform(Desk(campaign, member, user))
+    announce(campaign, "founded", f"{member} founded the campaign.")
+    return Visit(campaign, member)
+
+
+@transaction.atomic
+def join(user: User, wish: Enlisting) -> Visit:
+    campaign = lock(campaign_inviting(wish.invitation).pk)
+    if (member := campaign.members.filter(user=user).first()) is None:
+        if campaign.is_finished:
+            raise Refusal("finished", "This campaign is over.")
+        if campaign.members.count() >= MOST_MEMBERS:
+            raise Refusal("too-many", f"A campaign has up to {MOST_MEMBERS} members.")
+        member = campaign.members.create(user=user, name=_name(campaign, user, wish.player))
+        announce(campaign, "joined", f"{member} joined.")
+    return Visit(campaign, member)
+
+
+@transaction.atomic
+def perform(user: User, campaign_id: str, order: CampaignOrder) -> str:
+    """Does it, and says what was done."""
+    campaign = lock(campaign_id)
+    desk = Desk(campaign, campaign.members.get(user=user), user)
+    if order.is_organizers and not desk.is_organizer:
+        raise Forbidden("Only an organizer can do that.")
+    if campaign.is_finished and not order.outlasts_the_end:
+        raise Refusal("finished", "This campaign is over. An organizer can open it again.")
+    done = order.perform(desk)
+    campaign.save()
+    if order.is_news:
+        announce(campaign, str(order.__struct_config__.tag), done, desk.about)
+    return done
+
+
+def lock(campaign_id: str) -> Campaign:
+    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def announce(campaign: Campaign, kind: str, text: str, about: Fixture | None = None) -> None:
+    campaign.happenings.create(turn=campaign.turn, kind=kind, text=text, fixture=about)
+
+
+def _name(campaign: Campaign, user: User, wished: str) -> str:
+    taken = {name.casefold() for name in campaign.members.values_list("name", flat=True)}
+    name = wished.strip() or ("Player" if user.is_guest else user.username)
+    numbered = (f"{name[:110]} {number}" for number in range(2, MOST_MEMBERS + 2))
+    return next(free for free in (name[:120], *numbered) if free.casefold() not in taken)
