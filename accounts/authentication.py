@@ -2,19 +2,46 @@ from typing import Any
 
 from drf_spectacular.authentication import SessionScheme, TokenScheme
 from rest_framework import authentication, exceptions
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
-from accounts.models import User, digest
+from accounts.models import Token, User, digest
+
+# Routes that take a POST only because the question needs a body.
+QUESTIONS = {
+    "api/v1/troops/check/",
+    "api/v1/troops/import/check/",
+    "api/v1/troops/<id:id>/advice/",
+    "api/v1/lab/",
+    "api/v1/battles/<id:id>/preview/",
+    "api/v1/battles/<id:id>/measure/",
+}
 
 
 class BearerAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 
-    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+    def authenticate(self, request: Request) -> tuple[User, Token] | None:
+        """Read-only is held here and not by a permission class, which a view can replace."""
+        found = super().authenticate(request)
+        if found and found[1].read_only and not _only_reads(request):
+            raise exceptions.PermissionDenied("This token is read-only.")
+        return found
+
+    def authenticate_credentials(self, key: str) -> tuple[User, Token]:
         try:
-            return User.objects.get(tokens__digest=digest(key), is_active=True), None
-        except User.DoesNotExist:
+            token = Token.objects.select_related("user").get(
+                digest=digest(key), user__is_active=True
+            )
+        except Token.DoesNotExist:
             raise exceptions.AuthenticationFailed("That token is not known here.") from None
+        token.user.mark_seen()
+        return token.user, token
+
+
+def _only_reads(request: Request) -> bool:
+    route = request.resolver_match and request.resolver_match.route
+    return request.method in SAFE_METHODS or (request.method == "POST" and route in QUESTIONS)
 
 
 class BrowserAuthentication(authentication.SessionAuthentication):

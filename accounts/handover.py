@@ -1,4 +1,4 @@
-"""Carrying a guest to another device, by a link that works once and not for long."""
+"""Carrying a user to another device, by a link that works once and not for long."""
 
 import secrets
 from datetime import datetime, timedelta
@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.merging import absorb
 from accounts.models import Handover, User, digest
-from accounts.signals import merging
 from core.errors import NotFound
 
 LINK_LASTS = timedelta(minutes=10)
@@ -23,7 +23,8 @@ def offer(user: User) -> tuple[str, datetime]:
 
 
 def offered(secret: str) -> Handover:
-    found = Handover.objects.filter(digest=digest(secret), expires__gt=timezone.now()).first()
+    live = Handover.objects.filter(expires__gt=timezone.now(), user__is_active=True)
+    found = live.filter(digest=digest(secret)).first()
     if found is None:
         raise _spent()
     return found
@@ -36,10 +37,7 @@ def accept(secret: str, current: User | None) -> User:
     user = handover.user
     if not Handover.objects.filter(digest=handover.digest).delete()[0]:
         raise _spent()
-    if current and current.is_guest and current != user:
-        merging.send(User, guest=current, into=user)
-        current.tokens.update(user=user)
-        User.objects.filter(pk=current.pk).delete()
+    absorb(current, user)
     return user
 
 

@@ -20,7 +20,10 @@ T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
 _CODES = {400: "malformed", 401: "unauthenticated", 403: "forbidden", 404: "not-found"}
-_NO_TOKEN = "Send the header “Authorization: Bearer TOKEN”. POST /api/v1/guests/ gives a token."
+_NO_TOKEN = (
+    "Send the header “Authorization: Bearer TOKEN”. "
+    "POST /api/v1/guests/ or /api/v1/sign-in/ gives a token."
+)
 
 
 class Page(msgspec.Struct, Generic[T]):

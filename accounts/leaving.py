@@ -1,0 +1,24 @@
+"""The one way in which a user is deleted."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.signals import leaving
+
+
+def delete_user(user: User) -> None:
+    delete_users(User.objects.filter(pk=user.pk))
+
+
+def delete_users(users: QuerySet[User]) -> int:
+    """One at a time, so that the site is not held up, and only those who still match."""
+    deleted = 0
+    for id in list(users.values_list("pk", flat=True)):
+        with transaction.atomic():
+            still = User.objects.select_for_update().filter(pk=id, pk__in=users.values("pk"))
+            if user := still.first():
+                leaving.send(User, user=user)
+                user.delete()
+                deleted += 1
+    return deleted
