@@ -18,7 +18,7 @@ NAME_TAKEN = "Someone already has that username."
 
 class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(username_key=_folded(username or ""))
+        return self.get(username_key=_folded(username))
 
 
 class User(Identified, auth.AbstractUser):
@@ -107,6 +107,6 @@ def digest(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def _folded(username: str) -> str:
+def _folded(username: str | None) -> str:
     """A digest, since folding can lengthen a name."""
-    return digest(unicodedata.normalize("NFKC", username).casefold())
+    return digest(unicodedata.normalize("NFKC", username or "").casefold())

@@ -40,7 +40,7 @@ def test_the_host_makes_invitations_and_reset_links(host, ana, client, settings)
 
 
 def test_the_host_adds_a_user_but_no_twin(host):
-    for name in ("Émile", "émile"):
+    for name in ("Émile", "émile", "HOST"):
         host.browser.post(f"{USERS}add/", sign_up_form(name) | {"usable_password": "true"})
     assert sorted(user.username for user in User.objects.all()) == ["Host", "Émile"]
 
