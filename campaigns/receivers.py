@@ -1,9 +1,9 @@
 from typing import Any
 
-import msgspec
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
+from accounts.archive import file_name, readable_json
 from accounts.models import User
 from accounts.signals import exporting, leaving, merging
 from campaigns import answers, writer
@@ -61,9 +61,8 @@ def export_campaigns(user: User, **kwargs: Any) -> dict[str, bytes]:
             "ledger": list(map(answers.entry, member.ledger.order_by("id"))),
             "service": list(map(answers.service, own.order_by("id"))),
         }
-        files[f"campaigns/{member.campaign_id}.json"] = msgspec.json.format(
-            msgspec.json.encode(data)
-        )
+        name = file_name("campaigns", member.campaign.name, member.campaign_id)
+        files[name] = readable_json(data)
     return files
 
 

@@ -100,7 +100,11 @@ def report_in(form: QueryDict, battle: str) -> ReportResult:
         )
         return {"losses": losses, "spares": list(used)}
 
-    result = {"winner": form.get("winner") or None, "first": toll("first"), "second": toll("second")}
+    result = {
+        "winner": form.get("winner") or None,
+        "first": toll("first"),
+        "second": toll("second"),
+    }
     order: ReportResult = parse({"battle": battle, "result": result}, ReportResult, strict=False)
     return order
 

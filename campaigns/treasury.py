@@ -11,8 +11,8 @@ from campaigns.rules.results import worth
 from core.errors import Refusal
 from core.words import counted
 from roster.loading import Roster, Treasury
-from rulebooks.catalogue import scrap
 from roster.rules.troop import Troop
+from rulebooks.catalogue import scrap
 
 
 def fund(rosters: list[Roster]) -> None:

@@ -1,6 +1,6 @@
 """Running a campaign: its settings, its turns, its members and corrections."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 from django.db.models import Count, Q, QuerySet, Sum
