@@ -4,7 +4,6 @@ import msgspec
 from msgspec import Struct
 
 from battles.models import Battle
-from battles.monkeys.rules.scenario import Concede, EndBattle
 from battles.monkeys.rules.state import SIDES
 from campaigns.models import Fixture, Member
 from campaigns.rules.results import Result, has_yet_to_roll, result_of
@@ -20,7 +19,10 @@ class Proposal(Struct):
 
 
 def proposal_for(fixture: Fixture, battle: Battle | None) -> Proposal | None:
-    """A tracked battle's is read from its log, once it has ended and its wounded have rolled."""
+    """A tracked battle's is read from its log, once it has ended and its wounded have rolled.
+
+    Whoever changed it last proposes it, so no one confirms a change that only they have seen.
+    """
     if fixture.status in ("reported", "confirmed"):
         result = msgspec.convert(fixture.result, Result | None)
         return Proposal(result, fixture.reporter, f"r{fixture.reports}")
@@ -29,11 +31,8 @@ def proposal_for(fixture: Fixture, battle: Battle | None) -> Proposal | None:
     state, rows = battle.read_state(), [side.troop for side in fixture.sides if side.troop]
     if has_yet_to_roll(state) or len(rows) < len(SIDES):
         return None
-    standing = battle.entries.filter(undone_by=None).defer("checkpoint").order_by("-seq")
-    ending = next(
-        e for e in standing if isinstance(e.record(battle.game).command, EndBattle | Concede)
-    )
-    proposer = dict(zip(SIDES, fixture.players, strict=True))[ending.seat]
+    author = battle.entries.values_list("author", flat=True).get(seq=battle.seq)
+    proposer = next((member for member in fixture.players if member.user_id == author), None)
     result = result_of(state, (load(rows[0]).troop, load(rows[1]).troop))
     return Proposal(result, proposer, f"b{battle.seq}")
 

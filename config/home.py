@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -31,6 +32,7 @@ class Example:
 def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
     context = {
+        "guests": settings.GUESTS,
         "book": starter(),
         "belt": list(starter().ammo.values())[:BELT_LOOPS],
         "examples": _examples(),

@@ -1,0 +1,189 @@
+import random
+
+import pytest
+
+from tests.campaigns.club import Club, fighter
+from tests.cast import refusal
+
+
+def fight(club, battle):
+    """Ana's Cinder dies and Smudge uses a spare. Bo's Flash is wounded, and Bo concedes."""
+    ana, bo, tracker = club.ana, club.bo, club.track(battle)
+    ana.play(tracker, "start_turn", platoon="a1")
+    launcher = fighter(tracker, "a", "Smudge")["weapons"][0]["id"]
+    ana.play(tracker, "mark_empty", weapon=launcher)
+    ana.play(tracker, "reload", weapon=launcher, spare="gas-grenade")
+    ana.play(tracker, "set_condition", unit=fighter(tracker, "a", "Cinder")["id"], condition="kia")
+    bo.play(tracker, "set_condition", unit=fighter(tracker, "b", "Flash")["id"], condition="wia")
+    bo.play(tracker, "concede", side="b")
+    assert ana.refused("confirm_result", battle=battle) == (409, "no-result")
+    bo.play(tracker, "roll_injuries", side="b", pile="ordinary", dice=[5])
+    return tracker
+
+
+def test_a_tracked_battle_proposes_its_result_and_the_opponent_confirms_it(club):
+    ana, bo, battle = club.ana, club.bo, club.meet()
+    own, flash, before = ana.units(ana.fangs), bo.units(bo.fangs)["Flash"]["id"], ana.balance
+    tracker = fight(club, battle)
+    proposed = ana.read(f"battles/{battle}/")
+    assert proposed["result"] == {
+        "winner": "first",
+        "first": {
+            "losses": [{"unit": own["Cinder"]["id"], "killed": True}],
+            "spares": [{"unit": own["Smudge"]["id"], "ammo": "gas-grenade"}],
+        },
+        "second": {"losses": [{"unit": flash, "injuries": ["bad-eye"]}], "spares": []},
+    }
+    assert (proposed["purses"], ana.balance) == ({ana.id: 40, bo.id: 15}, before)
+    assert bo.refused("confirm_result", battle=battle) == (403, "forbidden")
+
+    ana.order("confirm_result", battle=battle, version=proposed["version"])
+    after = ana.units(ana.fangs)
+    assert own.keys() - after.keys() == {"Cinder"}
+    assert after["Smudge"]["weapons"][0]["spares"] == ["incendiary-grenade"]
+    assert (ana.balance, bo.balance) == (before + 40, before + 15)
+    assert [fallen["name"] for fallen in ana.listed("service/?died=true")] == ["Cinder"]
+    assert [row["injuries"] for row in ana.listed(f"service/?primate={flash}")] == [["bad-eye"]]
+    assert refusal(bo.command(tracker, "undo")) == (409, "sealed")
+    assert refusal(ana.tries_edit(ana.fangs, "undo")) == (409, "nothing-to-undo")
+
+
+def test_an_injury_counts_in_the_next_battle_which_a_short_troop_still_fights(league):
+    first = league.pair()
+    fit = fighter(fight(league, first), "b", "Flash")
+    league.ana.order("confirm_result", battle=first)
+    assert not league.ana.roster(league.ana.fangs)["legal"]
+    second = league.track(league.pair())
+    assert fighter(second, "b", "Flash")["accuracy"] == fit["accuracy"] - 1
+    assert league.ana.play(second, "start_turn", platoon="a1")["state"]["active"] == "a1"
+
+
+def test_a_result_that_changed_since_it_was_read_is_not_confirmed(club):
+    tracker = fight(club, battle := club.meet())
+    read = club.ana.read(f"battles/{battle}/")["version"]
+    club.bo.play(tracker, "set_injuries", unit=fighter(tracker, "b", "Flash")["id"], injuries=[])
+    assert club.ana.refused("confirm_result", battle=battle, version=read) == (409, "stale")
+
+
+def test_whoever_changed_the_battle_last_cannot_confirm_it(club):
+    tracker = fight(club, battle := club.meet())
+    assert club.ana.post(f"battles/{tracker['id']}/leave/", {"seat": "b"}).status_code == 204
+    assert club.ana.refused("confirm_result", battle=battle) == (403, "forbidden")
+
+
+def test_only_names_change_while_a_troop_fights(club):
+    ana = club.ana
+    club.track(club.meet())
+    cinder = ana.units(ana.fangs)["Cinder"]["id"]
+    assert refusal(ana.tries_edit(ana.fangs, "remove", target=cinder)) == (409, "in-battle")
+    assert ana.tries_edit(ana.fangs, "rename", target=cinder, name="Ember").status_code == 200
+
+
+def test_confirming_twice_at_once_pays_once(at_once):
+    club = Club().start()
+    battle, before = club.meet(), club.ana.balance
+    fight(club, battle)
+    confirmers = (club.ana, club.ana, club.olga, club.olga)
+    answers = at_once(*(lambda p=p: p.tries("confirm_result", battle=battle) for p in confirmers))
+    assert sorted(answer.status_code for answer in answers) == [200, 409, 409, 409]
+    assert club.ana.balance == before + 40
+    assert len(club.ana.listed("ledger/?kind=purse")) == 2
+
+
+def test_a_retried_order_answers_as_the_first_did(club):
+    correction = {"member": club.ana.id, "amount": 3, "reason": "A lost die"}
+    first, again = (club.olga.tries("correct", key="k", **correction).json() for _ in range(2))
+    assert first == again
+    assert len(club.ana.listed("ledger/?kind=correction")) == 1
+
+
+def test_reversing_gives_everything_back_and_it_can_be_confirmed_anew(club):
+    ana, olga, battle = club.ana, club.olga, club.meet()
+    tracker = fight(club, battle)
+
+    def everything():
+        return (
+            olga.campaign,
+            ana.squads(ana.fangs),
+            olga.read(f"troops/{club.bo.fangs}/")["injuries"],
+        )
+
+    before = everything()
+    ana.order("confirm_result", battle=battle)
+    confirmed = everything()
+    assert ana.refused("reverse_result", battle=battle) == (403, "forbidden")
+    olga.order("reverse_result", battle=battle)
+    assert everything() == before != confirmed
+    assert olga.refused("reverse_result", battle=battle) == (409, "battle-playing")
+    for step in ("undo", "redo"):
+        club.bo.play(tracker, step)
+    olga.order("confirm_result", battle=battle)
+    assert everything() == confirmed
+
+
+def test_a_result_under_a_later_battle_is_not_reversed(league):
+    league.ana.report(first := league.pair())
+    league.bo.order("confirm_result", battle=first)
+    league.pair()
+    assert league.olga.refused("reverse_result", battle=first) == (409, "later-battle")
+
+
+def test_a_counter_report_needs_the_first_reporters_word(league):
+    ana, bo, battle = league.ana, league.bo, league.pair()
+    ana.report(battle, "first")
+    bo.report(battle, "second")
+    assert bo.refused("confirm_result", battle=battle) == (403, "forbidden")
+    assert "victory for Bo's Red Fangs" in ana.order("confirm_result", battle=battle)["done"]
+
+
+def test_a_veteran_is_not_traded_in_for_a_fit_one(league):
+    ana = league.ana
+    ana.report(battle := league.pair())
+    league.bo.order("confirm_result", battle=battle)
+    cinder, before = ana.units(ana.fangs)["Cinder"]["id"], ana.balance
+    swap = ana.tries_edit(ana.fangs, "set_species", target=cinder, species="lemur")
+    assert refusal(swap) == (409, "veteran")
+    ana.tries_edit(ana.fangs, "remove", target=cinder)
+    assert ana.balance - before == 8 + 7, "its HI-EX and its spare INC, and no more"
+
+
+@pytest.mark.parametrize(("won", "purse"), [(True, 20), (False, 0)])
+def test_an_elite_mission_is_a_team_result(club, won, purse):
+    ana, bo, before = club.ana, club.bo, club.ana.balance
+    ana.order("log_mission", team=[ana.id, bo.id], won=won)
+    mission = ana.newest_battle()
+    assert ana.refused("confirm_result", battle=mission) == (403, "forbidden")
+    bo.order("confirm_result", battle=mission)
+    assert (ana.balance, bo.balance, bo.standing["missions"]) == (before + purse,) * 2 + (won,)
+    club.olga.order("reverse_result", battle=mission)
+    assert (ana.balance, bo.standing["missions"]) == (before, 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whatever_is_tried_the_ledger_sums_to_the_balance(club, seed):
+    pick, olga, players = random.Random(seed).choice, club.olga, (club.ana, club.bo)
+    club.meet()
+    statuses = []
+    for _ in range(60):
+        player, battle = pick(players), olga.newest_battle()
+        troop = pick([player.fangs, player.guard])
+        unit = pick(list(player.units(troop).values()))["id"]
+        toll = {"losses": [{"unit": unit, "killed": True}]}
+        tolls = {"first": {}, "second": {}, "winner": pick(["first", "second", None])}
+        if troop in (sides := olga.read(f"battles/{battle}/")["troops"]):
+            tolls[("first", "second")[sides.index(troop)]] = toll
+        act, arguments, fields = pick([
+            (player.tries_edit, (troop, "add_spare"), {"target": unit, "ammo": "ap"}),
+            (player.tries_edit, (troop, pick(["undo", "redo"])), {}),
+            (player.tries, ("move_troop",), {"troop": troop, "to": [pick(range(3)), pick(range(3))]}),
+            (player.tries, ("report_result",), {"battle": battle, "result": tolls}),
+            (olga.tries, ("confirm_result",), {"battle": battle}),
+            (olga.tries, ("reverse_result",), {"battle": battle}),
+            (olga.tries, ("next_turn",), {"confirm": True}),
+            (olga.tries, ("correct",), {"member": player.id, "amount": -0.1, "reason": "Dues"}),
+        ])  # fmt: skip
+        statuses.append(act(*arguments, **fields).status_code)
+    assert statuses.count(200) > 20
+    for player in players:
+        entries = player.listed(f"ledger/?member={player.id}")
+        assert sum(entry["amount"] for entry in entries) == pytest.approx(player.balance)
