@@ -1,0 +1,118 @@
+import json
+from types import ModuleType
+
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpResponse
+from django.test import Client
+from django.urls import include, path
+from django.views.decorators.http import require_http_methods, require_POST
+
+from campaigns.orders import AnyOrder
+from campaigns.orders.base import CampaignOrder
+from config.urls import urlpatterns
+from tests.access.routes import API, gaps
+from tests.access.rows import SIGN_IN, Upload, order
+from tests.access.table import ORGANIZER, ROWS
+from tests.access.world import World
+
+
+def filled(value, names):
+    if isinstance(value, dict):
+        return {key: filled(item, names) for key, item in value.items()}
+    if isinstance(value, list):
+        return [filled(item, names) for item in value]
+    return value.format_map(names) if isinstance(value, str) else value
+
+
+def send(row, person, names):
+    """The API gets only a token, and a page only a cookie."""
+    client, is_api = Client(raise_request_exception=False), row.address.startswith(API)
+    address, body = filled(row.address, names), filled(row.body, names)
+    if person and is_api:
+        client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {person.token}"
+    elif person:
+        name = settings.SESSION_COOKIE_NAME
+        client.cookies[name] = person.browser.cookies[name].value
+    if row.method == "POST" and (not is_api or isinstance(row.body, Upload)):
+        form = {key: json.dumps(v) if isinstance(v, dict) else v for key, v in body.items()}
+        return client.post(address, form)
+    data = json.dumps(body) if row.method in ("POST", "PATCH") else ""
+    return client.generic(row.method, address, data, "application/json")
+
+
+def status_of(response):
+    """Being turned away is a 302, and so is a form that worked."""
+    is_turned_away = response.get("Location", "").startswith(("/account/sign-in/", "/admin/login/"))
+    return SIGN_IN if is_turned_away else response.status_code
+
+
+def reason(response):
+    if response.exc_info:
+        return repr(response.exc_info[1])
+    return response.content.decode() if "problem" in response.get("Content-Type", "") else ""
+
+
+def test_every_route_answers_each_person_as_stated(db, settings):
+    settings.SENDS_MAIL = True
+    world, wrong = World(), gaps(ROWS, AnyOrder)
+    people = (world.organizer, world.player, world.stranger, None)
+    for person in filter(None, people):
+        # Signs in outside the transactions that are rolled back.
+        assert person.browser.get("/account/").status_code == 200
+    for row in ROWS:
+        for person, (who, expected) in zip(people, row.statuses._asdict().items(), strict=True):
+            with transaction.atomic():
+                response = send(row, person, world.names)
+                transaction.set_rollback(True)
+            if (status := status_of(response)) != expected:
+                wrong.append(
+                    f"{row.method} {row.address} {row.body or ''} as the {who}: "
+                    f"{status}, not {expected} {reason(response)}"
+                )
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.fixture
+def serve(settings):
+    def use(*patterns):
+        urls = ModuleType("urls")
+        urls.urlpatterns = patterns
+        settings.ROOT_URLCONF = urls
+
+    return use
+
+
+def view(request):
+    return HttpResponse()
+
+
+def test_a_new_route_is_reported(serve):
+    serve(*urlpatterns, path("campaigns/", include([path("spoils/", require_POST(view))])))
+    assert gaps(ROWS, AnyOrder) == ["POST campaigns/spoils/ has no stated access"]
+
+
+def test_a_new_method_is_reported(serve):
+    serve(path("healthz", require_http_methods(["GET", "DELETE"])(view)), *urlpatterns)
+    assert gaps(ROWS, AnyOrder) == ["DELETE healthz has no stated access"]
+
+
+def test_a_view_that_names_no_methods_takes_them_all(serve):
+    serve(path("healthz", view), *urlpatterns)
+    assert "PUT healthz has no stated access" in gaps(ROWS, AnyOrder)
+
+
+def test_a_route_that_is_gone_is_reported(serve):
+    serve(*(entry for entry in urlpatterns if str(entry.pattern) != "troops/new/"))
+    assert gaps(ROWS, AnyOrder) == ["POST /troops/new/ is stated but not served"]
+
+
+def test_a_new_order_and_one_that_is_gone_are_reported():
+    class Plunder(CampaignOrder, tag="plunder"):
+        pass
+
+    assert gaps([*ROWS, *order("parley", ORGANIZER)], AnyOrder | Plunder) == [
+        "order plunder has no stated access",
+        "order parley is stated but not served",
+    ]
