@@ -28,7 +28,8 @@ def patterns(resolver, prefix=""):
 
 def methods_of(view):
     if cls := getattr(view, "view_class", None):
-        return {name.upper() for name in cls.http_method_names if hasattr(cls, name)}
+        names = view.view_initkwargs.get("http_method_names", cls.http_method_names)
+        return {name.upper() for name in names if hasattr(cls, name)}
     while view:
         # Django's require_http_methods keeps its list nowhere but in a closure.
         if allowed := inspect.getclosurevars(view).nonlocals.get("request_method_list"):

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from tests.access.routes import API, route_of
+from django.urls import get_resolver
+
+from tests.access.routes import API, methods_of, patterns, route_of
 
 SIGN_IN = "sent to sign in"
 
@@ -43,12 +45,14 @@ def table(*groups):
     """Adds the methods that come unasked. HEAD answers as a route's first GET does, and on the API
     OPTIONS needs a token unless the route can be used without one."""
     rows = [row for group in groups for row in group]
+    take_options = {r for r, view in patterns(get_resolver()) if "OPTIONS" in methods_of(view)}
     heads, options = {}, {}
     for row in rows:
         route = route_of(row)
         if row.method == "GET":
             heads.setdefault(route, row._replace(method="HEAD"))
-        if row.address.startswith(API) and (route not in options or row.statuses.visitor != 401):
+        has_options = row.address.startswith(API) and route in take_options
+        if has_options and (route not in options or row.statuses.visitor != 401):
             visitor = 401 if row.statuses.visitor == 401 else 200
             options[route] = Row("OPTIONS", row.address, Statuses(200, 200, 200, visitor), {})
     return [*rows, *heads.values(), *options.values()]
