@@ -106,8 +106,15 @@ def battle_to_play(user: User | AnonymousUser, id: str) -> Sitting:
     return sitting
 
 
+def battle_to_rearrange(user: User | AnonymousUser, id: str) -> Sitting:
+    sitting = battle_to_play(user, id)
+    if sitting.battle.is_arranged:
+        raise Forbidden("Its campaign says who plays this battle, and who sees it.")
+    return sitting
+
+
 def battle_to_manage(user: User | AnonymousUser, id: str) -> Sitting:
-    sitting = battle_to_watch(user, id)
+    sitting = battle_to_rearrange(user, id)
     if not sitting.is_maker:
         raise Forbidden("Only its maker can say who sees this battle.")
     return sitting

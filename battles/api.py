@@ -12,7 +12,14 @@ from rest_framework.views import APIView
 
 from accounts.authentication import caller
 from battles import feeds, files, log, records, seats, starting, undo, writer
-from battles.access import Sitting, battle_to_manage, battle_to_play, battle_to_watch, battles_of
+from battles.access import (
+    Sitting,
+    battle_to_manage,
+    battle_to_play,
+    battle_to_rearrange,
+    battle_to_watch,
+    battles_of,
+)
 from battles.elite.summary import Summary
 from battles.games import GAMES, MONKEYS
 from battles.models import Battle
@@ -157,7 +164,7 @@ class LeaveView(APIView):
         seat = rest.body(request, starting.Leaving).seat
 
         def leave() -> str:
-            return seats.leave(user, battle_to_play(user, id).battle.pk, seat).battle.pk
+            return seats.leave(user, battle_to_rearrange(user, id).battle.pk, seat).battle.pk
 
         rest.attempt(request).once(leave)
         return Response(status=204)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.guests import actor, visitor
 from accounts.models import User
 from battles import seats, starting, writer
-from battles.access import Sitting, battle_to_manage, battle_to_play, invitation_with
+from battles.access import Sitting, battle_to_manage, battle_to_rearrange, invitation_with
 from battles.elite.rules.state import MOST_HEROES
 from battles.monkeys.wording import SCENARIOS
 from core.errors import Problem
@@ -120,10 +120,8 @@ def share_battle(request: HttpRequest, id: str) -> HttpResponse:
 
 @require_POST
 def leave(request: HttpRequest, id: str) -> HttpResponse:
-    battle, seat = (
-        battle_to_play(request.user, id).battle,
-        tapped(request.POST, starting.Leaving).seat,
-    )
+    battle = battle_to_rearrange(request.user, id).battle
+    seat = tapped(request.POST, starting.Leaving).seat
     sitting = seats.leave(actor(request), battle.pk, seat)
     return redirect(battle if sitting.is_player else "battles")
 

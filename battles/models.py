@@ -42,6 +42,7 @@ class Battle(Shareable):
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
     seq = models.PositiveIntegerField(default=0)
     state_json = models.TextField()
+    is_arranged = models.BooleanField(default=False, help_text="Its maker has no say over it.")
     is_sealed = models.BooleanField(default=False, help_text="Its result counts somewhere else.")
     # These two repeat the state, so that lists need not read it.
     title = models.TextField()

@@ -98,6 +98,11 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     return append(sitting, seat, Record(seq, [event]), state)
 
 
+def mark_arranged(battle: Battle) -> None:
+    battle.is_arranged = True
+    battle.save(update_fields=["is_arranged"])
+
+
 def seal(battle: Battle, is_sealed: bool) -> None:
     """For a row that is locked."""
     battle.is_sealed = is_sealed

@@ -13,7 +13,9 @@ import rulebooks.api
 
 # Swagger UI draws its icons from data: addresses.
 browser = csp_update({"img-src": ["data:"]})(
-    SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="core/api_docs.html")
+    SpectacularSwaggerSplitView.as_view(
+        url_name="api-schema", template_name="core/api_docs.html", http_method_names=["get", "head"]
+    )
 )
 
 urlpatterns = [

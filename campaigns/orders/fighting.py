@@ -85,6 +85,7 @@ class StartBattle(BattleOrder, tag="start_battle"):
         for seat, member in zip(SIDES, fixture.players, strict=True):
             if member.user:
                 seats.join(member.user, Invitation(battle), seat, member.name, None)
+        battle_writer.mark_arranged(battle)
         fixture.battle, fixture.status = battle, "playing"
         fixture.save()
         return f"{fixture} has begun."

@@ -277,6 +277,7 @@ CAMPAIGNS = (
     # With the rival's seat, the player could concede for them and then confirm the result.
     page("POST /battles/{tracker}/leave/", anyone(403), seat="b"),
     api("POST battles/{tracker}/leave/", with_token(403), seat="b"),
+    api("PATCH battles/{tracker}/", with_token(403), visibility="private"),
 )
 
 ORDERS = (

@@ -97,7 +97,7 @@ def test_three_players_play_two_turns_and_a_hollow_point_wound_lasts(device):
     bo.visit(home)
     bo.tap("Red Fangs vs", bo.page.locator("#coming"))
     bo.tap("Report it by hand")
-    bo.tick("Canopy Guard")
+    bo.sheet.get_by_role("radio", name="Bo").check()
     bo.tap("Propose this result")
     cy.visit(bo.page.url)
     cy.tap("Confirm the result")

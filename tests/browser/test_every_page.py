@@ -1,6 +1,8 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.campaigns.club import Club
+
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, a.row, .tick, summary")]
     .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.5)
     .map((control) => control.outerHTML)"""
@@ -65,6 +67,28 @@ def tour(phone):
         yield phone.tap(step)
     for step in ("Mission menu", "We won", "Share the summary", "Replay"):
         yield phone.tap(step)
+    yield from campaign_tour(phone)
+    for page in ("", "tokens/", "delete/", "sign-up/", "sign-in/", "forgotten/"):
+        yield phone.visit(f"/account/{page}")
+
+
+def campaign_tour(phone):
+    club = Club().start()
+    club.olga.order("set_organizer", member=club.ana.id)
+    club.olga.order("paint", hexes=[[2, 2]], terrain="jungle", scenario="ambush")
+    yield phone.visit(f"/campaigns/join/{club.olga.campaign['invitation']}/")
+    phone.become(club.ana)
+    yield phone.visit("/campaigns/")
+    for query in ("paint=1", "hex=B1", "open=settings", "open=members", "open=pair"):
+        yield phone.visit(f"{club.ana.page}?{query}")
+    yield phone.visit(f"{club.ana.page}battles/{club.meet()}/")
+    yield phone.tap("Report it by hand")
+    phone.sheet.get_by_text("Command").first.click()
+    phone.sheet.get_by_label("Smudge").first.select_option("Killed")
+    phone.sheet.get_by_role("radio", name="Ana").check()
+    for step in ("Propose this result", "Confirm the result", "Ana's Red Fangs", "Banana War"):
+        yield phone.tap(step)
+    yield phone.visit(f"{club.ana.page}ledger/?member={club.ana.id}")
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -66,9 +66,18 @@ def test_a_result_that_changed_since_it_was_read_is_not_confirmed(club):
 
 
 def test_whoever_changed_the_battle_last_cannot_confirm_it(club):
-    tracker = fight(club, battle := club.meet())
-    assert club.ana.post(f"battles/{tracker['id']}/leave/", {"seat": "b"}).status_code == 204
-    assert club.ana.refused("confirm_result", battle=battle) == (403, "forbidden")
+    ana, tracker = club.ana, club.track(battle := club.meet())
+    ana.play(tracker, "start_turn", platoon="a1")
+    ana.play(
+        tracker,
+        "set_condition",
+        unit=(unit := fighter(tracker, "a", "Flash")["id"]),
+        condition="wia",
+    )
+    club.bo.play(tracker, "concede", side="b")
+    ana.play(tracker, "set_injuries", unit=unit, injuries=[])
+    assert ana.refused("confirm_result", battle=battle) == (403, "forbidden")
+    assert club.bo.tries("confirm_result", battle=battle).status_code == 200
 
 
 def test_only_names_change_while_a_troop_fights(club):
@@ -163,7 +172,7 @@ def test_an_elite_mission_is_a_team_result(club, won, purse):
 def test_whatever_is_tried_the_ledger_sums_to_the_balance(club, seed):
     pick, olga, players = random.Random(seed).choice, club.olga, (club.ana, club.bo)
     club.meet()
-    statuses = []
+    statuses, near = [], range(3)
     for _ in range(60):
         player, battle = pick(players), olga.newest_battle()
         troop = pick([player.fangs, player.guard])
@@ -175,7 +184,7 @@ def test_whatever_is_tried_the_ledger_sums_to_the_balance(club, seed):
         act, arguments, fields = pick([
             (player.tries_edit, (troop, "add_spare"), {"target": unit, "ammo": "ap"}),
             (player.tries_edit, (troop, pick(["undo", "redo"])), {}),
-            (player.tries, ("move_troop",), {"troop": troop, "to": [pick(range(3)), pick(range(3))]}),
+            (player.tries, ("move_troop",), {"troop": troop, "to": [pick(near), pick(near)]}),
             (player.tries, ("report_result",), {"battle": battle, "result": tolls}),
             (olga.tries, ("confirm_result",), {"battle": battle}),
             (olga.tries, ("reverse_result",), {"battle": battle}),

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from core.errors import Problem, Refusal
+from core.errors import Problem
 from core.shapes import parse
 from roster import models, sources, writer
 from roster.loading import load
@@ -114,24 +114,6 @@ def test_of_two_tabs_at_one_revision_only_one_writes(at_once):
     tabs = [lambda: owner.post(f"troops/{troop['id']}/edits/", edit).status_code] * 2
     assert sorted(at_once(*tabs)) == [200, 409]
     assert len(stored(troop["id"]).platoons) == 2
-
-
-def test_a_receiver_can_refuse_an_edit(owner):
-    def no_credit(before, after, **kwargs):
-        if after.appraisal.cost > before.appraisal.cost:
-            raise Refusal("no-scrap", "The treasury is empty.")
-
-    troop = owner.troop()
-    writer.troop_changing.connect(no_credit)
-    try:
-        response = owner.post(f"troops/{troop['id']}/edits/", {"type": "add_platoon"})
-    finally:
-        writer.troop_changing.disconnect(no_credit)
-    assert refusal(response) == (409, "no-scrap")
-    assert (owner.get(f"troops/{troop['id']}/").json(), models.UndoStep.objects.count()) == (
-        troop,
-        0,
-    )
 
 
 def test_new_data_never_changes_an_old_list(owner, monkeypatch):

@@ -1,6 +1,7 @@
 """A club's own rulebook: a new primate and ammo, dearer AP, other limits, and some things gone."""
 
 import json
+from copy import deepcopy
 
 import msgspec
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -18,7 +19,7 @@ BONOBO |= {"accuracy": 1, "speed": 18, "morale": 1}
 def club_file(without=()):
     data = json.loads(msgspec.json.encode(BOOK))
     data["name"] = "Club"
-    data["species"]["bonobo"], data["ammo"]["glow"] = BONOBO, GLOW
+    data["species"]["bonobo"], data["ammo"]["glow"] = deepcopy((BONOBO, GLOW))
     data["ammo"]["ap"]["cost"] = 6
     data["troop"] |= {"squad_size": [3, 12], "scrap_per_platoon": 500}
     for section, key in without:
