@@ -112,6 +112,8 @@ SIGN_UP = env.str("BANDOLIER_SIGN_UP", "") or "open"
 if SIGN_UP not in ("open", "invite", "closed"):
     raise ImproperlyConfigured(f"BANDOLIER_SIGN_UP is open, invite or closed, not “{SIGN_UP}”.")
 
+RATE_LIMITS = env.str("BANDOLIER_RATE_LIMITS", "").lower() not in ("off", "false", "0")
+
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_MAIL:
     vars().update(env.email("EMAIL_URL"))
@@ -145,6 +147,8 @@ CONTENT_SECURITY_POLICY = {
         "img-src": [SELF],
         "font-src": [SELF],
         "connect-src": [SELF],
+        "manifest-src": [SELF],
+        "worker-src": [SELF],
         "form-action": [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],

@@ -3,51 +3,15 @@
 import json
 import os
 import re
-import signal
 import socket
 import subprocess
-import sys
-from contextlib import contextmanager
-from pathlib import Path
 from unittest.mock import Mock
 from urllib.request import Request, urlopen
 
 from django.core.management import call_command
 
 from config.management.commands import serve as command
-from tests.needs import program
-
-ROOT = Path(__file__).parents[2]
-
-
-def serve(data, port):
-    unset = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
-    env = {name: value for name, value in os.environ.items() if name not in unset}
-    return subprocess.Popen(
-        [sys.executable, ROOT / "manage.py", "serve", "--port", str(port)],
-        env=env | {"BANDOLIER_DATA": str(data)},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-
-@contextmanager
-def serving(data):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    site = f"http://127.0.0.1:{port}"
-    with serve(data, port) as server:
-        try:
-            patience = ["--retry", "60", "--retry-delay", "1", "--retry-connrefused"]
-            subprocess.run([program("curl"), "-fs", *patience, f"{site}/healthz"], check=True)
-            yield site
-        finally:
-            server.send_signal(signal.SIGINT)
-            try:
-                server.wait(60)
-            finally:
-                server.kill()
+from tests.servers import ROOT, serve, serving
 
 
 def test_the_manuals_walkthrough_runs_and_its_games_survive_a_restart(tmp_path):
