@@ -9,6 +9,7 @@ from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 
 THREADS = 8
 
@@ -17,8 +18,19 @@ django_application: Any = get_wsgi_application()
 
 from battles.feeds import BattleFeed  # noqa: E402 (models load only once Django is set up)
 from battles.writer import battle_changed  # noqa: E402
+from core import database_file  # noqa: E402
+from core.relay import Relay  # noqa: E402
 from core.streams import Streams  # noqa: E402
 
 pages: Any = WSGIMiddleware(django_application, workers=THREADS)
 application = Streams(pages, BattleFeed())
 battle_changed.connect(application.wake)
+
+
+def served() -> Streams:
+    """The application for a process of `serve`, which keeps watch on its database until it ends."""
+    if connection.vendor == "postgresql":
+        battle_changed.connect(Relay(application.wake).announce, weak=False)
+    else:
+        database_file.hold()
+    return application

@@ -6,22 +6,39 @@ import environ
 import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
+from config import environment
 from config.secret_key import stored_secret_key
+from core.outages import log_briefly
 
 env = environ.Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-DATA_DIR = Path(env.str("BANDOLIER_DATA", "") or platformdirs.user_data_dir("bandolier"))
-DATA_DIR = DATA_DIR.expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = environment.data_folder(
+    env.str("BANDOLIER_DATA", "") or platformdirs.user_data_dir("bandolier")
+)
 
 DEBUG = env.bool("BANDOLIER_DEBUG", False)
 SECRET_KEY = env.str("BANDOLIER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("BANDOLIER_HOSTS", default=[])]
 LAN_ADDRESS = env.str("BANDOLIER_LAN_ADDRESS", "")
+PROXIES = environment.proxy_networks(env.str("BANDOLIER_PROXIES", "") or "127.0.0.1,::1")
+
+site = environment.site_address(env.str("BANDOLIER_URL", ""))
+SITE_URL = site.geturl()
+if SITE_URL:
+    ALLOWED_HOSTS.append(split_domain_port(site.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = site.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, and preloading, would bind the other sites of a club's domain.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "config",
@@ -53,6 +70,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "core.middleware.ProblemMiddleware",
+    "core.unavailable.watch_writes",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -93,18 +111,8 @@ TEMPLATES = [
     }
 ]
 
-if env.str("DATABASE_URL", ""):
-    database = env.db("DATABASE_URL")
-else:
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "bandolier.sqlite3"}
-if database["ENGINE"].endswith("sqlite3"):
-    # Writers take the lock as they begin and so queue; in the default mode they fail instead.
-    database["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL",
-    }
-DATABASES = {"default": database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+database = environment.database(env.str("DATABASE_URL", ""), DATA_DIR / "bandolier.sqlite3")
+DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 GUESTS = not env.str("BANDOLIER_GUESTS", "") or env.bool("BANDOLIER_GUESTS")
@@ -189,6 +197,6 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "filters": [log_briefly]}},
     "loggers": {"django": {"handlers": ["stderr"], "level": "ERROR"}},
 }

@@ -1,8 +1,11 @@
+import sys
+
 from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from core.responses import problem_response
+from core.unavailable import outage_response
 
 
 @require_safe
@@ -17,7 +20,9 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "That request can't be read, or it names a host that this site doesn't serve."
-    return problem_response(request, 400, "malformed", message)
+    # Django takes a session that it fails to save for one that has ended.
+    outage = outage_response(request, exception)
+    return outage or problem_response(request, 400, "malformed", message)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -31,4 +36,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     message = "Something went wrong on the server. Reload to see where things stand."
-    return problem_response(request, 500, "server-error", message)
+    outage = outage_response(request, sys.exception())
+    return outage or problem_response(request, 500, "server-error", message)

@@ -1,6 +1,7 @@
 from argparse import ArgumentTypeError
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 
 
@@ -11,7 +12,7 @@ class LinkCommand(BaseCommand):
         parser.add_argument(
             "--site",
             type=_origin,
-            default="http://localhost:8000",
+            default=settings.SITE_URL or "http://localhost:8000",
             help="The address that players use (default: %(default)s).",
         )
 

@@ -9,10 +9,9 @@ import ifaddr
 import segno
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connections
+from django.core.management import BaseCommand, CommandError
 
-UNUSED_STATIC_FILES = ["redoc", "ext", "htmax-*", "htmx-4*"]
+from config.preparing import prepare
 
 
 class Command(BaseCommand):
@@ -20,18 +19,18 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--lan", action="store_true", help="Serve the local network too.")
+        where = parser.add_mutually_exclusive_group()
+        where.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
+        where.add_argument("--lan", action="store_true", help="Serve the local network too.")
         parser.add_argument("--workers", type=int, default=1, help="How many processes serve.")
 
-    def handle(self, *args: Any, port: int, lan: bool, workers: int, **options: Any) -> None:
-        interface = "0.0.0.0" if lan else "127.0.0.1"
+    def handle(
+        self, *args: Any, host: str, port: int, lan: bool, workers: int, **options: Any
+    ) -> None:
+        interface = "0.0.0.0" if lan else host
         require_free_port(interface, port)
-        try:
-            call_command("migrate", verbosity=0)
-        except OperationalError as error:
-            raise CommandError(f"The database can't be opened: {error}") from error
-        connections.close_all()
-        call_command("collectstatic", interactive=False, verbosity=0, ignore=UNUSED_STATIC_FILES)
+        if prepare():
+            self.stdout.write("The database was empty, so this is a new site.")
 
         addresses = lan_addresses() if lan else []
         settings.ALLOWED_HOSTS += addresses
@@ -40,18 +39,25 @@ class Command(BaseCommand):
         os.environ["BANDOLIER_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
         os.environ["BANDOLIER_LAN_ADDRESS"] = settings.LAN_ADDRESS
         self.stdout.write(f"Bandolier keeps its data in {settings.DATA_DIR}")
-        for address in ["127.0.0.1", *addresses]:
-            self.stdout.write(f"Open http://{address}:{port}/")
+        if settings.SITE_URL:
+            self.stdout.write(f"Open {settings.SITE_URL}/, served from {interface} port {port}")
+        elif host != "127.0.0.1":
+            self.stdout.write(f"Serving on {host} port {port}")
+        else:
+            for address in [host, *addresses]:
+                self.stdout.write(f"Open http://{address}:{port}/")
         if lan and settings.LAN_ADDRESS:
             address = f"http://{settings.LAN_ADDRESS}:{port}/"
             self.stdout.write(f"On a phone, scan this for {address}")
             self.stdout.write(terminal_qr_code(address), ending="")
         self.stdout.flush()
         uvicorn.run(
-            "config.asgi:application",
+            "config.asgi:served",
+            factory=True,
             host=interface,
             port=port,
             workers=workers,
+            forwarded_allow_ips=settings.PROXIES,
             lifespan="off",
             log_level="warning",
             server_header=False,
@@ -59,10 +65,11 @@ class Command(BaseCommand):
 
 
 def require_free_port(interface: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in interface else socket.AF_INET
     try:
-        socket.create_server((interface, port)).close()
+        socket.create_server((interface, port), family=family).close()
     except (OSError, OverflowError) as error:
-        raise CommandError(f"Port {port} can't be used ({error}). Pick another.") from error
+        raise CommandError(f"Port {port} of {interface} can't be used ({error}).") from error
 
 
 def terminal_qr_code(address: str) -> str:

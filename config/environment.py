@@ -1,0 +1,82 @@
+"""Reads the settings that can be wrong, and says how."""
+
+import os
+import warnings
+from contextlib import suppress
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+SQLITE, POSTGRESQL = "django.db.backends.sqlite3", "django.db.backends.postgresql"
+OPTIONS: dict[str, dict[str, object]] = {
+    # Writers take the lock as they begin and so queue; in the default mode they fail instead.
+    SQLITE: {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL",
+    },
+    # Without these, a host that has gone silent holds a thread for many minutes.
+    POSTGRESQL: {"connect_timeout": 5, "keepalives_idle": 15, "tcp_user_timeout": 30_000},
+}
+
+
+def data_folder(name: str) -> Path:
+    folder = Path(name).expanduser().resolve()
+    advice = "Set BANDOLIER_DATA to another."
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        message = f"The data folder {folder} can't be made ({error.strerror}). {advice}"
+        raise ImproperlyConfigured(message) from error
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        raise ImproperlyConfigured(f"The data folder {folder} can't be written to. {advice}")
+    return folder
+
+
+def database(url: str, default: Path) -> dict[str, Any]:
+    found: dict[str, Any] = _parse_database(url) if url else {"ENGINE": SQLITE, "NAME": default}
+    name = found["NAME"]
+    # SQLite would start an empty database, and throw the log's changes away.
+    if found["ENGINE"] == SQLITE and Path(f"{name}-wal").exists() and not Path(name).exists():
+        raise ImproperlyConfigured(
+            f"The database {name} is missing. Put it back, or delete its -wal and -shm files to "
+            "start an empty one."
+        )
+    options = OPTIONS[found["ENGINE"]] | found.get("OPTIONS", {})
+    return found | {"OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def site_address(url: str) -> SplitResult:
+    with suppress(ValueError):
+        site = urlsplit(url.lower().removesuffix("/"))
+        is_bare = not (site.path or site.query or site.fragment or site.username)
+        if not url or (site.scheme in ("http", "https") and site.hostname and is_bare):
+            # A browser leaves the default port out of its Origin header.
+            default = {"http": 80, "https": 443}.get(site.scheme) == site.port
+            return site._replace(netloc=site.netloc.rpartition(":")[0]) if default else site
+    raise ImproperlyConfigured(
+        f"BANDOLIER_URL is an address with no path, as in https://club.example, not “{url}”."
+    )
+
+
+def proxy_networks(addresses: str) -> list[str]:
+    try:
+        return [str(ip_network(address.strip())) for address in addresses.split(",")]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"BANDOLIER_PROXIES can't be read: {error}.") from error
+
+
+def _parse_database(url: str) -> dict[str, Any]:
+    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+        found: dict[str, Any] = environ.Env.db_url_config(url)
+        if found.get("ENGINE") in OPTIONS and found["NAME"] not in ("", ":memory:"):
+            return found
+    # The value is left out, since it may hold a password.
+    raise ImproperlyConfigured(
+        "DATABASE_URL can't be read. Write it as postgres://user:password@host:5432/name, with "
+        "any punctuation in the password percent-encoded."
+    )
