@@ -1,43 +1,104 @@
-"""The real `serve`, in a process of its own."""
+"""The real `manage.py` and `serve`, each in a process of its own."""
 
 import os
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.needs import program
-
 ROOT = Path(__file__).parents[1]
+PATIENCE = 120
 
 
-def serve(data, port):
-    unset = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
-    env = {name: value for name, value in os.environ.items() if name not in unset}
+def start(data, *args, entry=("manage.py",), through=(), streams=None, **variables):
+    """`variables` are added to an environment that has none of Bandolier's settings."""
+    ours = ("DJANGO_", "DATABASE_URL", "BANDOLIER_", "PG")
+    env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return subprocess.Popen(
-        [sys.executable, ROOT / "manage.py", "serve", "--port", str(port)],
-        env=env | {"BANDOLIER_DATA": str(data)},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        [*through, sys.executable, *entry, *map(str, args)],
+        cwd=ROOT,
+        env=env | {"BANDOLIER_DATA": str(data)} | variables,
         text=True,
+        **(streams or {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}),
     )
 
 
-@contextmanager
-def serving(data):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    site = f"http://127.0.0.1:{port}"
-    with serve(data, port) as server:
+def finish(process):
+    with process:
         try:
-            patience = ["--retry", "60", "--retry-delay", "1", "--retry-connrefused"]
-            subprocess.run([program("curl"), "-fs", *patience, f"{site}/healthz"], check=True)
-            yield site
+            return process.communicate(timeout=PATIENCE)[0]
         finally:
-            server.send_signal(signal.SIGINT)
+            process.kill()
+
+
+def manage(data, *args, **options):
+    output = finish(process := start(data, *args, **options))
+    assert process.returncode == 0, output
+    return output
+
+
+def complaint(data, *args, **options):
+    """What a command says as it fails, which must be no traceback."""
+    output = finish(process := start(data, *args, **options))
+    assert process.returncode == 1, output
+    assert "Traceback" not in output, output
+    return output
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.01)
+    return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Server:
+    """Starts at once. On leaving, it is stopped as by Ctrl-C."""
+
+    def __init__(self, data, *args, **options):
+        self.port = free_port()
+        self.site = f"http://127.0.0.1:{self.port}"
+        self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (closed on leaving)
+        streams = {"stdout": self._log, "stderr": self._log}
+        self.process = start(data, "serve", "--port", self.port, *args, streams=streams, **options)
+
+    @property
+    def output(self):
+        return Path(self._log.name).read_text()
+
+    def ready(self):
+        wait_until(lambda: is_listening(self.port) or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        return self
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        with self._log, self.process:
+            self.process.send_signal(signal.SIGINT)
             try:
-                server.wait(60)
+                self.process.wait(PATIENCE)
             finally:
-                server.kill()
+                self.process.kill()
+
+
+@contextmanager
+def serving(data, *args, **options):
+    with Server(data, *args, **options) as server:
+        yield server.ready().site

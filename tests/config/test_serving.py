@@ -11,7 +11,7 @@ from urllib.request import Request, urlopen
 from django.core.management import call_command
 
 from config.management.commands import serve as command
-from tests.servers import ROOT, serve, serving
+from tests.servers import ROOT, complaint, serving
 
 
 def test_the_manuals_walkthrough_runs_and_its_games_survive_a_restart(tmp_path):
@@ -61,7 +61,7 @@ def test_the_lan_address_is_printed_with_its_qr_code(db, settings, monkeypatch, 
     settings.ALLOWED_HOSTS, settings.LAN_ADDRESS = [], ""
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(command, "lan_addresses", lambda: ["192.168.1.20"])
-    for name in ("require_free_port", "call_command", "uvicorn", "connections"):
+    for name in ("require_free_port", "prepare", "uvicorn"):
         monkeypatch.setattr(command, name, Mock())
     call_command("serve", "--lan")
     printed = capsys.readouterr().out
@@ -71,6 +71,4 @@ def test_the_lan_address_is_printed_with_its_qr_code(db, settings, monkeypatch, 
 
 def test_a_port_in_use_is_a_clear_error(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        output, _ = serve(tmp_path, taken.getsockname()[1]).communicate()
-    assert "can't be used" in output
-    assert "Traceback" not in output
+        assert "can't be used" in complaint(tmp_path, "serve", "--port", taken.getsockname()[1])
