@@ -8,8 +8,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from battles.models import CODE_LENGTH, Battle, Player
+from battles.models import CODE_LENGTH, Battle, Entry, Player
 from core.errors import Forbidden, NotFound
+
+RECENT_ENTRIES = 8
 
 
 @dataclass
@@ -25,7 +27,19 @@ class Sitting:
 
     @cached_property
     def players(self) -> list[Player]:
-        return list(self.battle.players.order_by("id"))
+        return list(Player.objects.filter(battle=self.battle.pk).order_by("id"))
+
+    @cached_property
+    def recent(self) -> list[Entry]:
+        """The newest first."""
+        return list(self.entries.order_by("-seq")[:RECENT_ENTRIES])
+
+    @property
+    def entries(self) -> QuerySet[Entry]:
+        """No later than the state that was read, whose names tell them."""
+        return Entry.objects.filter(battle=self.battle.pk, seq__lte=self.battle.seq).defer(
+            "checkpoint"
+        )
 
     @property
     def is_maker(self) -> bool:
@@ -54,7 +68,7 @@ class Sitting:
         return [seat for seat in self.state.seats if seat in playable]
 
     def of(self, user_id: str | None) -> "Sitting":
-        """Another person's, with nothing read twice."""
+        """For anyone, with the state and the players not read twice."""
         other = Sitting(self.battle, user_id)
         other.state, other.players = self.state, self.players
         return other

@@ -192,8 +192,8 @@ class CommandsView(APIView):
         """A refusal is a 409 that says why, and changes nothing."""
         user = caller(request)
         order = rest.body(request, battle_to_play(user, id).battle.game.commands)
-        rest.attempt(request).once(lambda: str(writer.play(user, id, order).battle.seq))
-        return Response(detail(battle_to_watch(user, id)))
+        sitting, _ = writer.play_once(rest.attempt(request), user, id, order)
+        return Response(detail(sitting))
 
 
 class LogView(APIView):
@@ -203,7 +203,7 @@ class LogView(APIView):
     def get(self, request: Request, id: str) -> Response:
         """From the set-up on."""
         sitting = battle_to_watch(request.user, id)
-        entries = log.entries_of(sitting)
+        entries = sitting.entries
         return rest.paged(request, entries, "seq", lambda rows: log.told(sitting, rows))
 
 

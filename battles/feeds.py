@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from battles import parts, screens
 from battles.access import Sitting
-from battles.log import LogEntry, entries_of, told
-from battles.models import Battle, Entry
+from battles.log import LogEntry, told
+from battles.models import Battle
 from battles.parts import Layout, Viewer
 from core.errors import Malformed
 from core.streams import Listener, event, stream_response
@@ -84,19 +84,17 @@ class _Reading:
         layout, version = self._layout_for(viewer), self._battle.rulebook_id
         changed = layout.changed_since(listener.memory or layout.digests)
         update = Update(self._battle.seq, layout.check, [parts.render(p, version) for p in changed])
-        if authors := [entry.author_id for entry in self._recent if entry.seq > listener.seq]:
+        if authors := [
+            entry.author_id for entry in self._sitting.recent if entry.seq > listener.seq
+        ]:
             update.news = self._told[0].summary
             update.own = bool(listener.user) and listener.user in authors
         listener.seq, listener.memory = self._battle.seq, layout.digests
         return event(self._battle.seq, update)
 
     @cached_property
-    def _recent(self) -> list[Entry]:
-        return screens.recent_entries(self._sitting)
-
-    @cached_property
     def _told(self) -> list[LogEntry]:
-        return told(self._sitting, self._recent)
+        return told(self._sitting, self._sitting.recent)
 
     def _lay_out(self, viewer: Viewer) -> Layout:
         return screens.lay_out(self._sitting, self._sitting.state, viewer, self._told)
@@ -104,9 +102,9 @@ class _Reading:
     def _read_entries(self, seq: int) -> tuple[int, bytes]:
         chunks, game = [], self._battle.game
         if seq < self._battle.seq:
-            for entry in (
-                entries_of(self._sitting).filter(seq__gt=seq).order_by("seq")[:ENTRIES_AT_ONCE]
-            ):
+            for entry in self._sitting.entries.filter(seq__gt=seq).order_by("seq")[
+                :ENTRIES_AT_ONCE
+            ]:
                 seq = entry.seq
                 chunks.append(
                     event(seq, StreamedEntry(seq, entry.seat or None, entry.record(game).events))

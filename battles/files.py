@@ -57,7 +57,7 @@ class SavedBattle(Struct):
 def write(sitting: Sitting) -> bytes:
     """An entry to a line, which keeps it short and still fit to read."""
     battle, lines = sitting.battle, []
-    for entry in log.entries_of(sitting).order_by("seq"):
+    for entry in sitting.entries.order_by("seq"):
         record = entry.record(battle.game)
         lines.append(
             to_json(

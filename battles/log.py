@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
 from msgspec import Struct
 
 from battles.access import Sitting
@@ -42,9 +41,9 @@ class LogEntry(Line):
         return " ".join(self.text[: 1 if is_attack else 4])
 
 
-def entries_of(sitting: Sitting) -> QuerySet[Entry]:
-    """No later than the state that was read, whose names tell them."""
-    return sitting.battle.entries.filter(seq__lte=sitting.battle.seq).defer("checkpoint")
+def entry_at(sitting: Sitting, seq: int) -> LogEntry | None:
+    found = [entry for entry in sitting.recent if entry.seq == seq]
+    return next(iter(told(sitting, found or sitting.entries.filter(seq=seq))), None)
 
 
 def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
@@ -56,7 +55,7 @@ def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
     }
     headlines = {
         entry.seq: text_of(entry.record(game), entry.seat, *setting, {})[0]
-        for entry in entries_of(sitting).filter(seq__in=meant)
+        for entry in (sitting.entries.filter(seq__in=meant) if meant else ())
     }
     return [
         LogEntry(

@@ -87,7 +87,7 @@ class Player(models.Model):
 class Entry(models.Model):
     """One step of the log. Entry 0 is the set-up."""
 
-    battle = models.ForeignKey(Battle, models.CASCADE, related_name="entries")
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="entries", db_index=False)
     seq = models.PositiveIntegerField()
     seat = models.CharField(max_length=10, blank=True)
     author = models.ForeignKey(
@@ -95,6 +95,7 @@ class Entry(models.Model):
         models.SET_NULL,
         null=True,
         related_name="+",
+        db_index=False,
         help_text="Never shown: it tells teammates' latest commands apart for undo.",
     )
     format = models.PositiveSmallIntegerField(default=1)
@@ -108,6 +109,15 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["battle", "seq"], name="one_entry_a_seq")]
+        # So that finding what to undo or redo takes no longer late in a game.
+        indexes = [
+            models.Index(fields=["author", "battle", "seq"]),
+            models.Index(
+                fields=["battle", "undone_by"],
+                condition=models.Q(undone_by__isnull=False),
+                name="undone_entries",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Entry {self.seq}"

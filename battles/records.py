@@ -22,7 +22,7 @@ from core.transfers import attachment, uploaded
 
 def report_of(sitting: Sitting) -> Report | Summary:
     battle = sitting.battle
-    records = (entry.record(battle.game) for entry in log.entries_of(sitting).order_by("seq"))
+    records = (entry.record(battle.game) for entry in sitting.entries.order_by("seq"))
     if battle.game is MONKEYS:
         return report(sitting.state, records, battle.book)
     return summary(sitting.state, records, moments.now())
@@ -55,7 +55,7 @@ def replay(request: HttpRequest, id: str) -> HttpResponse:
     """A step is an entry that stands: what was undone, and the undoing, are left out."""
     sitting = battle_to_watch(request.user, id)
     battle, asked = sitting.battle, request.GET.get("step", "")
-    standing = log.entries_of(sitting).filter(undone_by=None).order_by("seq")
+    standing = sitting.entries.filter(undone_by=None).order_by("seq")
     steps = list(standing.exclude(command_json="").values_list("seq", flat=True))
     step = (
         min(int(asked), len(steps))

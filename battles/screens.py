@@ -7,18 +7,10 @@ from battles.access import Sitting
 from battles.elite import pages as elite_pages
 from battles.engine import State
 from battles.games import ELITE, MONKEYS
-from battles.models import Entry
 from battles.monkeys.pages import table as monkeys_pages
 from battles.parts import Layout, Part, Viewer, digest_of
 
-RECENT_ENTRIES = 8
-
 _PAGES: dict[str, Any] = {MONKEYS.key: monkeys_pages, ELITE.key: elite_pages}
-
-
-def recent_entries(sitting: Sitting) -> list[Entry]:
-    """The newest first."""
-    return list(log.entries_of(sitting).order_by("-seq")[:RECENT_ENTRIES])
 
 
 def lay_out(sitting: Sitting, state: State, viewer: Viewer, recent: list[log.LogEntry]) -> Layout:
@@ -43,7 +35,7 @@ def context(
 ) -> dict[str, Any]:
     """For a page of parts. By default it shows the battle as it stands."""
     battle, state = sitting.battle, state or sitting.state
-    recent = recent or log.told(sitting, recent_entries(sitting))
+    recent = recent or log.told(sitting, sitting.recent)
     layout = lay_out(sitting, state, viewer, recent)
     return {
         "sitting": sitting,

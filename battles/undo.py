@@ -12,6 +12,8 @@ from core.errors import Refusal
 
 def latest_to_undo(sitting: Sitting, seat: str | None = None) -> Entry | None:
     """For one seat, it passes over what was done for the whole table."""
+    if seat is None and (last := _just_given(sitting)):
+        return last
     standing = _own_commands(sitting).filter(undone_by=None).order_by("-seq")
     if seat is None:
         return standing.first()
@@ -20,6 +22,8 @@ def latest_to_undo(sitting: Sitting, seat: str | None = None) -> Entry | None:
 
 def latest_to_redo(sitting: Sitting) -> Entry | None:
     """What was last undone, unless the player has given a new command since."""
+    if _just_given(sitting):
+        return None
     own = _own_commands(sitting)
     entry = own.filter(undone_by__isnull=False).order_by("-undone_by").first()
     return None if entry is None or own.filter(seq__gt=entry.undone_by).exists() else entry
@@ -89,6 +93,13 @@ def _since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[Any, li
 def _is_anyones(entry: Entry, sitting: Sitting) -> bool:
     command = entry.record(sitting.battle.game).command
     return bool(command and command.anyone_undoes)
+
+
+def _just_given(sitting: Sitting) -> Entry | None:
+    """The last entry, if it is this player's command."""
+    last = sitting.recent[0]
+    is_own = last.author_id == sitting.user_id and last.seat in sitting.seats
+    return last if is_own and last.command_json else None
 
 
 def _own_commands(sitting: Sitting) -> QuerySet[Entry]:

@@ -46,14 +46,13 @@ def battle(request: HttpRequest, id: str) -> HttpResponse:
         attempt = tap_attempt(request, user.pk)
         if isinstance(order, Equip) and "keep" in request.POST:
             cards.keep(user.pk, cards.NewCard(order.name, order.basic, order.card))
-        seq = attempt.once(lambda: str(writer.play(user, id, order).battle.seq))
+        sitting, seq = writer.play_once(attempt, user, id, order)
     except Problem as problem:
         return _battle_screen(
             request, battle_to_watch(user, id), request.GET, _refusal(problem, order)
         )
-    sitting = battle_to_watch(user, id)
-    (entry,) = log.told(sitting, log.entries_of(sitting).filter(seq=seq))
-    notice = Notice(
+    entry = log.entry_at(sitting, seq)
+    notice = entry and Notice(
         entry.summary, undoable=isinstance(order, Command), is_warning=entry.has_warning
     )
     after = f"entry={seq}" if isinstance(order, Attack) else request.POST.get("then", "")
@@ -77,7 +76,7 @@ def updates(request: HttpRequest, id: str) -> HttpResponse:
 @require_safe
 def battle_log(request: HttpRequest, id: str) -> HttpResponse:
     sitting = battle_to_watch(request.user, id)
-    entries = log.entries_of(sitting).order_by("-seq")
+    entries = sitting.entries.order_by("-seq")
     page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "sitting": sitting,

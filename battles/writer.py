@@ -8,7 +8,7 @@ from django.dispatch import Signal
 
 from accounts.models import User
 from battles import undo
-from battles.access import Sitting
+from battles.access import Sitting, battle_to_watch
 from battles.elite.rules.setting_up import set_up
 from battles.elite.rules.state import EliteState
 from battles.engine import (
@@ -32,6 +32,7 @@ from battles.monkeys.rules.setting_up import SetTable, deployment
 from battles.monkeys.rules.state import SIDES, MonkeysState
 from core import moments
 from core.errors import Refusal
+from core.idempotency import Attempt
 from core.models import VisibilityName
 from roster.rules.moving import preview_move
 from roster.rules.troop import Troop
@@ -74,6 +75,21 @@ def start_elite(
 ) -> Sitting:
     events = set_up(heroes, basic_weapon, board)
     return _start(maker, ELITE, starter_id(), visibility, events, evolve(EliteState(), events))
+
+
+def play_once(
+    attempt: Attempt, user: User, battle_id: str, order: Command | Undo | Redo
+) -> tuple[Sitting, int]:
+    """The battle as it then stands, and the seq of the order's entry."""
+    played: dict[str, Sitting] = {}
+
+    def change() -> str:
+        sitting = play(user, battle_id, order)
+        played[seq := str(sitting.battle.seq)] = sitting
+        return seq
+
+    seq = attempt.once(change)
+    return played.get(seq) or battle_to_watch(user, battle_id), int(seq)
 
 
 @transaction.atomic
@@ -135,13 +151,14 @@ def append(sitting: Sitting, seat: str, record: Record, state: State) -> Sitting
     entry.save()
     sitting.state = state
     _announce(battle)
-    return sitting
+    return sitting.of(sitting.user_id)
 
 
 def save(battle: Battle, seq: int, state: State) -> None:
     battle.seq, battle.state_json = seq, to_json(state)
     battle.title, battle.status = state.title, state.status
-    battle.save()
+    changing = ["seq", "state_json", "title", "status", "rulebook", "updated"]
+    battle.save(update_fields=None if battle._state.adding else changing)
 
 
 def entry_for(battle: Battle, seat: str, author: str | None, record: Record) -> Entry:

@@ -4,10 +4,10 @@ from datetime import timedelta
 from hashlib import sha256
 
 import msgspec
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from core.errors import Refusal
+from core.errors import Problem, Refusal
 from core.models import Receipt
 
 KEYS_LAST = timedelta(days=2)
@@ -24,22 +24,25 @@ class Attempt:
     body: bytes
 
     def once(self, change: Callable[[], str]) -> str:
-        """Makes the change and returns its answer, or only returns the answer it gave before."""
+        """Makes the change and returns its answer, or only returns the answer it gave before.
+
+        Retries are rare, so it makes the change first, and rolls it back if the key was used.
+        """
         if not self.key:
             return change()
+        key = sha256(f"{self.route}\n{self.key}".encode()).hexdigest()
         request = sha256(self.body).hexdigest()
-        with transaction.atomic():
-            # A twin request waits on this row's unique index until the first one commits.
-            receipt, is_first = Receipt.objects.get_or_create(
-                user_id=self.user_id,
-                key=sha256(f"{self.route}\n{self.key}".encode()).hexdigest(),
-                defaults={"request": request},
-            )
-            if receipt.request != request:
-                message = "This Idempotency-Key was already used with another body."
-                raise Refusal("idempotency-key-reused", message)
-            if is_first:
+        receipt = Receipt(user_id=self.user_id, key=key, request=request)
+        try:
+            with transaction.atomic():
                 _answer(receipt, change)
+        except (IntegrityError, Problem):
+            if (earlier := Receipt.objects.filter(user=self.user_id, key=key).first()) is None:
+                raise
+            receipt = earlier
+        if receipt.request != request:
+            message = "This Idempotency-Key was already used with another body."
+            raise Refusal("idempotency-key-reused", message)
         if receipt.is_refusal:
             raise Refusal(**msgspec.json.decode(receipt.answer))
         return receipt.answer
@@ -53,6 +56,7 @@ def _answer(receipt: Receipt, change: Callable[[], str]) -> None:
     except Refusal as refusal:
         kept = {"code": refusal.code, "message": refusal.message, **refusal.details}
         receipt.answer, receipt.is_refusal = msgspec.json.encode(kept).decode(), True
-    receipt.save(update_fields=["answer", "is_refusal"])
+    # A twin request waits here, on the unique index, until the first one commits.
+    receipt.save()
     if receipt.pk % SWEEP_EVERY == 0:
         Receipt.objects.filter(created__lt=timezone.now() - KEYS_LAST).delete()

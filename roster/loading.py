@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import msgspec
+from django.core.cache import cache
 from django.db.models import Manager
 from django.dispatch import Signal
 
@@ -56,16 +58,44 @@ class Roster:
 
 def load(row: models.Troop) -> Roster:
     """The troop as one revision of it stood, even while a writer is at work."""
-    while True:
-        (roster,) = load_many([row])
+    while (platoons := _recalled(row)) is None:
+        platoons = _read([row.pk])[row.pk]
         if models.Troop.objects.filter(pk=row.pk, revision=row.revision).exists():
-            return roster
+            remember(row, platoons)
+            break
         row.refresh_from_db()
+    return _rosters([row], {row.pk: platoons})[0]
 
 
 def load_many(rows: Sequence[models.Troop]) -> list[Roster]:
-    ids = [row.pk for row in rows]
+    return _rosters(rows, _read([row.pk for row in rows]))
 
+
+def remember(row: models.Troop, platoons: list[Platoon]) -> None:
+    cache.set(_key(row), msgspec.msgpack.encode(platoons))
+
+
+def _recalled(row: models.Troop) -> list[Platoon] | None:
+    packed = cache.get(_key(row))
+    return msgspec.msgpack.decode(packed, type=list[Platoon]) if packed else None
+
+
+def _key(row: models.Troop) -> str:
+    """A revision never changes. The time tells it from one that was rolled back."""
+    return f"troop:{row.pk}:{row.revision}:{row.updated.timestamp()}"
+
+
+def _rosters(rows: Sequence[models.Troop], platoons: dict[str, list[Platoon]]) -> list[Roster]:
+    rosters = [
+        Roster(row, Troop(row.name, row.rulebook_id, platoons[row.pk], row.budget, row.notes))
+        for row in rows
+    ]
+    if funded := [roster for roster in rosters if roster.row.has_treasury]:
+        treasuries_wanted.send(models.Troop, rosters=funded)
+    return rosters
+
+
+def _read(ids: list[str]) -> dict[str, list[Platoon]]:
     def live(parts: Manager[Any], *fields: str) -> Iterable[tuple[Any, ...]]:
         found = parts.filter(troop__in=ids, deleted=False).order_by("position")
         return found.values_list("id", "name", *fields)
@@ -83,13 +113,7 @@ def load_many(rows: Sequence[models.Troop]) -> list[Roster]:
         squads[platoon].append(Squad(id, name, kind, primates[id], vehicles[id]))
     for id, name, troop in live(models.Platoon.objects, "troop"):
         platoons[troop].append(Platoon(id, name, squads[id]))
-    rosters = [
-        Roster(row, Troop(row.name, row.rulebook_id, platoons[row.pk], row.budget, row.notes))
-        for row in rows
-    ]
-    if funded := [roster for roster in rosters if roster.row.has_treasury]:
-        treasuries_wanted.send(models.Troop, rosters=funded)
-    return rosters
+    return platoons
 
 
 def _weapons_by_carrier(troops: list[str]) -> dict[str, list[Weapon | None]]:

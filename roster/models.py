@@ -18,6 +18,9 @@ class Troop(Shareable):
     budget = models.FloatField(null=True, blank=True)
     notes = models.TextField(blank=True)
     revision = models.PositiveIntegerField(default=0)
+    # What undo and redo would each act on. They repeat the steps, so that a page need not read those.
+    next_undo = models.TextField(blank=True)
+    next_redo = models.TextField(blank=True)
     archived = models.BooleanField(default=False)
     has_treasury = models.BooleanField(default=False, help_text="A campaign pays for its edits.")
 
@@ -68,7 +71,8 @@ class Vehicle(Part):
     vehicle = models.CharField(max_length=KEY_LENGTH)
 
 
-class Weapon(Identified):
+class Weapon(models.Model):
+    id = models.CharField(primary_key=True, max_length=20, help_text="Its carrier's and its slot.")
     troop = models.ForeignKey(Troop, models.CASCADE, related_name="weapons")
     primate = models.ForeignKey(Primate, models.CASCADE, related_name="weapons", null=True)
     vehicle = models.ForeignKey(Vehicle, models.CASCADE, related_name="weapons", null=True)
@@ -89,7 +93,7 @@ class Weapon(Identified):
         return self.weapon
 
 
-class AmmoPurchase(Identified):
+class AmmoPurchase(models.Model):
     """A weapon's load, or one of its spares."""
 
     LOADED = 0

@@ -66,8 +66,7 @@ def troop(request: HttpRequest, id: str) -> HttpResponse:
         notice = Notice(summary, undoable=isinstance(tap, Change | SetRulebook))
     except Problem as problem:
         notice = Notice.of(problem)
-    row.refresh_from_db()
-    return _troop_screen(request, row, notice)
+    return _troop_screen(request, models.Troop.objects.get(pk=id), notice)
 
 
 def create(request: HttpRequest, troop: Troop) -> HttpResponse:
@@ -79,7 +78,9 @@ def create(request: HttpRequest, troop: Troop) -> HttpResponse:
 def _troop_screen(
     request: HttpRequest, row: models.Troop, notice: Notice | None = None
 ) -> HttpResponse:
-    roster = load(row)
+    roster, can_edit = load(row), row.owner_id == request.user.pk
+    selection = selection_for(roster, request.GET) if can_edit else None
+    opened = selection.stack[0].id if selection else ""
     context = {
         "row": row,
         "troop": roster.troop,
@@ -87,16 +88,15 @@ def _troop_screen(
         "version": roster.troop.rulebook,
         "appraisal": roster.appraisal,
         "treasury": roster.treasury,
-        "overview": Overview(roster.troop, roster.appraisal, roster.book),
-        "can_edit": row.owner_id == request.user.pk,
+        "overview": Overview(roster.troop, roster.appraisal, roster.book, opened),
+        "selection": selection,
+        "can_edit": can_edit,
         "link": link_to(request, row.get_absolute_url()),
         "picture": link_to(request, static("preview.png")),
         "fresh": ("expected_revision", row.revision),
     }
-    if context["can_edit"]:
-        selection = context["selection"] = selection_for(roster, request.GET)
+    if can_edit:
         context["sheet"] = sheet_for(roster, selection, request.GET)
-        context["undo"], context["redo"] = writer.next_steps(row)
     if request.GET.get("open") == "share":
         context["sheet"] = ShareSheet(roster)
     return screen(request, "roster/troop.html", context, notice)

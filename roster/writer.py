@@ -11,7 +11,7 @@ from core.errors import Refusal
 from core.ids import new_id
 from core.models import VisibilityName
 from roster import models
-from roster.loading import Roster, load_many
+from roster.loading import Roster, load
 from roster.rules.edits import Edit, RedoEdit, SetRulebook, UndoEdit, edited
 from roster.rules.edits.base import Change
 from roster.rules.moving import moved
@@ -21,6 +21,7 @@ from rulebooks.access import version_to_read
 from rulebooks.writer import shelve
 
 UNDO_STEPS = 100
+TRIM_EVERY = 10
 
 troop_changing = Signal()
 """Sent with `before`, `after` and `summary` as a troop with a treasury is edited, in the
@@ -45,7 +46,7 @@ def edit(troop_id: str, request: Edit) -> tuple[Roster, str]:
             "made. Look it over, then try again."
         )
         raise Refusal("stale", message)
-    (before,) = load_many([row])
+    before = load(row)
     if isinstance(request, UndoEdit | RedoEdit):
         troop, summary = _step(before, back=isinstance(request, UndoEdit))
     else:
@@ -63,6 +64,7 @@ def edit(troop_id: str, request: Edit) -> tuple[Roster, str]:
 def overwrite(roster: Roster, troop: Troop) -> None:
     """For a change that is no edit, to a row that is locked. No undo reaches past it."""
     roster.row.steps.all().delete()
+    roster.row.next_undo = roster.row.next_redo = ""
     save(roster.row, roster.troop, troop)
 
 
@@ -76,13 +78,6 @@ def file_away(
     row.refresh_from_db()
 
 
-def next_steps(row: models.Troop) -> tuple[str, str]:
-    """What undo and redo would each act on, or "" for nothing."""
-    steps = list(row.steps.order_by("id").values_list("summary", "undone"))
-    undo = next((summary for summary, undone in reversed(steps) if not undone), "")
-    return undo, next((summary for summary, undone in steps if undone), "")
-
-
 def _changed(before: Roster, request: Change | SetRulebook) -> tuple[Troop, str]:
     if isinstance(request, Change):
         return edited(before.troop, request, before.book, new_id)
@@ -92,10 +87,13 @@ def _changed(before: Roster, request: Change | SetRulebook) -> tuple[Troop, str]
 
 
 def _remember(before: Roster, summary: str) -> None:
-    steps = before.row.steps
-    steps.filter(undone=True).delete()
+    row, steps = before.row, before.row.steps
+    if row.next_redo:
+        steps.filter(undone=True).delete()
+    row.next_undo, row.next_redo = summary, ""
     steps.create(summary=summary, other_side=_pack(before.troop))
-    steps.filter(pk__in=steps.order_by("-id").values("id")[UNDO_STEPS:]).delete()
+    if row.revision % TRIM_EVERY == 0:
+        steps.filter(pk__in=steps.order_by("-id").values("id")[UNDO_STEPS:]).delete()
 
 
 def _step(current: Roster, *, back: bool) -> tuple[Troop, str]:
@@ -106,6 +104,9 @@ def _step(current: Roster, *, back: bool) -> tuple[Troop, str]:
     troop = msgspec.json.decode(zlib.decompress(step.other_side), type=Troop)
     step.undone, step.other_side = back, _pack(current.troop)
     step.save()
+    summaries = current.row.steps.order_by("id").values_list("summary", flat=True)
+    current.row.next_undo = summaries.filter(undone=False).last() or ""
+    current.row.next_redo = summaries.filter(undone=True).first() or ""
     return troop, f"{'Undid' if back else 'Redid'} “{step.summary}”"
 
 

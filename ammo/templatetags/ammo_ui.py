@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -30,12 +32,12 @@ def ammo_chip(context: template.Context, key: str | None, note: str = "") -> Saf
     if not key:
         return SafeString()
     ammo = context["book"].ammo[key]
-    return format_html(
-        '<span class="ammo {}">{}{}</span>',
-        look(ammo),
-        icon(look(ammo)),
-        f"{note} {ammo.label}".strip(),
-    )
+    return _chip(look(ammo), f"{note} {ammo.label}".strip())
+
+
+@lru_cache(maxsize=1024)
+def _chip(look: str, label: str) -> SafeString:
+    return format_html('<span class="ammo {}">{}{}</span>', look, icon(look), label)
 
 
 @register.filter

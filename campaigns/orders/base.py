@@ -10,7 +10,7 @@ from core.errors import Forbidden, Malformed, Refusal
 from core.shapes import Reference, Shape
 from core.words import listed
 from roster import models as roster_models
-from roster.loading import Roster, load_many
+from roster.loading import Roster, load
 
 
 @dataclass
@@ -75,7 +75,7 @@ def locked(troop: Enrollment) -> Roster:
     row = roster_models.Troop.objects.select_for_update().filter(pk=troop.troop_id).first()
     if row is None:
         raise Refusal("dropped-out", f"{troop.name} went with its player's account.")
-    return load_many([row])[0]
+    return load(row)
 
 
 class CampaignOrder(Shape, tag_field="type", kw_only=True):

@@ -1,9 +1,9 @@
-from functools import cache
+import html
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
 from django import template
-from django.middleware.csrf import get_token
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -18,6 +18,7 @@ register.filter("signed", words.signed)
 register.filter("counted", words.counted)
 register.filter("listed", words.listed)
 register.filter("minutes", words.minutes)
+register.filter("packed", lambda value: msgspec.json.encode(value).decode())
 
 STANDINGS = {
     "published": "The game says so.",
@@ -36,6 +37,7 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
+@lru_cache(maxsize=256)
 def standing(source: str, detail: str = "") -> SafeString:
     """The badge that tells the game's own rules and figures from ours."""
     label = f"{source} {detail}".strip()
@@ -50,7 +52,7 @@ def tap_fields(context: template.Context) -> SafeString:
 
     A page whose taps must not land on a newer state names that field and its value as `fresh`.
     """
-    fields = [("csrfmiddlewaretoken", get_token(context["request"])), ("key", new_id())]
+    fields = [("csrfmiddlewaretoken", context["csrf_token"]), ("key", new_id())]
     if fresh := context.get("fresh"):
         fields.append(fresh)
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields)
@@ -62,4 +64,4 @@ def tap(command: Any = None, **fields: Any) -> SafeString:
     if isinstance(command, str):
         fields = {"type": command, **fields}
     payload = msgspec.json.encode(fields or command, enc_hook=str.__str__)
-    return format_html('name="do" value="{}"', payload.decode())
+    return SafeString(f'name="do" value="{html.escape(payload.decode())}"')

@@ -1,6 +1,7 @@
 """A troop laid out for reading: stacks in squads in platoons, each problem at its place."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from roster import wording
@@ -43,6 +44,7 @@ class Row:
     slots: float | None
     problems: list[Finding]
     advice: list[Finding]
+    is_open: bool
 
     @property
     def link(self) -> str:
@@ -53,8 +55,11 @@ class Row:
 class SquadCard:
     squad: Squad
     cost: float
-    rows: list[Row]
     problems: list[Finding]
+    open: str
+    """The id of its row that is open, if any."""
+    rows: Callable[[], list[Row]]
+    """Not made for a squad whose card is already rendered."""
 
 
 @dataclass
@@ -73,8 +78,8 @@ class PlacedProblem:
 
 
 class Overview:
-    def __init__(self, troop: Troop, appraisal: Appraisal, book: Rulebook) -> None:
-        self._appraisal, self._book = appraisal, book
+    def __init__(self, troop: Troop, appraisal: Appraisal, book: Rulebook, open: str = "") -> None:
+        self._appraisal, self._book, self._open = appraisal, book, open
         self._problems, self._advice = _by_place(appraisal.problems), _by_place(appraisal.advice)
         self.own_problems = self._problems[""]
         self.platoons = [self._platoon(platoon) for platoon in troop.platoons]
@@ -86,9 +91,14 @@ class Overview:
         return PlatoonCard(platoon, cost, squads, self._problems[platoon.id])
 
     def _squad(self, squad: Squad) -> SquadCard:
-        rows = [self._row(stack[0], len(stack)) for stack in stacks(squad)]
-        rows += [self._row(vehicle, 1) for vehicle in squad.vehicles]
-        return SquadCard(squad, self._appraisal.costs[squad.id], rows, self._problems[squad.id])
+        def rows() -> list[Row]:
+            primates = (self._row(stack[0], len(stack)) for stack in stacks(squad))
+            return [*primates, *(self._row(vehicle, 1) for vehicle in squad.vehicles)]
+
+        open = next((unit.id for unit in squad.units if unit.id == self._open), "")
+        return SquadCard(
+            squad, self._appraisal.costs[squad.id], self._problems[squad.id], open, rows
+        )
 
     def _row(self, unit: Unit, count: int) -> Row:
         book, bill = self._book, self._appraisal.bills[unit.id]
@@ -106,6 +116,7 @@ class Overview:
             slots=bill.slots if primate else None,
             problems=self._problems[unit.id],
             advice=self._advice[unit.id],
+            is_open=unit.id == self._open,
         )
 
     def _placed_problems(self) -> list[PlacedProblem]:
@@ -116,7 +127,8 @@ class Overview:
             for squad in card.squads:
                 place, link = f"{name} › {squad.squad.name}", f"?open={squad.squad.id}"
                 placed += [PlacedProblem(found, place, link) for found in squad.problems]
-                for row in squad.rows:
+                is_faulty = any(self._problems[unit.id] for unit in squad.squad.units)
+                for row in squad.rows() if is_faulty else []:
                     row_place = f"{place} › {row.title}"
                     placed += [PlacedProblem(found, row_place, row.link) for found in row.problems]
         return placed

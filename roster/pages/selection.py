@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from roster.loading import Roster
 from roster.rules.edits.base import Change, Place
+from roster.rules.edits.gear import WeaponChange
 from roster.rules.edits.structure import rows_around
 from roster.rules.offers import Offer, Quotes
-from roster.rules.troop import Platoon, Squad, Unit, title
+from roster.rules.troop import Platoon, Primate, Squad, Unit, title
 from rulebooks.catalogue import Item, Rulebook
 
 
@@ -75,7 +76,8 @@ class Selection:
         item: Item | None = None,
         chosen: bool = False,
     ) -> Choice:
-        return Choice(label, self._quotes.offer(change), detail, item, chosen)
+        quotes = self._gear_quotes if isinstance(change, WeaponChange) else self._quotes
+        return Choice(label, quotes.offer(change), detail, item, chosen)
 
     def offer_at(self, home: Platoon | Squad, change: Change) -> Offer:
         """For a change that reaches into another squad or platoon."""
@@ -85,6 +87,13 @@ class Selection:
     @cached_property
     def _quotes(self) -> Quotes:
         return self._quotes_on([self.place.parent if isinstance(self.part, Unit) else self.part])
+
+    @cached_property
+    def _gear_quotes(self) -> Quotes:
+        """What one carries is nothing to the rest of its squad."""
+        units = self.stack if self.is_stack else [self.part]
+        primates, vehicles = (units, []) if isinstance(self.part, Primate) else ([], units)
+        return self._quotes_on([Squad("", "", "standard", primates, vehicles)])
 
     def _quotes_on(self, parts: list[Any]) -> Quotes:
         """Only these are priced, so that a picker is as quick in a big troop as in a small one."""

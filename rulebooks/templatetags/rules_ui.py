@@ -1,5 +1,7 @@
 """Links into the rules reference of the page's rulebook `version`."""
 
+from functools import lru_cache
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
@@ -15,7 +17,11 @@ register.filter(troop_standing)
 
 @register.simple_tag(takes_context=True)
 def rules_url(context: template.Context, rule: str = "", q: str = "") -> str:
-    version = context.get("version")
+    return _address(context.get("version"), rule, q)
+
+
+@lru_cache(maxsize=1024)
+def _address(version: str | None, rule: str, q: str) -> str:
     page = reverse("rulebook", args=[version]) if version else reverse("rules")
     return page + (f"?{urlencode({'q': q})}" if q else "") + (f"#{rule}" if rule else "")
 

@@ -78,4 +78,4 @@ def test_any_log_replays_to_the_stored_state_and_undo_restores_the_one_before(
         assert replay(game.state(), records) == sitting.state
         invariant(sitting, opening, records)
     assert sitting.battle.seq > 5
-    assert all(entry.text for entry in log.told(sitting, log.entries_of(sitting)))
+    assert all(entry.text for entry in log.told(sitting, sitting.entries))

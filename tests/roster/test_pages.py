@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
@@ -27,6 +28,7 @@ def cinder(troop):
 
 def queries(person, page):
     person.browser.get(page)
+    cache.clear()
     with CaptureQueriesContext(connection) as captured:
         assert person.browser.get(page).status_code == 200
     return len(captured)

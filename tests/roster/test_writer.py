@@ -3,6 +3,8 @@ from contextlib import suppress
 
 import msgspec
 import pytest
+from django.db.models import F
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -10,7 +12,7 @@ from msgspec.structs import replace
 from core.errors import Problem
 from core.shapes import parse
 from roster import models, sources, writer
-from roster.loading import load
+from roster.loading import load, load_many
 from roster.rules.edits import Edit, RedoEdit, UndoEdit
 from roster.rules.edits.base import places
 from roster.rules.file import TroopFile
@@ -21,7 +23,10 @@ from tests.troops import BOOK, files
 
 
 def stored(id):
-    return load(models.Troop.objects.get(pk=id)).troop
+    row = models.Troop.objects.get(pk=id)
+    (from_rows,) = load_many([row])
+    assert load(row).troop == from_rows.troop, "what is remembered is what the rows hold"
+    return from_rows.troop
 
 
 def breakers(troop):
@@ -97,6 +102,7 @@ def test_deleting_marks_a_primates_row_and_undo_brings_the_same_one_back(owner):
 
 def test_a_new_edit_ends_redo_and_only_so_many_steps_are_kept(owner, monkeypatch):
     monkeypatch.setattr(writer, "UNDO_STEPS", 2)
+    monkeypatch.setattr(writer, "TRIM_EVERY", 1)
     troop = owner.troop()
     path = f"troops/{troop['id']}/edits/"
     for budget in (1, 2, 3):
@@ -142,3 +148,12 @@ def test_an_edit_that_makes_no_sense_changes_nothing(owner, edit, answer):
     response = owner.post(f"troops/{troop['id']}/edits/", {"target": breakers(troop)["id"], **edit})
     assert refusal(response) == answer
     assert owner.get(f"troops/{troop['id']}/").json() == troop
+
+
+def test_an_edit_that_was_rolled_back_is_not_remembered_for_another(owner):
+    troop = owner.troop()
+    for _ in range(2):
+        owner.post(f"troops/{troop['id']}/edits/", {"type": "add_platoon"}, key="once")
+    # As another process would write it, unseen by this one's cache.
+    models.Troop.objects.update(revision=F("revision") + 1, updated=timezone.now())
+    assert len(stored(troop["id"]).platoons) == 2

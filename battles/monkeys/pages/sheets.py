@@ -206,19 +206,17 @@ def sheet_for(sitting: Sitting, query: QueryDict, form: QueryDict) -> object | N
 
 
 def _result(sitting: Sitting, seq: str) -> ResultSheet | None:
-    if seq.isascii() and seq.isdecimal() and len(seq) < 9:
-        for entry in log.told(sitting, log.entries_of(sitting).filter(seq=seq)):
-            for event in entry.events:
-                if isinstance(event, Attacked):
-                    return ResultSheet(sitting.state, entry, event)
+    is_number = seq.isascii() and seq.isdecimal() and len(seq) < 9
+    if is_number and (entry := log.entry_at(sitting, int(seq))):
+        for event in entry.events:
+            if isinstance(event, Attacked):
+                return ResultSheet(sitting.state, entry, event)
     return None
 
 
 def _last_attack_was_by_hand(sitting: Sitting) -> bool:
     battle = sitting.battle
-    own = log.entries_of(sitting).filter(
-        author=sitting.user_id, seq__gt=battle.seq - ENTRIES_REMEMBERED
-    )
+    own = sitting.entries.filter(author=sitting.user_id, seq__gt=battle.seq - ENTRIES_REMEMBERED)
     commands = (entry.record(battle.game).command for entry in own.order_by("-seq"))
     last = next((c for c in commands if isinstance(c, Attack | RecordAttack)), None)
     return isinstance(last, RecordAttack)

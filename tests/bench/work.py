@@ -1,0 +1,119 @@
+"""Each piece of work, timed turn about with the floor so that a busy machine slows both."""
+
+import re
+import statistics
+import time
+from gzip import decompress
+from itertools import cycle, islice
+
+from tests.bench.client import Client
+from tests.bench.games import LOADS, Skirmish, motley
+
+RUNS = 100
+
+
+def timed(job):
+    start = time.perf_counter()
+    job()
+    return 1000 * (time.perf_counter() - start)
+
+
+def measure(client, jobs, runs=RUNS):
+    """The medians of `jobs` and of the floor, in milliseconds. Getting the next job is not timed."""
+
+    def floor():
+        client.start_call("me/")
+        client.finish()
+
+    took, floors = [], []
+    for job in islice(jobs, runs):
+        floor()
+        floors.append(timed(floor))
+        took.append(timed(job))
+    return statistics.median(took), statistics.median(floors)
+
+
+def troop_page(client, platoons):
+    page = client.api("troops/", motley(platoons))["page"]
+    while True:
+        yield lambda: client.page(page)
+
+
+def unseen_troop_page(client, platoons):
+    while True:
+        page = client.api("troops/", motley(platoons))["page"]
+        yield lambda page=page: client.page(page)
+
+
+def ammo_change(client, platoons):
+    """In the builder, with that primate's sheet open."""
+    troop = client.api("troops/", motley(platoons))
+    primates = [p for squad in troop["platoons"][0]["squads"] for p in squad["primates"]]
+    for revision, primate in enumerate(cycle(primates), troop["revision"]):
+        weapon, sheet = primate["weapons"][0], f"{troop['page']}?open={primate['id']}"
+        weapon["ammo"] = LOADS[LOADS.index(weapon["ammo"]) - 1]
+        edit = {"type": "set_ammo", "target": primate["id"], "ammo": weapon["ammo"]}
+        client.page(sheet, **{"HX-Request": "true"})
+
+        def change(sheet=sheet, edit=edit, revision=revision):
+            client.start_tap(sheet, edit, expected_revision=revision)
+            client.finish()
+
+        yield change
+
+
+def attacks(client, game):
+    """Its attacks, which are the dearest commands. The others are played between them."""
+    while True:
+        if (command := game.next())["type"] == "attack":
+            yield command
+        else:
+            client.api(game.route, command)
+
+
+def command(client, platoons, played=0):
+    game = Skirmish(client, platoons)
+    for _ in range(played):
+        client.api(game.route, game.next())
+    for attack in attacks(client, game):
+        yield lambda attack=attack: (client.start_call(game.route, attack), client.finish())
+
+
+def tap(client, platoons, played=0):
+    game = Skirmish(client, platoons)
+    for _ in range(played):
+        client.api(game.route, game.next())
+    for attack in attacks(client, game):
+        yield lambda attack=attack: (client.start_tap(game.page, attack), client.finish())
+
+
+def tap_to_five(client, platoons):
+    """The others are three more of the players' own devices and two spectators'."""
+    game = Skirmish(client, platoons)
+    watchers = [client] * 3 + [Client(client.port) for _ in range(2)]
+    streams = [watcher.watch(game.battle) for watcher in watchers]
+
+    def all_have(seq):
+        for stream in streams:
+            stream.wait_for(seq)
+
+    for attack in attacks(client, game):
+        all_have(game.seq - 1)
+        yield lambda attack=attack: (client.start_tap(game.page, attack), all_have(game.seq))
+        client.finish()
+
+
+def assets(client, page):
+    """The compressed size of all the CSS and JS that a page loads, its modules' imports too."""
+    waiting = re.findall(r'"(/static/[^"]+\.(?:css|js))"', client.page(page).decode())
+    sizes = {}
+    while waiting:
+        if (path := waiting.pop()) not in sizes:
+            body = client.page(path, **{"Accept-Encoding": "gzip"})
+            headers = dict(client.connection.headers)
+            assert "immutable" in headers["cache-control"], path
+            sizes[path] = len(body)
+            text = (decompress(body) if "content-encoding" in headers else body).decode()
+            folder = path.rpartition("/")[0]
+            waiting += [f"{folder}/{name}" for name in re.findall(r'from "\./([^"]+)"', text)]
+    return sum(sizes.values())
