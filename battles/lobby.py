@@ -24,8 +24,8 @@ MOST_TROOPS_OFFERED = 100
 BOARD_SIZES = ((10, 8), (16, 12), (24, 20))
 
 
-def troop_choices(user: User | None) -> dict[str, list[tuple[str, str]]]:
-    own = find_troops(user).values_list("id", "name")[:MOST_TROOPS_OFFERED]
+def troop_choices(user: User | None, **only: bool) -> dict[str, list[tuple[str, str]]]:
+    own = find_troops(user).filter(**only).values_list("id", "name")[:MOST_TROOPS_OFFERED]
     examples = [(key, sources.example_file(key).name) for key in sources.EXAMPLES]
     return {"Your troops": list(own), "Examples": examples}
 

@@ -98,9 +98,7 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     battle, seq = sitting.battle, sitting.battle.seq + 1
     sitting.require_seat(None)
     if battle.is_sealed:
-        raise Refusal(
-            "sealed", "Its campaign has confirmed this result. An organizer can reverse that."
-        )
+        raise Refusal("sealed", "Its campaign has confirmed this battle, or called it off.")
     require_fresh(sitting.state, battle.seq, order)
     if isinstance(order, Command):
         seat = sitting.require_seat(order.seat(sitting.state))
@@ -120,7 +118,6 @@ def mark_arranged(battle: Battle) -> None:
 
 
 def seal(battle: Battle, is_sealed: bool) -> None:
-    """For a row that is locked."""
     battle.is_sealed = is_sealed
     battle.save(update_fields=["is_sealed"])
 

@@ -262,7 +262,7 @@ def ledger_of(campaign: Campaign) -> QuerySet[LedgerEntry]:
 
 
 def services_of(campaign: Campaign) -> QuerySet[Service]:
-    related = ("enrollment", "fixture__first", "fixture__second")
+    related = ("enrollment", "fixture__first__member", "fixture__second__member")
     return Service.objects.filter(fixture__campaign=campaign).select_related(*related)
 
 

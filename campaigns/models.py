@@ -15,6 +15,7 @@ from core.ids import new_id
 from core.models import Identified
 from core.shapes import ID_LENGTH, NAME_LENGTH
 from roster.models import Troop
+from roster.rules.troop import Troop as Tree
 from rulebooks.catalogue import Rulebook
 from rulebooks.models import Version, rulebook
 
@@ -117,6 +118,10 @@ class Enrollment(Identified):
     def get_absolute_url(self) -> str:
         return reverse("campaign-troop", args=[self.member.campaign_id, self.pk])
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.name} of {self.member}"
+
 
 class Fixture(Identified):
     """A battle of the campaign between two troops, or with a `team` an ELITE mission."""
@@ -136,12 +141,17 @@ class Fixture(Identified):
     winner = models.CharField(max_length=6, blank=True, help_text="A side, or “team”.")
     reports = models.PositiveIntegerField(default=0, help_text="How often it was reported.")
     format = models.PositiveSmallIntegerField(default=1)
+    lists = models.JSONField(null=True, help_text="Both troops as they fought.")
     result = models.JSONField(null=True)
     applied = models.JSONField(null=True, help_text="What it takes to reverse the result.")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return f"{self.first} vs {self.second}" if self.first_id else "An ELITE mission"
+        if not (self.first and self.second):
+            return "An ELITE mission"
+        if self.first.name == self.second.name:
+            return f"{self.first.full_name} vs {self.second.full_name}"
+        return f"{self.first} vs {self.second}"
 
     def get_absolute_url(self) -> str:
         return reverse("fixture", args=[self.campaign_id, self.pk])
@@ -149,6 +159,10 @@ class Fixture(Identified):
     @property
     def sides(self) -> list[Enrollment]:
         return [side for side in (self.first, self.second) if side]
+
+    @property
+    def fought(self) -> list[Tree]:
+        return msgspec.convert(self.lists or [], list[Tree])
 
     @property
     def players(self) -> list[Member]:

@@ -15,11 +15,11 @@ from campaigns.answers import (
 )
 from campaigns.models import Enrollment
 from campaigns.rules.hexes import steps
-from campaigns.rules.house import FEWEST_TROOPS, IMPASSABLE
-from roster.loading import Roster
-from roster.rules.troop import Primate, Unit, call_names, carried
+from campaigns.rules.house import FEWEST_TROOPS, IMPASSABLE, may_arrive
+from roster.rules.troop import Primate, Troop, Unit, call_names, carried
 from roster.wording import caption, kit, weapon_summary
 from rulebooks.catalogue import Injury
+from rulebooks.models import rulebook
 from rulebooks.wording import line
 
 
@@ -61,12 +61,14 @@ class Overview:
         self.width, self.height = len(self.rows[0]) if self.rows else 0, len(self.rows)
         self.unplaced = [troop.name for troop in own if self.tiles and not troop.at]
 
-    @staticmethod
-    def _order(troop: TroopAnswer, hex: HexAnswer, detail: CampaignDetail) -> str | None:
+    def _order(self, troop: TroopAnswer, hex: HexAnswer, detail: CampaignDetail) -> str | None:
         if hex.terrain == IMPASSABLE or troop.battle or troop.at == hex.at:
             return None
         if troop.at is None or not detail.turn:
-            return "place_troop" if hex.holder in (None, troop.member) else None
+            held = self.you.hexes if self.you else 0
+            return (
+                "place_troop" if may_arrive(hex.holder, troop.member, detail.turn, held) else None
+            )
         return "move_troop" if troop.moves_left and steps(troop.at, hex.at) == 1 else None
 
 
@@ -84,9 +86,9 @@ class Soldier:
         return isinstance(self.unit, Primate)
 
 
-def muster_roll(enrollment: Enrollment, roster: Roster) -> list[tuple[str, list[Soldier]]]:
+def muster_roll(enrollment: Enrollment, troop: Troop) -> list[tuple[str, list[Soldier]]]:
     """By squad, each with its service record."""
-    book, records = roster.book, dict[str, list[ServiceAnswer]]()
+    book, records = rulebook(troop.rulebook), dict[str, list[ServiceAnswer]]()
     for row in services_of(enrollment.member.campaign).filter(enrollment=enrollment).order_by("id"):
         records.setdefault(row.primate, []).append(service(row))
 
@@ -104,6 +106,6 @@ def muster_roll(enrollment: Enrollment, roster: Roster) -> list[tuple[str, list[
 
     return [
         (squad.name, [soldier(unit, names[unit.id]) for unit in squad.units])
-        for squad in roster.troop.squads
+        for squad in troop.squads
         for names in [call_names(squad, book)]
     ]

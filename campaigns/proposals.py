@@ -4,10 +4,8 @@ import msgspec
 from msgspec import Struct
 
 from battles.models import Battle
-from battles.monkeys.rules.state import SIDES
 from campaigns.models import Fixture, Member
 from campaigns.rules.results import Result, has_yet_to_roll, result_of
-from roster.loading import load
 
 
 class Proposal(Struct):
@@ -28,13 +26,11 @@ def proposal_for(fixture: Fixture, battle: Battle | None) -> Proposal | None:
         return Proposal(result, fixture.reporter, f"r{fixture.reports}")
     if fixture.status != "playing" or battle is None or battle.status != "finished":
         return None
-    state, rows = battle.read_state(), [side.troop for side in fixture.sides if side.troop]
-    if has_yet_to_roll(state) or len(rows) < len(SIDES):
+    if has_yet_to_roll(state := battle.read_state()):
         return None
     author = battle.entries.values_list("author", flat=True).get(seq=battle.seq)
     proposer = next((member for member in fixture.players if member.user_id == author), None)
-    result = result_of(state, (load(rows[0]).troop, load(rows[1]).troop))
-    return Proposal(result, proposer, f"b{battle.seq}")
+    return Proposal(result_of(state, fixture.fought), proposer, f"b{battle.seq}")
 
 
 def confirmers(fixture: Fixture, proposal: Proposal) -> list[Member]:

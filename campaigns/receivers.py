@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import Q
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
@@ -8,9 +9,10 @@ from accounts.models import User
 from accounts.signals import exporting, leaving, merging
 from campaigns import answers, writer
 from campaigns.access import Visit
-from campaigns.models import Enrollment, Member
+from campaigns.models import Campaign, Enrollment, Member
 from campaigns.orders.organizing import drop
 from campaigns.treasury import fund, settle_edit
+from roster.access import reader_in_question
 from roster.loading import Roster, treasuries_wanted
 from roster.models import Troop
 from roster.writer import troop_changing
@@ -26,6 +28,12 @@ def charge_edit(before: Roster, after: Roster, summary: str, **kwargs: Any) -> N
 @receiver(treasuries_wanted)
 def fund_troops(rosters: list[Roster], **kwargs: Any) -> None:
     fund(rosters)
+
+
+@receiver(reader_in_question)
+def may_read(troop: Troop, user_id: str | None, **kwargs: Any) -> bool:
+    campaigns = Campaign.objects.filter(members__enrollments__troop=troop)
+    return campaigns.filter(Q(is_public=True) | Q(members__user=user_id or "")).exists()
 
 
 @receiver(pre_delete, sender=Enrollment)
@@ -44,6 +52,11 @@ def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
             if other.enrollments.exists() or not member.enrollments.exists():
                 member, other = other, member
             _cut_loose(other)
+            if other.enrollments.exists():
+                news = f"{other} turned out to be {member}, and so dropped out."
+                writer.announce(campaign, "drop_out", news)
+            elif not other.missions.exists() and not other.ledger.exists():
+                other.delete()
             member.is_organizer = is_organizer
         member.user = into
         member.save()

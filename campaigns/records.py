@@ -52,4 +52,4 @@ def outcome(fixture: Fixture, winner: str | None = None) -> str:
     if not winner:
         return "a draw"
     troop = fixture.sides[winner == "second"]
-    return f"victory for {troop} of {troop.member}" + f" on {fixture.hex}" * bool(fixture.hex)
+    return f"victory for {troop.full_name}" + f" on {fixture.hex}" * bool(fixture.hex)

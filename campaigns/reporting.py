@@ -3,18 +3,16 @@
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
-import msgspec
 from django.http import QueryDict
 
 from campaigns.answers import FixtureDetail
 from campaigns.models import Enrollment, Fixture
-from campaigns.orders.settling import Applied, ReportResult
+from campaigns.orders.settling import ReportResult
 from campaigns.pages import Soldier, muster_roll
-from campaigns.rules.results import SIDE_NAMES, Toll
+from campaigns.rules.results import SIDE_NAMES, Loss, Toll
 from core.shapes import parse
 from core.words import listed
 from roster.loading import load
-from roster.rules.troop import title
 from rulebooks.catalogue import Rulebook
 
 KILLED = "!"
@@ -45,25 +43,14 @@ def fates(book: Rulebook) -> dict[str, str]:
 
 
 def sides_of(fixture: Fixture, detail: FixtureDetail, book: Rulebook) -> list[SideOfIt]:
-    names = dict(fixture.services.values_list("primate", "name"))
-    for taken in msgspec.convert(fixture.applied, Applied).taken if fixture.applied else []:
-        names |= {vehicle.id: title(vehicle, book) for _, _, vehicle in taken.vehicles}
-    sides = []
-    for key, troop in zip(SIDE_NAMES, fixture.sides, strict=False):
+    sides, fought = [], fixture.fought
+    for index, (key, troop) in enumerate(zip(SIDE_NAMES, fixture.sides, strict=False)):
         toll: Toll = getattr(detail.result, key, None) or Toll()
-        roll = muster_roll(troop, load(troop.troop)) if troop.troop else []
-        names = {
-            s.unit.id: f"{s.name} ({squad})" for squad, soldiers in roll for s in soldiers
-        } | names
+        tree = fought[index] if fought else troop.troop and load(troop.troop).troop
+        roll = muster_roll(troop, tree) if tree else []
+        names = {s.unit.id: f"{s.name} ({squad})" for squad, soldiers in roll for s in soldiers}
         losses = [
-            (
-                names.get(loss.unit, "One who has left"),
-                "Lost"
-                if loss.killed
-                else listed(book.injuries[k].name for k in loss.injuries) or "Wounded",
-                loss.is_fatal(book),
-            )
-            for loss in toll.losses
+            (names[loss.unit], _fate(loss, book), loss.is_fatal(book)) for loss in toll.losses
         ]
         chosen = {
             loss.unit: KILLED if loss.killed else " ".join(loss.injuries) for loss in toll.losses
@@ -107,6 +94,11 @@ def report_in(form: QueryDict, battle: str) -> ReportResult:
     }
     order: ReportResult = parse({"battle": battle, "result": result}, ReportResult, strict=False)
     return order
+
+
+def _fate(loss: Loss, book: Rulebook) -> str:
+    injuries = listed(book.injuries[key].name for key in loss.injuries)
+    return "Lost" if loss.killed else injuries or "Wounded"
 
 
 def _ticks(soldier: Soldier, used: list[str]) -> list[tuple[str, str, bool]]:

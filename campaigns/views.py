@@ -66,7 +66,7 @@ def home(request: HttpRequest, id: str) -> HttpResponse:
     tile = next((tile for tile in overview.tiles if tile.hex.name == query.get("hex")), None)
     if not is_done and (tile or query.get("open") in allowed):
         context["sheet"] = {"template": f"campaigns/sheets/{'hex' if tile else query['open']}.html"}
-        context |= {"tile": tile, "troops": troop_choices(visitor(request))}
+        context |= {"tile": tile, "troops": troop_choices(visitor(request), has_treasury=False)}
         if visit.is_organizer:
             context["link"] = link_to(request, reverse("enlist", args=[visit.campaign.invitation]))
     return _screen(request, "home", visit, context, notice, keeps_query=context["is_painting"])
@@ -81,7 +81,7 @@ def troop(request: HttpRequest, id: str, troop: str) -> HttpResponse:
     context = {
         "enrollment": enrollment,
         "roster": roster,
-        "squads": muster_roll(enrollment, roster) if roster else [],
+        "squads": muster_roll(enrollment, roster.troop) if roster else [],
         "memorial": list(map(answers.service, fallen.order_by("-id"))),
         "is_own": visit.is_(enrollment.member_id),
     }

@@ -18,7 +18,7 @@ class Troop(Shareable):
     budget = models.FloatField(null=True, blank=True)
     notes = models.TextField(blank=True)
     revision = models.PositiveIntegerField(default=0)
-    # What undo and redo would each act on. They repeat the steps, so that a page need not read those.
+    # What undo and redo would act on. They repeat the steps, so that a page need not read those.
     next_undo = models.TextField(blank=True)
     next_redo = models.TextField(blank=True)
     archived = models.BooleanField(default=False)

@@ -63,11 +63,20 @@ class Desk(Visit):
         if member.enrollments.filter(is_disbanded=False).count() < FEWEST_TROOPS:
             raise Refusal("tribe-too-small", f"{member.name} needs a tribe of two or more troops.")
         require_free(troop)
+        if not locked(troop).troop.units:
+            raise Refusal("empty-troop", f"{troop.full_name} has no one in it. Recruit first.")
 
 
 def require_free(troop: Enrollment) -> None:
     if fixture := unfinished(troop):
         raise Refusal("in-battle", f"{troop.name} has a battle to finish first: {fixture}.")
+
+
+def require_approved(desk: Desk, *troops: Enrollment) -> None:
+    waiting = desk.enrollments().filter(pk__in=[troop.pk for troop in troops], is_approved=False)
+    if desk.campaign.rules.approval and waiting:
+        names = listed(troop.full_name for troop in waiting)
+        raise Refusal("not-approved", f"An organizer has yet to approve {names}.")
 
 
 def locked(troop: Enrollment) -> Roster:
@@ -88,6 +97,10 @@ class CampaignOrder(Shape, tag_field="type", kw_only=True):
     def perform(self, desk: Desk) -> str:
         """Does it, and says what was done."""
         raise NotImplementedError
+
+    def require_confirmation(self, warning: str) -> None:
+        if not self.confirm:
+            raise Refusal("confirm-needed", warning)
 
 
 class OrganizersOrder(CampaignOrder):

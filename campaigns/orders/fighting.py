@@ -3,16 +3,26 @@
 from contextlib import suppress
 from typing import ClassVar
 
+import msgspec
+
 from battles import seats
 from battles import writer as battle_writer
 from battles.access import Invitation
+from battles.models import Battle
 from battles.monkeys.rules.setting_up import SetTable
 from battles.monkeys.rules.state import SIDES, Scenario
-from campaigns.models import Enrollment, Fixture, Hex
-from campaigns.orders.base import BattleOrder, CampaignOrder, Desk, OrganizersOrder, locked
-from campaigns.orders.marching import give_ground
+from campaigns.models import Enrollment, Fixture
+from campaigns.orders.base import (
+    BattleOrder,
+    CampaignOrder,
+    Desk,
+    OrganizersOrder,
+    locked,
+    require_approved,
+)
 from campaigns.records import injuries_of, tallies
 from campaigns.rules.standings import paired
+from campaigns.territory import give_ground, hand_to
 from core.errors import Forbidden, Refusal
 from core.shapes import Reference, parse
 from core.words import counted, listed
@@ -36,8 +46,10 @@ class Pair(CampaignOrder, tag="pair", kw_only=True):
             raise Forbidden("On a map, troops meet by moving. Only an organizer pairs them.")
         if first.member_id == second.member_id:
             raise Refusal("same-tribe", "A tribe doesn't fight itself.")
+        if not desk.is_organizer:
+            require_approved(desk, first)
         desk.about = _pair(desk, first, second, self.scenario)
-        return f"{first} of {first.member} is to fight {second} of {second.member}."
+        return f"{first.full_name} is to fight {second.full_name}."
 
 
 class PairAll(OrganizersOrder, tag="pair_all"):
@@ -69,26 +81,32 @@ class PairAll(OrganizersOrder, tag="pair_all"):
 
 
 class StartBattle(BattleOrder, tag="start_battle"):
-    """Opens it in the tracker, with each player in their seat and every injury counted."""
+    """Closes both lists. With `tracker`, it opens there, with each player in their seat and every
+    injury counted."""
 
+    tracker: bool = True
     map: bool = False
 
     def perform(self, desk: Desk) -> str:
         fixture = require_status(desk.find_fixture(self.battle), "offered")
         desk.require_voice(*fixture.players)
-        rosters = [locked(side) for side in fixture.sides]
-        require_approved(desk, fixture)
-        setting = parse({"scenario": fixture.scenario, "map": self.map}, SetTable)
-        injuries = {id: keys for side in fixture.sides for id, keys in injuries_of(side).items()}
-        troops = [roster.troop for roster in rosters]
-        battle = battle_writer.start_monkeys(desk.user, troops, setting, "link", injuries).battle
-        for seat, member in zip(SIDES, fixture.players, strict=True):
-            if member.user:
-                seats.join(member.user, Invitation(battle), seat, member.name, None)
-        battle_writer.mark_arranged(battle)
-        fixture.battle, fixture.status = battle, "playing"
+        close_lists(desk, fixture)
+        fixture.battle, fixture.status = (
+            self._open(desk, fixture) if self.tracker else None,
+            "playing",
+        )
         fixture.save()
         return f"{fixture} has begun."
+
+    def _open(self, desk: Desk, fixture: Fixture) -> Battle:
+        setting = parse({"scenario": fixture.scenario, "map": self.map}, SetTable)
+        injuries = {id: keys for side in fixture.sides for id, keys in injuries_of(side).items()}
+        sitting = battle_writer.start_monkeys(desk.user, fixture.fought, setting, "link", injuries)
+        for seat, member in zip(SIDES, fixture.players, strict=True):
+            if member.user:
+                seats.join(member.user, Invitation(sitting.battle), seat, member.name, None)
+        battle_writer.mark_arranged(sitting.battle)
+        return sitting.battle
 
 
 class FallBack(BattleOrder, tag="fall_back", kw_only=True):
@@ -103,13 +121,13 @@ class FallBack(BattleOrder, tag="fall_back", kw_only=True):
         if troop not in fixture.sides:
             raise Refusal("not-in-battle", f"{troop} is not in that battle.")
         (other,) = (side for side in fixture.sides if side != troop)
-        give_ground(fixture, troop)
-        if fixture.hex_id:
-            Hex.objects.filter(pk=fixture.hex_id).update(holder=other.member)
-        Fixture.objects.filter(pk=fixture.pk).update(status="cancelled")
-        return f"{troop} declines to fight {other}" + (
-            f", which holds {fixture.hex}." if fixture.hex else "."
-        )
+        if fixture.hex:
+            self.require_confirmation(f"That gives {fixture.hex} to {other.member}.")
+        give_ground(fixture.hex, troop.member)
+        hand_to(fixture.hex, other.member)
+        cancel(fixture)
+        holding = f", which holds {fixture.hex}" if fixture.hex else ""
+        return f"{troop.full_name} declines to fight {other.full_name}{holding}."
 
 
 class CallOff(BattleOrder, tag="call_off"):
@@ -119,15 +137,16 @@ class CallOff(BattleOrder, tag="call_off"):
 
     def perform(self, desk: Desk) -> str:
         fixture = require_status(desk.find_fixture(self.battle), *Fixture.UNFINISHED)
+        self.require_confirmation(f"{fixture} would count for nothing, and that can't be undone.")
         if fixture.first:
-            give_ground(fixture, fixture.first)
-        Fixture.objects.filter(pk=fixture.pk).update(status="cancelled")
+            give_ground(fixture.hex, fixture.first.member)
+        cancel(fixture)
         return f"{fixture} is called off."
 
 
 _STATUSES = {
     "offered": "has not been fought",
-    "playing": "is in the tracker",
+    "playing": "is being fought",
     "reported": "has been reported",
     "confirmed": "is already confirmed",
     "cancelled": "was called off",
@@ -140,12 +159,17 @@ def require_status(fixture: Fixture, *allowed: str) -> Fixture:
     return fixture
 
 
-def require_approved(desk: Desk, fixture: Fixture) -> None:
-    waiting = Enrollment.objects.filter(pk__in=[s.pk for s in fixture.sides], is_approved=False)
-    if desk.campaign.rules.approval and waiting:
-        raise Refusal(
-            "not-approved", f"An organizer has yet to approve {listed(map(str, waiting))}."
-        )
+def cancel(fixture: Fixture) -> None:
+    Fixture.objects.filter(pk=fixture.pk).update(status="cancelled")
+    if fixture.battle:
+        battle_writer.seal(fixture.battle, True)
+
+
+def close_lists(desk: Desk, fixture: Fixture) -> None:
+    """Its result will be about the troops as they now stand, whatever becomes of them."""
+    if fixture.lists is None:
+        fixture.lists = msgspec.to_builtins([locked(side).troop for side in fixture.sides])
+        require_approved(desk, *fixture.sides)
 
 
 def _pair(desk: Desk, first: Enrollment, second: Enrollment, scenario: Scenario) -> Fixture:

@@ -7,10 +7,11 @@ from msgspec import Meta
 
 from battles.monkeys.rules.state import Scenario
 from campaigns.access import unfinished
-from campaigns.models import Enrollment, Fixture, Hex
-from campaigns.orders.base import Desk, OrganizersOrder, TroopOrder
+from campaigns.models import Enrollment, Hex
+from campaigns.orders.base import Desk, OrganizersOrder, TroopOrder, locked, require_approved
 from campaigns.rules.hexes import MOST_A_SIDE, At, hex_name, steps
-from campaigns.rules.house import IMPASSABLE, Sum, Terrain
+from campaigns.rules.house import IMPASSABLE, Sum, Terrain, may_arrive
+from campaigns.territory import give_ground, hand_to, release
 from core.errors import Refusal
 from core.words import listed
 
@@ -26,10 +27,8 @@ class SetMap(OrganizersOrder, tag="set_map", kw_only=True):
     def perform(self, desk: Desk) -> str:
         campaign = desk.campaign
         beyond = campaign.hexes.filter(Q(x__gte=self.width) | Q(y__gte=self.height))
-        if beyond.filter(Q(holder__isnull=False) | Q(troops__isnull=False)) and not self.confirm:
-            raise Refusal(
-                "confirm-needed", "That removes hexes that are held, or have troops on them."
-            )
+        if beyond.filter(Q(holder__isnull=False) | Q(troops__isnull=False)):
+            self.require_confirmation("That removes hexes that are held, or have troops on them.")
         beyond.delete()
         hexes = (
             Hex(campaign=campaign, x=x, y=y) for y in range(self.height) for x in range(self.width)
@@ -63,8 +62,8 @@ class PaintHexes(OrganizersOrder, tag="paint", kw_only=True):
 
 
 class PlaceTroop(TroopOrder, tag="place_troop", kw_only=True):
-    """A player sets down a troop that is not yet on the map, on a hex that no rival holds. An
-    organizer can set any troop down anywhere."""
+    """A player sets down a troop that is not yet on the map, which spends its moves for the turn.
+    An organizer can set any troop down anywhere."""
 
     at: At
 
@@ -72,16 +71,20 @@ class PlaceTroop(TroopOrder, tag="place_troop", kw_only=True):
         troop, hex = desk.find_troop(self.troop), _passable(desk, self.at, "/at")
         desk.require_voice(troop.member)
         desk.require_fit(troop)
-        is_rivals = hex.holder_id not in (None, troop.member_id)
-        if _rivals_on(hex, troop) or (is_rivals and not desk.is_organizer):
-            raise Refusal("hex-occupied", f"A rival holds {hex}.")
-        if troop.hex_id and desk.campaign.turn and not desk.is_organizer:
-            raise Refusal("already-placed", f"{troop} is on the map. Move it.")
-        if not desk.campaign.turn and troop.hex and troop.hex.troops.count() == 1:
-            Hex.objects.filter(pk=troop.hex.pk).update(holder=None)
-        Enrollment.objects.filter(pk=troop.pk).update(hex=hex)
-        Hex.objects.filter(pk=hex.pk).update(holder=troop.member)
-        return f"{troop} of {troop.member} stands on {hex}."
+        turn, held = desk.campaign.turn, troop.member.hexes.count()
+        if _rivals_on(hex, troop):
+            raise Refusal("hex-occupied", f"A rival stands on {hex}.")
+        if not desk.is_organizer:
+            if troop.hex_id and turn:
+                raise Refusal("already-placed", f"{troop} is on the map. Move it.")
+            if not may_arrive(hex.holder_id, troop.member_id, turn, held):
+                where = "a hex that its tribe holds" if turn and held else "a free hex"
+                raise Refusal("hex-occupied", f"{troop} must be set down on {where}.")
+        release(troop)
+        moves = troop.moves_made if troop.hex_id else desk.campaign.rules.moves
+        Enrollment.objects.filter(pk=troop.pk).update(hex=hex, moves_made=moves)
+        hand_to(hex, troop.member)
+        return f"{troop.full_name} stands on {hex}."
 
 
 class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
@@ -98,45 +101,28 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
             raise Refusal("not-adjacent", f"{troop} is not next to {hex}.")
         if troop.moves_made >= desk.campaign.rules.moves:
             raise Refusal("no-moves", f"{troop} has no move left this turn.")
+        require_approved(desk, troop)
         rivals = _rivals_on(hex, troop)
         if any(map(unfinished, rivals)):
             raise Refusal(
                 "hex-contested", f"There is a battle to finish before anyone enters {hex}."
             )
         Enrollment.objects.filter(pk=troop.pk).update(hex=hex, moves_made=troop.moves_made + 1)
-        if rivals:
+        if rival := next((rival for rival in rivals if locked(rival).troop.units), None):
             desk.about = desk.campaign.fixtures.create(
                 turn=desk.campaign.turn,
                 first=troop,
-                second=rivals[0],
+                second=rival,
                 hex=hex,
                 scenario=hex.scenario,
             )
-            return f"{troop} of {troop.member} meets {rivals[0]} of {rivals[0].member} on {hex}."
-        is_taken = desk.campaign.rules.claims and hex.holder_id != troop.member_id
+            return f"{troop.full_name} meets {rival.full_name} on {hex}."
+        for undefended in rivals:
+            give_ground(hex, undefended.member)
+        is_taken = (rivals or desk.campaign.rules.claims) and hex.holder_id != troop.member_id
         if is_taken:
-            Hex.objects.filter(pk=hex.pk).update(holder=troop.member)
-        return f"{troop} of {troop.member} {'takes' if is_taken else 'moves to'} {hex}."
-
-
-def give_ground(fixture: Fixture, loser: Enrollment) -> dict[str, int | None]:
-    """All of the loser's tribe on the hex fall back to the nearest that no rival stands on, their
-    own land first. Returns where each troop went."""
-    if (hex := fixture.hex) is None:
-        return {}
-    taken = Enrollment.objects.filter(hex__campaign=fixture.campaign_id).exclude(
-        member=loser.member
-    )
-    free = fixture.campaign.hexes.exclude(pk__in=taken.values("hex")).exclude(pk=hex.pk)
-
-    def remoteness(other: Hex) -> tuple[int, bool, bool]:
-        return steps(hex.at, other.at), other.holder_id != loser.member_id, bool(other.holder_id)
-
-    refuge = min(free.exclude(terrain=IMPASSABLE), key=remoteness, default=None)
-    falling_back = hex.troops.filter(member=loser.member)
-    went = list(falling_back.values_list("pk", flat=True))
-    falling_back.update(hex=refuge)
-    return dict.fromkeys(went, refuge.pk if refuge else None)
+            hand_to(hex, troop.member)
+        return f"{troop.full_name} {'takes' if is_taken else 'moves to'} {hex}."
 
 
 def _passable(desk: Desk, at: At, path: str) -> Hex:

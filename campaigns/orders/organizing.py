@@ -9,7 +9,9 @@ from msgspec import Meta
 from campaigns import ledger
 from campaigns.models import Campaign, Enrollment, Fixture, Member
 from campaigns.orders.base import CampaignOrder, Desk, OrganizersOrder
+from campaigns.orders.fighting import cancel
 from campaigns.rules.house import FEWEST_TROOPS, HouseRules
+from campaigns.territory import hand_to
 from core.errors import Malformed, Refusal
 from core.ids import new_id
 from core.shapes import Name, Notes, Reference
@@ -84,11 +86,9 @@ class NextTurn(OrganizersOrder, tag="next_turn"):
 
     def _end(self, campaign: Campaign) -> None:
         waiting = campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
-        if waiting and not self.confirm:
-            message = (
-                f"{counted(waiting, 'unfinished battle')} would carry over into the next turn."
-            )
-            raise Refusal("confirm-needed", message)
+        if waiting:
+            battles = counted(waiting, "unfinished battle")
+            self.require_confirmation(f"{battles} would carry over into the next turn.")
         for member in tribes(campaign).filter(has_dropped=False):
             land = member.hexes.aggregate(income=Sum("income"))["income"] or 0
             reason = f"Income for turn {campaign.turn}" + f", {land} of it from hexes" * bool(land)
@@ -100,9 +100,9 @@ class NextTurn(OrganizersOrder, tag="next_turn"):
         short = [
             m.name for m in sizes if m.troops < FEWEST_TROOPS and (m.troops or not m.is_organizer)
         ]
-        if short and not self.confirm:
-            message = f"{listed(short)} can't move or fight without a tribe of two or more troops."
-            raise Refusal("confirm-needed", message)
+        if short:
+            warning = f"{listed(short)} can't move or fight without a tribe of two or more troops."
+            self.require_confirmation(warning)
 
 
 class FinishCampaign(OrganizersOrder, tag="finish"):
@@ -113,6 +113,9 @@ class FinishCampaign(OrganizersOrder, tag="finish"):
     outlasts_the_end: ClassVar[bool] = True
 
     def perform(self, desk: Desk) -> str:
+        waiting = desk.campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
+        if waiting and self.finished:
+            self.require_confirmation(f"{counted(waiting, 'unfinished battle')} would not count.")
         desk.campaign.is_finished = self.finished
         return "The campaign is over." if self.finished else "The campaign is open again."
 
@@ -159,12 +162,10 @@ class DropOut(CampaignOrder, tag="drop_out"):
         desk.require_voice(member)
         if member.has_dropped:
             raise Refusal("dropped-out", f"{member} has already dropped out.")
-        if not self.confirm:
-            message = (
-                f"The troops of {member} leave the map, its hexes fall free, and its unfinished "
-                "battles are called off."
-            )
-            raise Refusal("confirm-needed", message)
+        self.require_confirmation(
+            f"The troops of {member} leave the map, its hexes fall free, and its battles that have "
+            "no result yet are called off."
+        )
         drop(member)
         return f"{member} dropped out."
 
@@ -189,5 +190,8 @@ def drop(member: Member) -> None:
     Member.objects.filter(pk=member.pk).update(has_dropped=True)
     member.enrollments.update(hex=None)
     member.hexes.update(holder=None)
-    own = Q(first__member=member) | Q(second__member=member)
-    Fixture.objects.filter(own, status__in=Fixture.UNFINISHED).update(status="cancelled")
+    own = Fixture.objects.filter(Q(first__member=member) | Q(second__member=member))
+    for fixture in own.filter(status__in=("offered", "playing")):
+        if not (fixture.battle and fixture.battle.status == "finished"):
+            hand_to(fixture.hex, next(other for other in fixture.players if other != member))
+            cancel(fixture)

@@ -12,18 +12,26 @@ from battles.models import Battle
 from campaigns import ledger
 from campaigns.models import Enrollment, Fixture, Hex, Service
 from campaigns.orders.base import BattleOrder, CampaignOrder, Desk, locked
-from campaigns.orders.fighting import require_approved, require_status
-from campaigns.orders.marching import give_ground
+from campaigns.orders.fighting import close_lists, require_status
 from campaigns.proposals import confirmers, proposal_for
 from campaigns.records import outcome, purses
 from campaigns.rules.house import IMPASSABLE
-from campaigns.rules.results import SIDE_NAMES, Result, Taken, Toll, given_back, paid
+from campaigns.rules.results import (
+    SIDE_NAMES,
+    Result,
+    Taken,
+    Toll,
+    given_back,
+    paid,
+    require_possible,
+)
+from campaigns.territory import give_ground, hand_to
 from core.errors import Forbidden, Refusal
 from core.shapes import Reference
 from core.words import listed
 from roster import writer as roster_writer
-from roster.loading import Roster
-from roster.rules.troop import call_names
+from roster.rules.troop import Troop, call_names
+from rulebooks.catalogue import Rulebook
 
 
 class Applied(Struct):
@@ -43,20 +51,13 @@ class ReportResult(BattleOrder, tag="report_result", kw_only=True):
         desk.require_voice(*fixture.players)
         if not fixture.sides:
             raise Refusal("not-in-battle", "A mission has no troops. Log it again instead.")
-        for name, side in zip(SIDE_NAMES, fixture.sides, strict=True):
-            paid(
-                locked(side).troop,
-                getattr(self.result, name),
-                desk.campaign.book,
-                f"/result/{name}",
-            )
-        require_approved(desk, fixture)
+        close_lists(desk, fixture)
+        for side, troop in zip(SIDE_NAMES, fixture.fought, strict=True):
+            toll = getattr(self.result, side)
+            require_possible(troop, toll, desk.campaign.book, f"/result/{side}")
         fixture.result, fixture.winner = msgspec.to_builtins(self.result), self.result.winner or ""
-        fixture.status, fixture.reporter, fixture.reports = (
-            "reported",
-            desk.member,
-            fixture.reports + 1,
-        )
+        fixture.status, fixture.reporter = "reported", desk.member
+        fixture.reports += 1
         fixture.save()
         return f"{desk.member} reports {fixture}: {outcome(fixture)}."
 
@@ -149,24 +150,27 @@ class ReverseResult(BattleOrder, tag="reverse_result"):
 
 
 def _take_tolls(fixture: Fixture, result: Result, applied: Applied) -> None:
-    for side, toll in zip(fixture.sides, (result.first, result.second), strict=True):
-        roster = locked(side)
-        troop, taken = paid(roster.troop, toll, roster.book)
-        Service.objects.bulk_create(_services(fixture, side, roster, toll))
-        roster_writer.overwrite(roster, troop)
+    book, tolls = fixture.campaign.book, (result.first, result.second)
+    for side, fought, toll in zip(fixture.sides, fixture.fought, tolls, strict=True):
+        Service.objects.bulk_create(_services(fixture, side, fought, toll, book))
+        taken = Taken()
+        if side.troop_id:
+            troop, taken = paid((roster := locked(side)).troop, toll, book)
+            roster_writer.overwrite(roster, troop)
         applied.taken.append(taken)
     if fixture.hex:
-        first, second = fixture.sides
-        winner, loser = (first, second) if result.winner == "first" else (second, first)
-        applied.holder, applied.fell_back = fixture.hex.holder_id, give_ground(fixture, loser)
+        winner, loser = fixture.players if result.winner == "first" else fixture.players[::-1]
+        applied.holder, applied.fell_back = fixture.hex.holder_id, give_ground(fixture.hex, loser)
         if result.winner:
-            Hex.objects.filter(pk=fixture.hex.pk).update(holder=winner.member)
+            hand_to(fixture.hex, winner)
 
 
-def _services(fixture: Fixture, side: Enrollment, roster: Roster, toll: Toll) -> Iterator[Service]:
+def _services(
+    fixture: Fixture, side: Enrollment, troop: Troop, toll: Toll, book: Rulebook
+) -> Iterator[Service]:
     losses = {loss.unit: loss for loss in toll.losses}
-    for squad in roster.troop.squads:
-        names = call_names(squad, roster.book)
+    for squad in troop.squads:
+        names = call_names(squad, book)
         for primate in squad.primates:
             loss = losses.get(primate.id)
             yield Service(
@@ -176,7 +180,7 @@ def _services(fixture: Fixture, side: Enrollment, roster: Roster, toll: Toll) ->
                 name=primate.name or f"{names[primate.id]} of {squad.name}",
                 species=primate.species,
                 injuries=loss.injuries if loss else [],
-                died=bool(loss and loss.is_fatal(roster.book)),
+                died=bool(loss and loss.is_fatal(book)),
             )
 
 
@@ -188,15 +192,18 @@ def _give_back(side: Enrollment, taken: Taken, reason: str) -> None:
         raise Refusal("empty-troop", f"{side} needs a squad for its fallen to return to.")
     troop, owed = given_back(roster.troop, taken, roster.book)
     roster_writer.overwrite(roster, troop)
+    returned = [unit.id for _, _, unit in (*taken.primates, *taken.vehicles)]
+    Enrollment.objects.filter(pk=side.pk).update(roll=[*side.roll, *returned])
     ledger.enter(side.member, owed, "reversal", f"{reason}, for spares whose weapon is gone")
 
 
 def _give_hex_back(fixture: Fixture, hex: Hex, applied: Applied) -> None:
-    """Both sides return to it, unless others have come since: then nothing is at stake."""
-    if hex.troops.exclude(member__in=fixture.players).exists() or hex.terrain == IMPASSABLE:
+    """Both sides return to it. If the map has moved on, they stay, and it is no longer at stake."""
+    left_on = dict.fromkeys((side.pk for side in fixture.sides), hex.pk) | applied.fell_back
+    now_on = dict(Enrollment.objects.filter(pk__in=left_on).values_list("pk", "hex"))
+    has_moved_on = now_on != left_on or hex.troops.exclude(member__in=fixture.players).exists()
+    if has_moved_on or hex.terrain == IMPASSABLE:
         fixture.hex = None
-        return
-    Hex.objects.filter(pk=hex.pk).update(holder=applied.holder)
-    Enrollment.objects.filter(pk__in=[side.pk for side in fixture.sides]).update(hex=hex)
-    for id, refuge in applied.fell_back.items():
-        Enrollment.objects.filter(pk=id, hex=refuge, is_disbanded=False).update(hex=hex)
+    else:
+        Hex.objects.filter(pk=hex.pk).update(holder=applied.holder)
+        Enrollment.objects.filter(pk__in=left_on).update(hex=hex)

@@ -14,13 +14,18 @@ from campaigns.orders.base import (
     locked,
     require_free,
 )
+from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.rules.results import worth
+from campaigns.territory import release
 from core.errors import Refusal
 from core.shapes import Reference
-from core.words import number
+from core.words import counted, number
 from roster import sources
 from roster import writer as roster_writer
 from roster.rules.file import to_file
+from roster.rules.moving import moved, preview_move
+from roster.rules.troop import Troop
+from rulebooks.models import rulebook
 
 MOST_TROOPS = 20
 
@@ -35,20 +40,32 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
         campaign, member = desk.campaign, desk.member
         if member.has_dropped:
             raise Refusal("dropped-out", "You have dropped out. An organizer can bring you back.")
-        if member.enrollments.filter(is_disbanded=False).count() >= MOST_TROOPS:
+        size = member.enrollments.filter(is_disbanded=False).count()
+        if size >= MOST_TROOPS:
             raise Refusal("too-many", f"A tribe has up to {MOST_TROOPS} troops.")
         if not member.enrollments.exists():
             ledger.enter(member, campaign.rules.total, "grant", "A tribe's total")
             missed = campaign.rules.income * max(0, campaign.turn - 1)
             ledger.enter(member, missed, "income", "Income for the turns before joining")
-        source = sources.named(desk.user, self.troop, campaign.rulebook_id)
-        troop = sources.from_file(to_file(source, campaign.book))
+        troop = self._copy(desk)
+        limit = campaign.rules.recruits if campaign.turn and size >= FEWEST_TROOPS else None
+        if limit is not None and len(troop.units) > limit:
+            raise Refusal("no-recruits", f"A new troop has up to {counted(limit, 'recruit')}.")
         ledger.charge(member, worth(troop, (), campaign.book), f"Enrolled {troop.name}")
         row = roster_writer.create(desk.user, troop, has_treasury=True).row
         member.enrollments.create(
             troop=row, name=troop.name, roll=[unit.id for unit in troop.units]
         )
         return f"{member} enrolled {troop.name}."
+
+    def _copy(self, desk: Desk) -> Troop:
+        source, version = sources.named(desk.user, self.troop), desk.campaign.rulebook_id
+        books = rulebook(source.rulebook), desk.campaign.book
+        move = preview_move(source, *books, version)
+        if move.gone or move.repriced:
+            price = f"On {move.after.name} it costs {number(move.after.cost)} scrap."
+            self.require_confirmation(" ".join([price, *move.gone[:5]]))
+        return sources.from_file(to_file(moved(source, *books, version), desk.campaign.book))
 
 
 class Approve(OrganizersOrder, tag="approve", kw_only=True):
@@ -75,11 +92,10 @@ class Disband(TroopOrder, tag="disband"):
         require_free(troop)
         roster = locked(troop)
         refund = worth(roster.troop, veterans(troop), roster.book)
-        if not self.confirm:
-            message = (
-                f"{troop} leaves the campaign for good, for a refund of {number(refund)} scrap."
-            )
-            raise Refusal("confirm-needed", message)
+        self.require_confirmation(
+            f"{troop} leaves the campaign for good, for a refund of {number(refund)} scrap."
+        )
+        release(troop)
         ledger.enter(troop.member, refund, "troop", f"Disbanded {troop}")
         roster.row.has_treasury = False
         roster_writer.overwrite(roster, replace(roster.troop, budget=None))

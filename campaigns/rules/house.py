@@ -31,3 +31,8 @@ class HouseRules(Shape, omit_defaults=False):
     draw: Sum = 25
     loss: Sum = 15
     mission: Sum = 20
+
+
+def may_arrive(holder: str | None, member: str, turn: int, hexes_held: int) -> bool:
+    """Once the turns have begun, a new troop comes onto its tribe's land, if the tribe has any."""
+    return holder == member or (holder is None and not (turn and hexes_held))

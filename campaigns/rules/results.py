@@ -1,7 +1,7 @@
 """What a battle did to two troops, and making and unmaking that change."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -56,7 +56,7 @@ class Taken(Struct):
     spares: list[SpareUsed] = []
 
 
-def result_of(state: MonkeysState, troops: tuple[Troop, Troop]) -> Result:
+def result_of(state: MonkeysState, troops: Sequence[Troop]) -> Result:
     """The routed come back, and a vehicle's free loads are used before those that were bought."""
     fought = {unit.origin: unit for unit in state.units}
     tolls = Toll(), Toll()
@@ -78,9 +78,7 @@ def has_yet_to_roll(state: MonkeysState) -> bool:
     return any(p.status == "wia" and p.injuries is None for s in state.squads for p in s.primates)
 
 
-def paid(troop: Troop, toll: Toll, book: Rulebook, path: str = "") -> tuple[Troop, Taken]:
-    """The troop without its dead, its wrecks and the spares that it used."""
-    troop, taken = clone(troop), Taken(spares=toll.spares)
+def require_possible(troop: Troop, toll: Toll, book: Rulebook, path: str = "") -> None:
     units, seen = {unit.id: unit for unit in troop.units}, set[str]()
     for index, loss in enumerate(toll.losses):
         at = f"{path}/losses/{index}"
@@ -91,11 +89,21 @@ def paid(troop: Troop, toll: Toll, book: Rulebook, path: str = "") -> tuple[Troo
             raise Malformed("A vehicle is wrecked or whole: it has no injuries.", path=at)
         for key in (key for key in loss.injuries if key not in book.injuries):
             raise unknown("injury", key, book.injuries, f"{at}/injuries")
-    spares = _spares(troop)
+    spares = _spares(clone(troop))
     for index, spare in enumerate(toll.spares):
         if spare.ammo not in (held := spares.get((spare.unit, spare.slot), [])):
             raise Malformed("That weapon has no such spare.", path=f"{path}/spares/{index}")
         held.remove(spare.ammo)
+
+
+def paid(troop: Troop, toll: Toll, book: Rulebook) -> tuple[Troop, Taken]:
+    """The troop without its dead, its wrecks and the spares that it used, as far as it has them."""
+    troop, taken = clone(troop), Taken()
+    spares = _spares(troop)
+    for spare in toll.spares:
+        if spare.ammo in (held := spares.get((spare.unit, spare.slot), [])):
+            held.remove(spare.ammo)
+            taken.spares.append(spare)
     gone = {loss.unit for loss in toll.losses if loss.is_fatal(book)}
     for squad in troop.squads:
         taken.primates += ((squad.id, i, p) for i, p in enumerate(squad.primates) if p.id in gone)

@@ -80,6 +80,7 @@ class World:
         campaign.order(self.organizer, "next_turn")
         campaign.order(self.player, "place_troop", troop=own[5], at=[0, 0])
         campaign.order(self.rival, "place_troop", troop=theirs[5], at=[2, 2])
+        campaign.order(self.organizer, "next_turn")
         offered, tracked, reported, own_report, confirmed = map(campaign.pair, own[:5], theirs)
         campaign.order(self.player, "start_battle", battle=tracked)
         campaign.order(self.rival, "report_result", battle=reported, result=RESULT)

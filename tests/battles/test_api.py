@@ -3,7 +3,7 @@ import pytest
 from tests.cast import Person, refusal
 from tests.troops import file, platoon
 
-QUERIES_A_COMMAND = 10
+QUERIES_A_COMMAND = 8
 BREAKERS = {"weapons": [f"a1s2p{n}w1" for n in range(1, 6)], "target": "b1s3"}
 
 

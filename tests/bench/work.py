@@ -19,7 +19,7 @@ def timed(job):
 
 
 def measure(client, jobs, runs=RUNS):
-    """The medians of `jobs` and of the floor, in milliseconds. Getting the next job is not timed."""
+    """The medians of `jobs` and of the floor, in milliseconds. Getting a job is not timed."""
 
     def floor():
         client.start_call("me/")

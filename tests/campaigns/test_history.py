@@ -87,6 +87,7 @@ def test_a_guest_who_signs_in_keeps_their_tribe(club):
     club.ana.make("sign-in/", {"username": "ana", "password": PASSWORD})
     assert account.get(club.ana.path).json()["you"] == club.ana.id
     assert club.ana.standing == before
+    assert len(club.ana.campaign["members"]) == 3
 
 
 def test_the_download_has_the_players_campaigns(club):

@@ -60,7 +60,8 @@ def test_a_troop_is_in_one_unfinished_battle_at_a_time(club):
 def test_declining_a_battle_gives_up_the_hex(club):
     bo, battle = club.bo, club.meet()
     assert club.ana.refused("fall_back", battle=battle, troop=bo.fangs) == (403, "forbidden")
-    bo.order("fall_back", battle=battle, troop=bo.fangs)
+    assert bo.refused("fall_back", battle=battle, troop=bo.fangs) == (409, "confirm-needed")
+    bo.order("fall_back", battle=battle, troop=bo.fangs, confirm=True)
     assert (bo.holder("B1"), bo.at(bo.fangs)) == (club.ana.id, [2, 0])
 
 
@@ -85,3 +86,47 @@ def test_a_league_has_challenges_and_pairs_by_the_standings(league):
     assert offered == [[ana.guard, cy.guard], [bo.guard, di.guard]]
     table = [(member["name"], member["points"]) for member in ana.campaign["members"]]
     assert table == [("Bo", 3), ("Di", 3), ("Ana", 0), ("Cy", 0), ("Olga", 0)]
+
+
+def test_a_troop_enrolled_after_the_start_arrives_at_home_and_rests(club):
+    ana = club.ana
+    ana.order("disband", troop=ana.guard, confirm=True)
+    ana.order("enroll", troop="canopy-guard")
+    fresh = ana.standing["troops"][1]["id"]
+    assert ana.refused("place_troop", troop=fresh, at=[2, 2]) == (409, "hex-occupied")
+    ana.order("place_troop", troop=fresh, at=[0, 1])
+    assert ana.refused("move_troop", troop=fresh, to=[0, 2]) == (409, "no-moves")
+
+
+def test_a_troop_disbanded_before_the_start_keeps_no_hex(mustering):
+    ana = mustering.ana
+    ana.order("place_troop", troop=ana.guard, at=[2, 2])
+    ana.order("disband", troop=ana.guard, confirm=True)
+    assert ana.holder("C3") is None
+
+
+def test_a_troop_with_no_one_in_it_neither_moves_nor_defends(club):
+    ana, bo = club.ana, club.bo
+    bo.tries_edit(bo.fangs, "remove", target=bo.roster(bo.fangs)["platoons"][0]["id"])
+    assert bo.refused("move_troop", troop=bo.fangs, to=[2, 0]) == (409, "empty-troop")
+    assert "takes B1" in ana.order("move_troop", troop=ana.fangs, to=[1, 0])["done"]
+    assert (bo.at(bo.fangs), ana.listed("battles/")) == ([2, 0], [])
+
+
+def test_calling_a_battle_off_asks_first_and_closes_its_tracker(club):
+    tracker = club.track(battle := club.meet())
+    assert club.olga.refused("call_off", battle=battle) == (409, "confirm-needed")
+    club.olga.order("call_off", battle=battle, confirm=True)
+    assert club.ana.at(club.ana.fangs) == [0, 0]
+    assert club.ana.command(tracker, "start_turn", platoon="a1").json()["code"] == "sealed"
+
+
+def test_a_reversal_leaves_a_troop_that_has_marched_on(club):
+    ana = club.ana
+    ana.report(battle := club.meet())
+    club.bo.order("confirm_result", battle=battle)
+    club.olga.order("next_turn")
+    ana.order("move_troop", troop=ana.fangs, to=[1, 1])
+    for order in ("reverse_result", "confirm_result"):
+        club.olga.order(order, battle=battle)
+    assert ana.at(ana.fangs) == [1, 1]

@@ -196,3 +196,53 @@ def test_whatever_is_tried_the_ledger_sums_to_the_balance(club, seed):
     for player in players:
         entries = player.listed(f"ledger/?member={player.id}")
         assert sum(entry["amount"] for entry in entries) == pytest.approx(player.balance)
+
+
+def test_a_result_confirmed_anew_is_about_the_lists_that_fought(club):
+    ana, olga, battle = club.ana, club.olga, club.meet()
+    fight(club, battle)
+    proposed = ana.read(f"battles/{battle}/")["result"]
+    ana.order("confirm_result", battle=battle)
+    units, breakers = ana.units(ana.fangs), ana.squads(ana.fangs)["Breakers"]["id"]
+    for type, fields in (
+        ("set_weapon", {"target": units["Major Thorn"]["id"], "slot": 1, "weapon": "pistol"}),
+        ("add_spare", {"target": units["Flash"]["id"], "ammo": "ap"}),
+        ("add_primates", {"target": breakers}),
+        ("remove", {"target": units["Smudge"]["id"]}),
+    ):
+        assert ana.tries_edit(ana.fangs, type, **fields).status_code == 200
+    before = ana.squads(ana.fangs), len(ana.listed("service/"))
+    olga.order("reverse_result", battle=battle)
+    assert ana.read(f"battles/{battle}/")["result"] == proposed
+    olga.order("confirm_result", battle=battle)
+    assert (ana.squads(ana.fangs), len(ana.listed("service/"))) == before
+
+
+def test_the_dead_of_a_game_at_the_table_cannot_be_sold_before_the_report(club):
+    ana = club.ana
+    club.bo.order("start_battle", battle=club.meet(), tracker=False)
+    cinder = ana.units(ana.fangs)["Cinder"]["id"]
+    assert refusal(ana.tries_edit(ana.fangs, "remove", target=cinder)) == (409, "in-battle")
+
+
+@pytest.mark.parametrize("deletes", [False, True])
+def test_leaving_does_not_erase_a_reported_defeat(club, deletes):
+    ana, bo = club.ana, club.bo
+    ana.report(battle := club.meet())
+    bo.post("me/delete/", {"confirm": True}) if deletes else bo.order("drop_out", confirm=True)
+    club.olga.order("confirm_result", battle=battle)
+    assert (ana.standing["points"], ana.holder("B1")) == (3, ana.id)
+
+
+def test_the_fallen_who_come_back_are_no_recruits(db):
+    club = Club(map=(0, 0), recruits=1).start()
+    ana, olga, battle = club.ana, club.olga, club.pair()
+    ana.report(
+        battle, first={"losses": [{"unit": ana.units(ana.fangs)["Cinder"]["id"], "killed": True}]}
+    )
+    olga.order("confirm_result", battle=battle)
+    olga.order("next_turn")
+    for order in ("reverse_result", "call_off"):
+        olga.order(order, battle=battle, confirm=True)
+    breakers = ana.squads(ana.fangs)["Breakers"]["id"]
+    assert ana.tries_edit(ana.fangs, "add_primates", target=breakers).status_code == 200

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaigns.rules.hexes import hex_name, steps
-from campaigns.rules.results import Loss, SpareUsed, Toll, given_back, paid, worth
+from campaigns.rules.results import Loss, SpareUsed, Toll, given_back, paid, require_possible, worth
 from campaigns.rules.standings import Tally, paired
 from core.errors import Malformed
 from roster.rules.appraisal import appraise
@@ -81,7 +81,7 @@ def test_a_spare_whose_carrier_was_dismissed_comes_back_as_scrap():
 )
 def test_a_toll_that_cannot_be_is_refused_by_its_place(toll, path):
     with pytest.raises(Malformed) as refused:
-        paid(FANGS, toll, BOOK)
+        require_possible(FANGS, toll, BOOK)
     assert refused.value.path == path
 
 

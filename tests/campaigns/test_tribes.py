@@ -2,6 +2,7 @@ import pytest
 
 from tests.campaigns.club import Club, Player
 from tests.cast import refusal
+from tests.rulebooks.club import club_file, upload
 
 
 def test_a_tribe_is_bought_within_its_total(mustering):
@@ -63,13 +64,16 @@ def test_recruits_are_limited_by_the_turn(db):
     recruit = {"target": ana.squads(ana.fangs)["Breakers"]["id"], "species": "lemur"}
     assert ana.tries_edit(ana.fangs, "add_primates", **recruit).status_code == 200
     assert refusal(ana.tries_edit(ana.fangs, "add_primates", **recruit)) == (409, "no-recruits")
+    assert ana.refused("enroll", troop="red-fangs") == (409, "no-recruits")
     club.olga.order("next_turn")
     assert ana.tries_edit(ana.fangs, "add_primates", **recruit).status_code == 200
 
 
 def test_a_list_is_approved_as_it_was_read_and_again_after_a_change(db):
     club = Club(approval=True).start()
-    ana, olga, battle = club.ana, club.olga, club.meet()
+    ana, olga = club.ana, club.olga
+    assert ana.refused("move_troop", troop=ana.fangs, to=[1, 0]) == (409, "not-approved")
+    battle = club.pair()
     read = olga.roster(ana.fangs)["revision"]
     cinder = ana.units(ana.fangs)["Cinder"]["id"]
     ana.tries_edit(ana.fangs, "set_ammo", target=cinder, ammo="ap")
@@ -102,7 +106,8 @@ def test_a_dropout_frees_their_land_and_battles_and_can_come_back(club):
     bo, battle = club.bo, club.meet()
     assert club.ana.refused("drop_out", member=bo.id, confirm=True) == (403, "forbidden")
     bo.order("drop_out", confirm=True)
-    assert (bo.read(f"battles/{battle}/")["status"], bo.holder("D4")) == ("cancelled", None)
+    assert bo.read(f"battles/{battle}/")["status"] == "cancelled"
+    assert (bo.holder("D4"), bo.holder("B1")) == (None, club.ana.id)
     assert bo.refused("place_troop", troop=bo.fangs, at=[2, 2]) == (403, "forbidden")
     club.olga.order("reinstate", member=bo.id)
     bo.order("place_troop", troop=bo.fangs, at=[2, 2])
@@ -139,3 +144,18 @@ def test_a_finished_campaign_takes_no_more_until_it_is_opened(club):
     assert ana.refused("move_troop", troop=ana.fangs, to=[1, 0]) == (409, "finished")
     assert refusal(ana.tries_edit(ana.fangs, "add_platoon")) == (409, "in-campaign")
     assert club.olga.order("finish", finished=False)["status"] == "running"
+
+
+def test_enrolling_says_what_the_campaigns_rulebook_changes(db):
+    olga = Player("Olga")
+    version = upload(olga, club_file([("species", "gorilla")])).json()["id"]
+    olga.enter(olga.make("campaigns/", {"name": "Banana War", "rulebook": version}))
+    warning = olga.tries("enroll", troop="red-fangs").json()
+    assert (warning["code"], "Gorilla" in warning["detail"]) == ("confirm-needed", True)
+    olga.order("enroll", troop="red-fangs", confirm=True)
+    assert f"costs {800 - olga.balance} scrap" in warning["detail"]
+
+
+def test_the_advisor_can_be_aimed_at_a_rival(club):
+    own, rivals = (player.roster(player.fangs)["id"] for player in (club.ana, club.bo))
+    assert club.ana.make(f"troops/{own}/advice/", {"enemy": rivals})["proposals"]
