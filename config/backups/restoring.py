@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Field, JSONField, Model
 
 from config.backups import file
-from config.backups.schema import models_after
+from config.backups.schema import models_after, stored_fields
 from config.backups.sessions import sign_again
 from config.preparing import alone
 
@@ -76,7 +76,10 @@ def _fill(models: dict[str, type[Model]], backup: file.Reader) -> None:
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
     for _ in models:
         table = backup.next(file.Table)
-        _insert(models[table.model], table, backup)
+        model = models.get(table.model)
+        if model is None or set(table.fields) != {field.name for field in stored_fields(model)}:
+            raise CommandError(f"Nothing was changed: {table.model} does not fit its migrations.")
+        _insert(model, table, backup)
     connection.check_constraints()
     with connection.cursor() as cursor:
         for sql in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
@@ -85,7 +88,7 @@ def _fill(models: dict[str, type[Model]], backup: file.Reader) -> None:
 
 def _insert(model: type[Model], table: file.Table, backup: file.Reader) -> None:
     """In SQL, since the ORM would set every `auto_now` field afresh."""
-    by_name, quote = {f.name: f for f in model._meta.local_fields}, connection.ops.quote_name
+    by_name, quote = {f.name: f for f in stored_fields(model)}, connection.ops.quote_name
     fields = [by_name[name] for name in table.fields]
     columns = ", ".join(quote(str(field.column)) for field in fields)
     slots = ", ".join(["%s"] * len(fields))

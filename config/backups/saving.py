@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from config.backups import file
-from config.backups.schema import models_after
+from config.backups.schema import models_after, stored_fields
 
 ROWS_AT_ONCE = 100
 # Not `atomic`, which on SQLite takes the write lock and would hold up every player.
@@ -24,12 +25,13 @@ def back_up(path: Path) -> None:
     with connection.cursor() as cursor:
         cursor.execute(BEGIN_SNAPSHOT[connection.vendor])
         try:
-            file.write(path, _lines())
+            with closing(_lines()) as lines:
+                file.write(path, lines)
         finally:
             cursor.execute("ROLLBACK")
 
 
-def _lines() -> Iterator[object]:
+def _lines() -> Generator[object, None, None]:
     migrations = sorted(MigrationRecorder(connection).applied_migrations())
     if not migrations:
         raise CommandError("There is no site here. Check BANDOLIER_DATA and DATABASE_URL.")
@@ -41,7 +43,7 @@ def _lines() -> Iterator[object]:
 
 
 def _table(label: str, model: type[Model]) -> Iterator[object]:
-    fields = [field for field in model._meta.local_fields if field.concrete and not field.generated]
+    fields = stored_fields(model)
     # JSON goes as text, which keeps its null apart from SQL's.
     columns = [Cast(f.name, TextField()) if isinstance(f, JSONField) else f.name for f in fields]
     rows = model._base_manager.order_by().values_list(*columns)

@@ -1,9 +1,10 @@
 """The tables as some set of migrations left them, whatever the models say today."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import Field, Model
 
 
 def models_after(migrations: Collection[tuple[str, str]]) -> dict[str, type[Model]] | None:
@@ -14,3 +15,7 @@ def models_after(migrations: Collection[tuple[str, str]]) -> dict[str, type[Mode
     apps = loader.project_state(list(migrations)).apps
     models = apps.get_models(include_auto_created=True)
     return {m._meta.label_lower: m for m in models if m._meta.managed and not m._meta.proxy}
+
+
+def stored_fields(model: type[Model]) -> "list[Field[Any, Any]]":
+    return [field for field in model._meta.local_fields if field.concrete and not field.generated]

@@ -123,6 +123,7 @@ def test_a_restore_that_fails_at_the_end_changes_nothing(original, data, tmp_pat
 
 @pytest.mark.parametrize("backup", sorted(KEPT.iterdir()), ids=lambda path: path.name)
 def test_a_kept_backup_opens_whole_in_a_later_release(backup, tmp_path):
+    """It fails if a released migration is edited, squashed or removed."""
     (migrations := tmp_path / "later" / "migrations").mkdir(parents=True)
     (migrations / "__init__.py").touch()
     (migrations / "0001_rename.py").write_text(LATER_MIGRATION)

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import DataError, IntegrityError
 
@@ -21,6 +22,6 @@ class Command(BaseCommand):
             header = restore(file, overwrite)
         except OSError as error:
             raise CommandError(f"{error.filename or file}: {error.strerror}.") from error
-        except (DataError, IntegrityError) as error:
+        except (DataError, IntegrityError, ValidationError) as error:
             raise CommandError(f"Nothing was changed, as a row does not fit: {error}") from error
         self.stdout.write(f"Restored the site as of {header.created:%Y-%m-%d %H:%M} UTC")
