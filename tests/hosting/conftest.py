@@ -25,4 +25,6 @@ def prepared(tmp_path_factory):
 @pytest.fixture
 def data(prepared, tmp_path):
     """The data folder of an empty site that has been served before."""
-    return shutil.copytree(prepared, tmp_path / "data")
+    folder = shutil.copytree(prepared, tmp_path / "data", ignore=shutil.ignore_patterns("static"))
+    (folder / "static").symlink_to(prepared / "static")
+    return folder

@@ -26,7 +26,7 @@ def test_djangos_deployment_checks_pass(tmp_path):
 
 
 def test_links_name_the_site(data):
-    assert manage(data, "invite", **HOSTED).startswith("https://club.example/account/")
+    assert manage(data, "invite", "--skip-checks", **HOSTED).startswith("https://club.example/account/")
 
 
 def test_only_a_trusted_proxy_speaks_for_the_client(data):
