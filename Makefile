@@ -11,7 +11,7 @@ test: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 bench: .venv/dev.stamp
-	$(BIN)/python -m tests.bench
+	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -41,6 +41,12 @@ class Sitting:
             "checkpoint"
         )
 
+    def entry_at(self, seq: int) -> list[Entry]:
+        """The entry, or nothing."""
+        return [entry for entry in self.recent if entry.seq == seq] or list(
+            self.entries.filter(seq=seq)
+        )
+
     @property
     def is_maker(self) -> bool:
         return self.battle.owner_id == self.user_id

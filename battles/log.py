@@ -41,11 +41,6 @@ class LogEntry(Line):
         return " ".join(self.text[: 1 if is_attack else 4])
 
 
-def entry_at(sitting: Sitting, seq: int) -> LogEntry | None:
-    found = [entry for entry in sitting.recent if entry.seq == seq]
-    return next(iter(told(sitting, found or sitting.entries.filter(seq=seq))), None)
-
-
 def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
     game = sitting.battle.game
     setting = sitting.state, game, sitting.battle.book

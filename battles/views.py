@@ -51,8 +51,8 @@ def battle(request: HttpRequest, id: str) -> HttpResponse:
         return _battle_screen(
             request, battle_to_watch(user, id), request.GET, _refusal(problem, order)
         )
-    entry = log.entry_at(sitting, seq)
-    notice = entry and Notice(
+    (entry,) = log.told(sitting, sitting.entry_at(seq))
+    notice = Notice(
         entry.summary, undoable=isinstance(order, Command), is_warning=entry.has_warning
     )
     after = f"entry={seq}" if isinstance(order, Attack) else request.POST.get("then", "")

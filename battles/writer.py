@@ -154,8 +154,7 @@ def append(sitting: Sitting, seat: str, record: Record, state: State) -> Sitting
 def save(battle: Battle, seq: int, state: State) -> None:
     battle.seq, battle.state_json = seq, to_json(state)
     battle.title, battle.status = state.title, state.status
-    changing = ["seq", "state_json", "title", "status", "rulebook", "updated"]
-    battle.save(update_fields=None if battle._state.adding else changing)
+    battle.save()
 
 
 def entry_for(battle: Battle, seat: str, author: str | None, record: Record) -> Entry:

@@ -31,10 +31,6 @@ class Tile:
     arrivals: list[tuple[TroopAnswer, str]]
     """The viewer's troops that could come here, each with its order."""
 
-    @property
-    def is_contested(self) -> bool:
-        return len({member.id for _, member in self.troops}) > 1
-
 
 class Overview:
     def __init__(self, detail: CampaignDetail, visit: Visit) -> None:

@@ -192,7 +192,7 @@ def _give_back(side: Enrollment, taken: Taken, reason: str) -> None:
         raise Refusal("empty-troop", f"{side} needs a squad for its fallen to return to.")
     troop, owed = given_back(roster.troop, taken, roster.book)
     roster_writer.overwrite(roster, troop)
-    returned = [unit.id for _, _, unit in (*taken.primates, *taken.vehicles)]
+    returned = [p.id for *_, p in taken.primates] + [v.id for *_, v in taken.vehicles]
     Enrollment.objects.filter(pk=side.pk).update(roll=[*side.roll, *returned])
     ledger.enter(side.member, owed, "reversal", f"{reason}, for spares whose weapon is gone")
 

@@ -1,26 +1,85 @@
-"""`make bench`: medians of the work that has a target."""
+"""`make bench`: every target, against the real server. `ARGS=` picks some of the sections."""
 
 import os
+import resource
 import statistics
-import time
+import sys
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import django
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.bench import odds  # noqa: E402
+from tests.bench import crowd, odds, work  # noqa: E402
+from tests.bench.client import Client  # noqa: E402
+from tests.bench.games import Skirmish, motley  # noqa: E402
+from tests.servers import Server  # noqa: E402
+
+FLOORS = {
+    "Troop page, 35 unlike primates": (work.troop_page, 10),
+    "The same, never rendered before": (work.unseen_troop_page, 10),
+    "An ammo change, with its fragments": (work.ammo_change, 8),
+    "An attack, by the API": (work.command, 6),
+    "An attack, by a page, with its screen": (work.tap, None),
+    "From that tap to five other devices": (work.tap_to_five, 10),
+}
+misses = []
 
 
-def median_ms(job, runs):
-    def once():
-        start = time.perf_counter()
-        job()
-        return 1000 * (time.perf_counter() - start)
-
-    return statistics.median(once() for _ in range(runs))
+def report(name, figure, unit, most=None, beside=""):
+    is_missed = most is not None and figure > most
+    misses.extend([name] * is_missed)
+    target = "" if most is None else f"at most {most}{'  MISSED' * is_missed}"
+    print(f"{name:<62}{figure:8.2f} {unit:<7}{beside:<34}{target}", flush=True)
 
 
-for name, job, runs, target in odds.cases():
-    took = median_ms(job, runs)
-    print(f"{name:<62}{took:8.1f} ms   target {target} ms{'   MISSED' * (took >= target)}")
+def requests(server):
+    for name, (job, most) in FLOORS.items():
+        took, floor = work.measure(server.port, job)
+        report(name, took / floor, "floors", most, f"{took:.1f} ms, floor {floor:.2f} ms")
+        small, big, _ = work.measure(server.port, job, partial(job, platoons=10))
+        report("  at ten times the size", big / small, "times", 10, f"{big:.1f} ms")
+        if job in (work.command, work.tap):
+            early, late, _ = work.measure(server.port, job, partial(job, played=2000))
+            report("  after 2,000 commands", late / early, "times", 1.2, f"{late:.1f} ms")
+
+
+def sizes(server):
+    client = Client(server.port)
+    troop = client.api("troops/", motley(1))["page"]
+    report("Troop page, 35 unlike primates", len(client.page(troop)) / 1000, "KB", 120)
+    board = {"game": "elite", "heroes": ["Ana"], "board": [10, 8]}
+    pages = {
+        "the builder": troop,
+        "a battle": Skirmish(client).page,
+        "an ELITE game with a board": client.api("battles/", board)["page"],
+        "a campaign": client.api("campaigns/", {"name": "Banana War"})["page"],
+    }
+    for name, page in pages.items():
+        report(f"Compressed CSS and JS of {name}", work.assets(client, page) / 1000, "KB", 60)
+
+
+def streams(server):
+    p95, lost = crowd.play(server.port)
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    report("1,000 streams, 50 commands a second: 95th percentile", p95, "ms", 100)
+    report("  peak memory", int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6, "MB", 250)
+    report("  commands that a stream never heard of", lost, "", 0)
+
+
+def computing(server):
+    for name, job, runs, most in odds.cases():
+        report(name, statistics.median(work.timed(job) for _ in range(runs)), "ms", most)
+
+
+SECTIONS = {section.__name__: section for section in (requests, sizes, streams, computing)}
+
+most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))
+for section in sys.argv[1:] or SECTIONS:
+    with TemporaryDirectory() as data, Server(data, BANDOLIER_RATE_LIMITS="off") as server:
+        SECTIONS[section](server.ready())
+sys.exit(bool(misses))

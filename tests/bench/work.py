@@ -4,7 +4,7 @@ import re
 import statistics
 import time
 from gzip import decompress
-from itertools import cycle, islice
+from itertools import cycle
 
 from tests.bench.client import Client
 from tests.bench.games import LOADS, Skirmish, motley
@@ -18,34 +18,38 @@ def timed(job):
     return 1000 * (time.perf_counter() - start)
 
 
-def measure(client, jobs, runs=RUNS):
-    """The medians of `jobs` and of the floor, in milliseconds. Getting a job is not timed."""
+def measure(port, *works):
+    """The median of each and then of the floor, in milliseconds. Getting a job is not timed."""
+    client = Client(port)
 
     def floor():
         client.start_call("me/")
         client.finish()
 
-    took, floors = [], []
-    for job in islice(jobs, runs):
-        floor()
-        floors.append(timed(floor))
-        took.append(timed(job))
-    return statistics.median(took), statistics.median(floors)
+    took, floors = [[] for _ in works], []
+    jobs = [work(client) for work in works]
+    for _ in range(RUNS):
+        for times, source in zip(took, jobs, strict=True):
+            job = next(source)
+            floor()
+            floors.append(timed(floor))
+            times.append(timed(job))
+    return [*map(statistics.median, took), statistics.median(floors)]
 
 
-def troop_page(client, platoons):
+def troop_page(client, platoons=1):
     page = client.api("troops/", motley(platoons))["page"]
     while True:
         yield lambda: client.page(page)
 
 
-def unseen_troop_page(client, platoons):
+def unseen_troop_page(client, platoons=1):
     while True:
         page = client.api("troops/", motley(platoons))["page"]
         yield lambda page=page: client.page(page)
 
 
-def ammo_change(client, platoons):
+def ammo_change(client, platoons=1):
     """In the builder, with that primate's sheet open."""
     troop = client.api("troops/", motley(platoons))
     primates = [p for squad in troop["platoons"][0]["squads"] for p in squad["primates"]]
@@ -71,7 +75,7 @@ def attacks(client, game):
             client.api(game.route, command)
 
 
-def command(client, platoons, played=0):
+def command(client, platoons=1, played=0):
     game = Skirmish(client, platoons)
     for _ in range(played):
         client.api(game.route, game.next())
@@ -79,7 +83,7 @@ def command(client, platoons, played=0):
         yield lambda attack=attack: (client.start_call(game.route, attack), client.finish())
 
 
-def tap(client, platoons, played=0):
+def tap(client, platoons=1, played=0):
     game = Skirmish(client, platoons)
     for _ in range(played):
         client.api(game.route, game.next())
@@ -87,7 +91,7 @@ def tap(client, platoons, played=0):
         yield lambda attack=attack: (client.start_tap(game.page, attack), client.finish())
 
 
-def tap_to_five(client, platoons):
+def tap_to_five(client, platoons=1):
     """The others are three more of the players' own devices and two spectators'."""
     game = Skirmish(client, platoons)
     watchers = [client] * 3 + [Client(client.port) for _ in range(2)]

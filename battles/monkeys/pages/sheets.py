@@ -206,11 +206,11 @@ def sheet_for(sitting: Sitting, query: QueryDict, form: QueryDict) -> object | N
 
 
 def _result(sitting: Sitting, seq: str) -> ResultSheet | None:
-    is_number = seq.isascii() and seq.isdecimal() and len(seq) < 9
-    if is_number and (entry := log.entry_at(sitting, int(seq))):
-        for event in entry.events:
-            if isinstance(event, Attacked):
-                return ResultSheet(sitting.state, entry, event)
+    if seq.isascii() and seq.isdecimal() and len(seq) < 9:
+        for entry in log.told(sitting, sitting.entry_at(int(seq))):
+            for event in entry.events:
+                if isinstance(event, Attacked):
+                    return ResultSheet(sitting.state, entry, event)
     return None
 
 
