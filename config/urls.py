@@ -11,11 +11,16 @@ import roster.transfer_views
 import roster.views
 import rulebooks.draft_views
 import rulebooks.views
+from config import crawlers, installing
 from config.home import home
 
 urlpatterns = [
     path("", home, name="home"),
     path("healthz", core.views.health),
+    path("robots.txt", crawlers.robots),
+    path("manifest.json", installing.manifest, name="manifest"),
+    path("service-worker.js", installing.service_worker, name="service-worker"),
+    path("offline/", installing.offline, name="offline"),
     path("armory/", ammo.views.armory, name="armory"),
     path("lab/", lab.views.lab, name="lab"),
     path("troops/<id:id>/advice/", lab.views.advice, name="advice"),

@@ -56,6 +56,10 @@ HISTORIES = ("battles/", "ledger/", "activity/", "memorial/")
 SITE = (
     page("GET /", anyone()),
     page("GET /healthz", anyone()),
+    page("GET /robots.txt", anyone()),
+    page("GET /manifest.json", anyone()),
+    page("GET /service-worker.js", anyone()),
+    page("GET /offline/", anyone()),
     page("GET /armory/", anyone()),
     page("GET /lab/", anyone()),
     page("GET /admin/", anyone(SIGN_IN)),

@@ -6,26 +6,42 @@ from playwright.sync_api import sync_playwright
 from tests.browser.device import Device
 from tests.needs import program
 
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LAN_HOST = "bandolier.test"
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+]
+
+
+def launch_options():
+    path = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+    return {"executable_path": path, "args": CHROMIUM_FLAGS}
 
 
 @pytest.fixture(scope="package")
 def chromium():
-    path = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+    options = launch_options()
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright runs an event loop in this thread, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield playwright.chromium.launch(**options)
 
 
 @pytest.fixture
 def device(site, chromium):
-    """Opens a new browser. A script error or a breach of the CSP in it fails the test."""
+    """Opens a new browser. A script error or a breach of the CSP in it fails the test.
+
+    Playwright can't route the requests of a service worker, so a test has to ask for one.
+    """
     devices = []
 
     def open_device(width=390, **options):
         viewport = {"width": width, "height": 844}
-        context = chromium.new_context(base_url=site, viewport=viewport, **options)
+        options = {"base_url": site, "service_workers": "block"} | options
+        context = chromium.new_context(viewport=viewport, **options)
         devices.append(Device(context.new_page()))
         return devices[-1]
 
