@@ -10,7 +10,7 @@ from core.errors import Forbidden, Malformed, Refusal
 from core.shapes import Reference, Shape
 from core.words import listed
 from roster import models as roster_models
-from roster.loading import Roster, load_many
+from roster.loading import Roster, load
 
 
 @dataclass
@@ -63,6 +63,8 @@ class Desk(Visit):
         if member.enrollments.filter(is_disbanded=False).count() < FEWEST_TROOPS:
             raise Refusal("tribe-too-small", f"{member.name} needs a tribe of two or more troops.")
         require_free(troop)
+        if not locked(troop).troop.units:
+            raise Refusal("empty-troop", f"{troop.full_name} has no one in it. Recruit first.")
 
 
 def require_free(troop: Enrollment) -> None:
@@ -70,12 +72,19 @@ def require_free(troop: Enrollment) -> None:
         raise Refusal("in-battle", f"{troop.name} has a battle to finish first: {fixture}.")
 
 
+def require_approved(desk: Desk, *troops: Enrollment) -> None:
+    waiting = desk.enrollments().filter(pk__in=[troop.pk for troop in troops], is_approved=False)
+    if desk.campaign.rules.approval and waiting:
+        names = listed(troop.full_name for troop in waiting)
+        raise Refusal("not-approved", f"An organizer has yet to approve {names}.")
+
+
 def locked(troop: Enrollment) -> Roster:
     """Its list, which no edit can change until the order is done."""
     row = roster_models.Troop.objects.select_for_update().filter(pk=troop.troop_id).first()
     if row is None:
         raise Refusal("dropped-out", f"{troop.name} went with its player's account.")
-    return load_many([row])[0]
+    return load(row)
 
 
 class CampaignOrder(Shape, tag_field="type", kw_only=True):
@@ -88,6 +97,10 @@ class CampaignOrder(Shape, tag_field="type", kw_only=True):
     def perform(self, desk: Desk) -> str:
         """Does it, and says what was done."""
         raise NotImplementedError
+
+    def require_confirmation(self, warning: str) -> None:
+        if not self.confirm:
+            raise Refusal("confirm-needed", warning)
 
 
 class OrganizersOrder(CampaignOrder):
