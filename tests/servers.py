@@ -11,16 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+MANAGE = (sys.executable, "manage.py")
 PATIENCE = 120
 
 
-def start(data, *args, entry=("manage.py",), through=(), streams=None, **variables):
+def start(data, *args, entry=MANAGE, cwd=ROOT, streams=None, **variables):
     """`variables` are added to an environment that has none of Bandolier's settings."""
     ours = ("DJANGO_", "DATABASE_URL", "BANDOLIER_", "PG")
     env = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return subprocess.Popen(
-        [*through, sys.executable, *entry, *map(str, args)],
-        cwd=ROOT,
+        [*entry, *map(str, args)],
+        cwd=cwd,
         env=env | {"BANDOLIER_DATA": str(data)} | variables,
         text=True,
         **(streams or {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}),

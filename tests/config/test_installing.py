@@ -1,7 +1,6 @@
 """The package, installed into a venv that borrows this one's dependencies."""
 
 import json
-import os
 import re
 import site
 import subprocess
@@ -16,9 +15,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests import servers
 from tests.needs import program
-from tests.servers import ROOT
+from tests.servers import ROOT, serving
 
 ALONE = ("--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir")
 
@@ -64,14 +62,7 @@ def test_an_installed_bandolier_does_the_main_job(source, request, tmp_path, mon
     imported = run(programs / "python", "-c", "import config; print(config.__file__)")
     assert Path(imported).is_relative_to(tmp_path)
 
-    def serve(data, port):
-        unset = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
-        env = {name: value for name, value in os.environ.items() if name not in unset}
-        command = [programs / "bandolier", "serve", "--port", str(port)]
-        return subprocess.Popen(command, env=env | {"BANDOLIER_DATA": str(data)})
-
-    monkeypatch.setattr(servers, "serve", serve)
-    with servers.serving(tmp_path / "data") as address:
+    with serving(tmp_path / "data", entry=[programs / "bandolier"], cwd=tmp_path) as address:
         do_the_main_job(address)
 
 

@@ -1,5 +1,6 @@
 """A site with BANDOLIER_URL, behind a proxy."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,11 +27,15 @@ def test_djangos_deployment_checks_pass(tmp_path):
 
 
 def test_links_name_the_site(data):
-    assert manage(data, "invite", "--skip-checks", **HOSTED).startswith("https://club.example/account/")
+    link = manage(data, "invite", "--skip-checks", **HOSTED)
+    assert link.startswith("https://club.example/account/")
 
 
 def test_only_a_trusted_proxy_speaks_for_the_client(data):
-    options = HOSTED | {"entry": ("-c", TELLING_ADDRESSES), "BANDOLIER_PROXIES": "127.0.0.2"}
+    options = HOSTED | {
+        "entry": (sys.executable, "-c", TELLING_ADDRESSES),
+        "BANDOLIER_PROXIES": "127.0.0.2",
+    }
     with Server(data, "--host", "127.0.0.1", **options) as server:
         port = server.ready().port
         page = ask(port, "GET", "/account/sign-in/", None, FORWARDED, source="127.0.0.2")

@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import sqlite3
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -94,7 +95,7 @@ def test_no_acknowledged_change_is_lost_and_none_is_half_made(data):
     port, pick = free_port(), random.Random(0)
     parent = start(
         data,
-        entry=("-m", "tests.hosting.forking"),
+        entry=(sys.executable, "-m", "tests.hosting.forking"),
         streams={"stdin": PIPE, "stdout": PIPE},
         BANDOLIER_RATE_LIMITS="off",
     )

@@ -10,7 +10,7 @@ import pytest
 from core.outages import outage_behind
 from tests.hosting.clients import Guest, ask
 from tests.needs import program
-from tests.servers import Server, complaint, free_port
+from tests.servers import MANAGE, Server, complaint, free_port
 
 
 @contextmanager
@@ -85,8 +85,8 @@ def test_sqlites_own_word_for_a_full_disk_is_an_outage_and_a_bad_query_is_not():
 
 
 def test_starting_on_a_full_disk(tmp_path):
-    limited = [program("prlimit"), "--fsize=16384"]
-    assert "disk is full" in failure_to_serve(tmp_path, through=limited)
+    limited = [program("prlimit"), "--fsize=16384", *MANAGE]
+    assert "disk is full" in failure_to_serve(tmp_path, entry=limited)
 
 
 def test_starting_with_a_database_that_cant_be_reached(tmp_path):
@@ -113,4 +113,4 @@ def test_starting_with_a_data_folder_that_cant_be_made(tmp_path):
 def test_starting_with_a_data_folder_that_cant_be_written(tmp_path):
     tmp_path.chmod(0o500)
     humbled = [program("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    assert "can't be written to" in failure_to_serve(tmp_path, through=humbled)
+    assert "can't be written to" in failure_to_serve(tmp_path, entry=[*humbled, *MANAGE])

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count
@@ -32,15 +33,15 @@ def url(cluster):
 def servers(url, tmp_path_factory):
     """Three start at once on nothing: two share a folder, and all share the database."""
     shared, own = (tmp_path_factory.mktemp("data") for _ in range(2))
-    settings = {
+    options = {
+        "entry": (sys.executable, "-c", WITHOUT_POLLING),
         "DATABASE_URL": url,
         "BANDOLIER_SECRET_KEY": "one key for all",
         "BANDOLIER_RATE_LIMITS": "off",
     }
     with ExitStack() as stack:
         servers = [
-            stack.enter_context(Server(folder, entry=("-c", WITHOUT_POLLING), **settings))
-            for folder in (shared, own, shared)
+            stack.enter_context(Server(folder, **options)) for folder in (shared, own, shared)
         ]
         yield [server.ready() for server in servers]
 
