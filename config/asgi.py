@@ -4,12 +4,14 @@ Django's own ASGI handler starts a thread and opens a connection for every reque
 both for as long as a stream is open.
 """
 
+import gc
 import os
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from django.urls import get_resolver
 
 THREADS = 8
 
@@ -33,4 +35,8 @@ def served() -> Streams:
         battle_changed.connect(Relay(application.wake).announce, weak=False)
     else:
         database_file.hold()
+    # What is loaded by now stays for good, and each pass of the collector over it took 60 ms.
+    get_resolver().check()
+    gc.freeze()
+    gc.set_threshold(20_000)
     return application
