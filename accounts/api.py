@@ -1,4 +1,5 @@
 from datetime import datetime
+from itertools import chain
 from typing import Annotated, TypeVar
 
 from django.conf import settings
@@ -15,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import archive, forms, handover, joining, resets, tokens
+from accounts import archive, forms, handover, joining, limits, resets, tokens
 from accounts.authentication import caller
 from accounts.guests import create_guest, visitor, with_password
 from accounts.leaving import delete_user
@@ -23,7 +24,7 @@ from accounts.merging import absorb
 from accounts.models import Token, User
 from accounts.tokens import IssuedToken, NewToken, OwnToken, TokenChange
 from core import rest
-from core.errors import Forbidden, Malformed, Problem, Refusal
+from core.errors import Forbidden, Malformed, Problem, Refusal, TooFast
 from core.links import link_to
 from core.openapi import BINARY, CURSOR, operation
 from core.shapes import Shape
@@ -41,7 +42,11 @@ _FIELDS = {
 
 
 def _problem(form: BaseForm) -> Problem:
-    field, errors = next(iter(form.errors.as_data().items()))
+    found = form.errors.as_data()
+    for error in chain(*found.values()):
+        if isinstance(error.__cause__, TooFast):
+            return error.__cause__
+    field, errors = next(iter(found.items()))
     path, code = f"/{_FIELDS.get(field, field)}", errors[0].code
     message = " ".join(message for error in errors for message in error.messages)
     if code == "invalid_login":
@@ -82,6 +87,7 @@ class GuestsView(APIView):
         """The token is shown this once, and owns everything that is made with it."""
         if not settings.GUESTS:
             raise Forbidden("This site allows no guests. POST /api/v1/sign-in/ gives a token.")
+        limits.new_guest(request)
         with transaction.atomic():
             return Response(NewGuest(Token.issue(create_guest())), status=201)
 
@@ -105,7 +111,7 @@ class SignUpView(APIView):
         wish = rest.body(request, SignUp)
         data = structs.asdict(wish) | _twice("password", wish.password)
         form = joining.sign_up_form(visitor(request), wish.invitation, data)
-        if not (user := joining.sign_up(form, wish.invitation)):
+        if not (user := joining.sign_up(request, form, wish.invitation)):
             raise _problem(form)
         _keep_browser(request, user)
         return Response(tokens.issue(user, wish), status=201)
@@ -164,7 +170,7 @@ class PasswordView(APIView):
         """Signs other browsers out. Tokens go on working."""
         user, wish = with_password(caller(request)), rest.body(request, PasswordChange)
         data = {"old_password": wish.password} | _twice("new_password", wish.new_password)
-        _checked(forms.ChangePasswordForm(user, data)).save()
+        _checked(forms.ChangePasswordForm(request, user, data)).save()
         _keep_browser(request, user)
         return Response(status=204)
 
@@ -179,7 +185,7 @@ class MailView(APIView):
     def post(self, request: Request) -> Response:
         """An empty `email` removes the address."""
         user, wish = with_password(caller(request)), rest.body(request, MailChange)
-        _checked(forms.MailForm(user, structs.asdict(wish))).save()
+        _checked(forms.MailForm(request, user, structs.asdict(wish))).save()
         return Response(Me.of(user))
 
 
@@ -199,7 +205,7 @@ class DeleteView(APIView):
     def post(self, request: Request) -> Response:
         """An account gives its `password`, and a guest `confirm`. It can't be undone."""
         user, wish = caller(request), rest.body(request, AccountDeletion)
-        _checked(forms.DeletionForm(user, structs.asdict(wish)))
+        _checked(forms.DeletionForm(request, user, structs.asdict(wish)))
         delete_user(user)
         return Response(status=204)
 
@@ -215,7 +221,8 @@ class ForgottenView(APIView):
     def post(self, request: Request) -> Response:
         """Answers the same whether or not an account has that address."""
         wish = rest.body(request, ForgottenPassword)
-        resets.mail_link(request._request, _checked(forms.ForgottenForm(structs.asdict(wish))))
+        form = _checked(forms.ForgottenForm(request, structs.asdict(wish)))
+        resets.mail_link(request._request, form)
         return Response(status=204)
 
 

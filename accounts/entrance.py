@@ -25,7 +25,7 @@ def sign_up(request: HttpRequest, secret: str = "") -> HttpResponse:
     if current and not current.is_guest:
         return redirect("account")
     form = joining.sign_up_form(current, secret, request.POST or None)
-    if user := joining.sign_up(form, secret):
+    if user := joining.sign_up(request, form, secret):
         login(request, user)
         back = request.GET.get("next", "")
         is_safe = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
@@ -47,7 +47,7 @@ class SignInView(LoginView):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def forgotten(request: HttpRequest) -> HttpResponse:
-    form = forms.ForgottenForm(request.POST or None)
+    form = forms.ForgottenForm(request, request.POST or None)
     if form.is_valid():
         resets.mail_link(request, form)
         messages.info(request, "If an account has that address, a link is on its way.")

@@ -5,7 +5,9 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
+from accounts import limits
 from accounts.models import NAME_TAKEN, User
 
 PASSWORD_ADVICE = "At least 8 characters. Not a common one, all digits, or like your username."
@@ -32,6 +34,13 @@ class SignInForm(auth.AuthenticationForm):
         **auth.AuthenticationForm.error_messages,
         "invalid_login": "That username and password don't match an account here.",
     }
+    request: HttpRequest
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        with limits.signing_in(self.request, self.cleaned_data["username"]):
+            return super().clean()
 
 
 class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
@@ -41,13 +50,24 @@ class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
 
 
 class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):
-    pass
+    def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.request = request
+
+    def clean_old_password(self) -> str:
+        with limits.confirming(self.request, self.user):
+            return super().clean_old_password()
 
 
 class ForgottenForm(auth.PasswordResetForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.request = request
         self.fields["email"].label = "Mail address"
+
+    def clean(self) -> None:
+        if not self.errors:
+            limits.mailing(self.request, self.cleaned_data["email"])
 
 
 class GuardedForm(forms.Form):
@@ -59,13 +79,14 @@ class GuardedForm(forms.Form):
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, request: HttpRequest, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.user = user
+        self.request, self.user = request, user
 
     def clean_password(self) -> None:
-        if not self.user.check_password(self.cleaned_data["password"]):
-            raise ValidationError("That is not your password.", "password_incorrect")
+        with limits.confirming(self.request, self.user):
+            if not self.user.check_password(self.cleaned_data["password"]):
+                raise ValidationError("That is not your password.", "password_incorrect")
 
 
 class MailForm(GuardedForm):
@@ -85,6 +106,6 @@ class DeletionForm(GuardedForm):
         error_messages={"required": "Confirm it, since it can't be undone."},
     )
 
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(user, *args, **kwargs)
+    def __init__(self, request: HttpRequest, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(request, user, *args, **kwargs)
         del self.fields["password" if user.is_guest else "confirm"]

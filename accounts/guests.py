@@ -9,6 +9,7 @@ from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts import limits
 from accounts.models import User, digest
 from core.errors import Forbidden
 from core.ids import new_id
@@ -34,6 +35,7 @@ def actor(request: HttpRequest) -> User:
         return user
     if not settings.GUESTS:
         raise SignInNeeded
+    limits.new_guest(request)
     # Taps sent at once share no session yet, but they do share the CSRF cookie.
     cookie = request.META.get("CSRF_COOKIE")
     guest = _guest_for(digest(cookie)) if cookie else create_guest()

@@ -7,9 +7,11 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import limits
 from accounts.forms import SignUpForm
 from accounts.models import NAME_TAKEN, Invitation, User, digest
 from core.errors import Forbidden, Refusal
@@ -36,9 +38,14 @@ def sign_up_form(current: User | None, secret: str, data: Mapping[str, Any] | No
     return SignUpForm(data, instance=current and User.objects.get(pk=current.pk))
 
 
-def sign_up(form: SignUpForm, secret: str) -> User | None:
+def sign_up(request: HttpRequest, form: SignUpForm, secret: str) -> User | None:
     """The account, or None with the reasons on the form."""
     if not form.is_valid():
+        return None
+    try:
+        limits.signing_up(request)
+    except ValidationError as error:
+        form.add_error(None, error)
         return None
     user: User = form.save(commit=False)
     try:

@@ -18,7 +18,7 @@ NAME_TAKEN = "Someone already has that username."
 
 class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(username_key=_folded(username))
+        return self.get(username_key=folded(username))
 
 
 class User(Identified, auth.AbstractUser):
@@ -37,12 +37,12 @@ class User(Identified, auth.AbstractUser):
     objects: ClassVar[UserManager] = UserManager()
 
     def save(self, **kwargs: Any) -> None:
-        self.username_key = _folded(self.username)
+        self.username_key = folded(self.username)
         super().save(**kwargs)
 
     def clean(self) -> None:
         super().clean()
-        if User.objects.filter(username_key=_folded(self.username)).exclude(pk=self.pk).exists():
+        if User.objects.filter(username_key=folded(self.username)).exclude(pk=self.pk).exists():
             raise ValidationError({"username": ValidationError(NAME_TAKEN, "unique")})
 
     def mark_seen(self) -> None:
@@ -107,6 +107,6 @@ def digest(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def _folded(username: str | None) -> str:
+def folded(username: str | None) -> str:
     """A digest, since folding can lengthen a name."""
     return digest(unicodedata.normalize("NFKC", username or "").casefold())

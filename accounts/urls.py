@@ -23,5 +23,7 @@ urlpatterns = [
     path("account/delete/", views.delete, name="delete-account"),
     # The admin's own form would leave a guest's things behind.
     path("admin/login/", RedirectView.as_view(pattern_name="sign-in", query_string=True)),
+    # And this one would check passwords without a limit.
+    path("admin/password_change/", RedirectView.as_view(pattern_name="change-password")),
     path("admin/", admin.site.urls),
 ]

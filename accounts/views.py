@@ -23,7 +23,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def change_password(request: HttpRequest) -> HttpResponse:
-    form = forms.ChangePasswordForm(with_password(actor(request)), request.POST or None)
+    form = forms.ChangePasswordForm(request, with_password(actor(request)), request.POST or None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.info(request, "Your password is changed.")
@@ -35,7 +35,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 @login_required
 def change_mail(request: HttpRequest) -> HttpResponse:
     user = with_password(actor(request))
-    form = forms.MailForm(user, request.POST or None, initial={"email": user.email})
+    form = forms.MailForm(request, user, request.POST or None, initial={"email": user.email})
     if form.is_valid():
         form.save()
         messages.info(request, f"Your mail address is {'saved' if user.email else 'removed'}.")
@@ -76,7 +76,7 @@ def export(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def delete(request: HttpRequest) -> HttpResponse:
-    form = forms.DeletionForm(actor(request), request.POST or None)
+    form = forms.DeletionForm(request, actor(request), request.POST or None)
     if form.is_valid():
         delete_user(form.user)
         logout(request)

@@ -152,7 +152,8 @@ class JoinView(APIView):
     def post(self, request: Request) -> Response:
         """Takes a side or a hero, and may bring a troop to a side that has none."""
         user, joining = caller(request), rest.body(request, starting.Joining)
-        id = rest.attempt(request).once(lambda: starting.join(user, joining).battle.pk)
+        invitation = starting.look_up(request, joining.code)
+        id = rest.attempt(request).once(lambda: starting.join(user, invitation, joining).battle.pk)
         return Response(detail(battle_to_watch(user, id)))
 
 

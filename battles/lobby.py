@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.guests import actor, visitor
 from accounts.models import User
 from battles import seats, starting, writer
-from battles.access import Sitting, battle_to_manage, battle_to_rearrange, invitation_with
+from battles.access import Sitting, battle_to_manage, battle_to_rearrange
 from battles.elite.rules.state import MOST_HEROES
 from battles.monkeys.wording import SCENARIOS
 from core.errors import Problem
@@ -89,13 +89,13 @@ def join(request: HttpRequest) -> HttpResponse:
     code = request.POST.get("code") or request.GET.get("code", "")
     sitting = invitation = notice = None
     try:
-        if code:
-            invitation = invitation_with(code)
+        if code or request.method == "POST":
+            invitation = starting.look_up(request, code)
             sitting = Sitting(invitation.battle, request.user.pk)
-        if request.method == "POST":
+        if invitation and request.method == "POST":
             joining, user = tapped(request.POST, starting.Joining), actor(request)
             attempt = tap_attempt(request, user.pk)
-            id = attempt.once(lambda: starting.join(user, joining).battle.pk)
+            id = attempt.once(lambda: starting.join(user, invitation, joining).battle.pk)
             return _back(request, reverse("battle", args=[id]))
     except Problem as problem:
         notice = Notice.of(problem)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from django.db import transaction
+from django.http import HttpRequest
 from msgspec import Meta
 
 from accounts.models import User
@@ -14,8 +15,12 @@ from battles.monkeys.rules.setting_up import USUAL_POINTS, PointCount, SetTable
 from battles.monkeys.rules.state import Scenario
 from core.errors import Malformed
 from core.models import VisibilityName
+from core.rates import Rate, guess, network
 from core.shapes import Name, OptionalName, Reference, Shape
 from roster import sources
+
+WRONG_CODES = Rate("wrong codes", most=20, minutes=15)
+NETWORKS_WRONG_CODES = Rate("wrong codes from your network", most=300, minutes=15)
 
 
 class NewMonkeysBattle(Shape, tag_field="game", tag="monkeys"):
@@ -79,8 +84,13 @@ def start(maker: User, wish: NewBattle) -> Sitting:
     return seats.join(maker, Invitation(sitting.battle), "a", "", None) if wish.keep else sitting
 
 
-def join(user: User, joining: Joining) -> Sitting:
-    invitation = invitation_with(joining.code)
+def look_up(request: HttpRequest, code: str) -> Invitation:
+    """A code is short enough to type, and so to guess."""
+    with guess(request, WRONG_CODES.of(request.user.pk), NETWORKS_WRONG_CODES.of(network(request))):
+        return invitation_with(code)
+
+
+def join(user: User, invitation: Invitation, joining: Joining) -> Sitting:
     if (seat := joining.seat or invitation.seat) is None:
         raise Malformed("/seat is missing.", path="/seat")
     troop = sources.named(user, joining.troop, joining.rulebook) if joining.troop else None

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.guests import actor, visitor
 from campaigns import writer
 from campaigns.access import campaign_inviting, find_campaigns
-from core.errors import Malformed
+from core.errors import Problem
 from core.taps import Notice, tap_attempt, tapped
 from rulebooks.access import shelf_of
 
@@ -23,7 +23,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
             wish, user = tapped(request.POST, writer.NewCampaign), actor(request)
             attempt = tap_attempt(request, user.pk)
             return redirect("campaign", attempt.once(lambda: writer.create(user, wish).campaign.pk))
-        except Malformed as problem:
+        except Problem as problem:
             notice = Notice.of(problem)
     public = find_campaigns(None, "public").order_by("-updated")
     context = {
@@ -32,7 +32,8 @@ def campaigns(request: HttpRequest) -> HttpResponse:
         "shelf": shelf_of(request.user.pk),
         "notice": notice,
     }
-    return render(request, "campaigns/campaigns.html", context, status=400 if notice else 200)
+    status = notice.status if notice else 200
+    return render(request, "campaigns/campaigns.html", context, status=status)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -67,3 +67,12 @@ class Refusal(Problem):
 class TooBig(Problem):
     status = 413
     code = "too-big"
+
+
+class TooFast(Problem):
+    status = 429
+    code = "too-fast"
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds

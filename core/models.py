@@ -53,3 +53,14 @@ class Receipt(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class Tally(models.Model):
+    """How much of a rate limit someone has used."""
+
+    key = models.CharField(primary_key=True, max_length=64, help_text="A digest of what and who.")
+    count = models.PositiveIntegerField(default=0)
+    ends = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

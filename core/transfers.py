@@ -4,10 +4,15 @@ from django.utils.text import slugify
 
 from core.errors import Malformed, TooBig
 from core.files import MOST_BYTES
+from core.rates import Rate, count, network
+
+IMPORTS = Rate("imports", most=100, minutes=10)
+NETWORKS_IMPORTS = Rate("imports from your network", most=600, minutes=10)
 
 
 def uploaded(request: HttpRequest) -> bytes:
-    """The multipart `file`, or else the pasted `text`."""
+    """The multipart `file`, or else the pasted `text`. It counts as an import, sound or not."""
+    count(request, IMPORTS.of(request.user.pk), NETWORKS_IMPORTS.of(network(request)))
     if len(request.FILES.getlist("file")) > 1:
         raise Malformed("Send one file at a time.", path="/file")
     if upload := request.FILES.get("file"):

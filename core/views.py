@@ -1,3 +1,4 @@
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -16,6 +17,9 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        message = "That is too big: the limit is 2 MB, in at most 1,000 fields and 100 files."
+        return problem_response(request, 413, "too-big", message)
     message = "That request can't be read, or it names a host that this site doesn't serve."
     return problem_response(request, 400, "malformed", message)
 

@@ -60,6 +60,7 @@ SITE = (
     page("GET /lab/", anyone()),
     page("GET /admin/", anyone(SIGN_IN)),
     page("GET POST PUT PATCH DELETE OPTIONS /admin/login/", anyone(SIGN_IN)),
+    page("GET POST PUT PATCH DELETE OPTIONS /admin/password_change/", anyone(302)),
     page("GET /admin/accounts/user/", anyone(SIGN_IN)),
     page("GET POST /admin/accounts/user/{player_user}/delete/", anyone(SIGN_IN), post="yes"),
     page("GET /admin/roster/troop/{troop}/change/", anyone(SIGN_IN)),
