@@ -8,7 +8,7 @@ import msgspec
 import tomli_w
 
 from core import json_files
-from core.errors import LineError, Malformed, Unreadable
+from core.errors import LineError, Malformed, TooBig, Unreadable
 from core.files import to_text
 from core.shapes import parse
 from rulebooks.catalogue import Rulebook
@@ -16,6 +16,9 @@ from rulebooks.checks import faults, loose_ends
 from rulebooks.sections import SECTIONS
 
 MEDIA_TYPES = {"json": "application/json", "toml": "application/toml"}
+MOST_TOML_MARKS = 40_000
+
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
 
 
 def write(book: Rulebook, extension: str) -> bytes:
@@ -49,9 +52,11 @@ def read(content: bytes) -> Rulebook:
 
 
 def _decode_toml(text: str) -> dict[str, Any]:
-    # tomllib takes time and memory that grow with the square of a dotted key's length.
-    if any(line.count(".") > 300 for line in text.split("\n")):
+    # tomllib takes a kilobyte for each table, and the square of a dotted key's length.
+    if _DEEP_KEY.search(text):
         raise Malformed("This TOML is nested too deeply.")
+    if sum(map(text.count, "=[{.")) > MOST_TOML_MARKS:
+        raise TooBig("This TOML has far more in it than the largest rulebook.")
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

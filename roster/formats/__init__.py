@@ -41,8 +41,11 @@ def read(content: bytes, shelf: Shelf) -> Reading:
         raise TooBig("That is too big: the limit is 2 MB.")
     if content.startswith(b"PK\x03\x04"):
         content = battlescribe_import.unzip(content)
-        if len(content) > MOST_BYTES and b"<" not in content[:100]:
+    if len(content) > MOST_BYTES:
+        if b"<" not in content[:4]:
             raise TooBig("That is too big: the limit is 2 MB.")
+        # Only a program writes this much, and as text it could take four times the memory.
+        return battlescribe_import.read(content, shelf)
     text = to_text(content)
     start = text.lstrip()[:200]
     if not start:

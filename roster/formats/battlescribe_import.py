@@ -23,6 +23,10 @@ from roster.rules.troop import MOST_WEAPONS
 MOST_UNZIPPED = 20 * 1024 * 1024
 MOST_ELEMENTS = 200_000
 DEEPEST = 40
+LONGEST_ELEMENT = 128 * 1024
+
+_ATTRIBUTES = ("name", "customName", "entryId", "number", "value", "gameSystemId", "gameSystemName")
+_TOO_MUCH = "This roster has far more in it than the largest troop."
 
 _SECTIONS = {
     "species": "species",
@@ -38,7 +42,7 @@ _SECTIONS = {
 }
 
 
-@dataclass
+@dataclass(slots=True)
 class Node:
     tag: str
     attributes: dict[str, str]
@@ -76,22 +80,20 @@ def unzip(content: bytes) -> bytes:
             rosters = [name for name in names if name.lower().endswith(".ros")] or names
             if len(rosters) != 1:
                 raise Malformed(f"This zip should hold one roster, and holds {len(rosters)} files.")
+            packed = archive.getinfo(rosters[0])
+            if packed.file_size > MOST_UNZIPPED:
+                raise TooBig("That is too big: the limit is 20 MB once unzipped.")
             # Other methods are inflated without a limit on each read.
-            if archive.getinfo(rosters[0]).compress_type not in (
-                zipfile.ZIP_STORED,
-                zipfile.ZIP_DEFLATED,
-            ):
+            if packed.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Malformed("This zip is packed in an unusual way. Unzip it, and import that.")
-            with archive.open(rosters[0]) as roster:
-                xml = roster.read(MOST_UNZIPPED + 1)
+            with archive.open(packed) as roster:
+                # Given no size, it would inflate all that a lying zip holds.
+                return roster.read(packed.file_size)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise Malformed("This zip is damaged, or locked with a password.") from None
-    if len(xml) > MOST_UNZIPPED:
-        raise TooBig("That is too big: the limit is 20 MB once unzipped.")
-    return xml
 
 
-def read(text: str, shelf: Shelf) -> Reading:
+def read(text: str | bytes, shelf: Shelf) -> Reading:
     roster = _Tree(text).root
     system = roster["gameSystemId"].lower()
     draft = Draft(
@@ -125,16 +127,25 @@ def read(text: str, shelf: Shelf) -> Reading:
 class _Tree:
     """The XML as nodes that know their lines. It stops at the first sign of too much."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str | bytes) -> None:
         self._open, self._count = [Node("", {}, 0)], 0
         self._parser: Any = DefusedXMLParser(target=self, forbid_dtd=True)
         self._expat = self._parser.parser
-        self._blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+        self._blank_lines = 0
+        if isinstance(text, str):
+            self._blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+            text = text.lstrip()
         try:
-            self._parser.feed(text.lstrip())
+            for at in range(0, len(text), LONGEST_ELEMENT):
+                before, piece = self._count, text[at : at + LONGEST_ELEMENT]
+                self._parser.feed(piece)
+                if self._count == before and len(piece) == LONGEST_ELEMENT:
+                    raise TooBig(_TOO_MUCH)
             self._parser.close()
         except DefusedXmlException:
             raise Malformed("This XML declares a document type, which no roster does.") from None
+        except (LookupError, ValueError):
+            raise Malformed("This XML is in an unusual encoding. Save it as UTF-8.") from None
         except ParseError as error:
             line = error.position[0] + self._blank_lines
             raise Unreadable(
@@ -144,12 +155,13 @@ class _Tree:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         line = self._expat.CurrentLineNumber + self._blank_lines
-        node = Node(tag.rpartition("}")[2], attributes, line)
+        kept = {name: attributes[name] for name in _ATTRIBUTES if name in attributes}
+        node = Node(tag.rpartition("}")[2], kept, line)
         self._count += 1
         if self._count == 1:
             _require_our_roster(node)
         if self._count > MOST_ELEMENTS or len(self._open) > DEEPEST:
-            raise TooBig("This roster has far more in it than the largest troop.")
+            raise TooBig(_TOO_MUCH)
         self._open[-1].children.append(node)
         self._open.append(node)
 

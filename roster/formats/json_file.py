@@ -49,7 +49,7 @@ def read(text: str, shelf: Shelf) -> Reading:
         require_at_most("platoons", len(platoons))
     version = data.get("rulebook")
     draft = Draft(shelf, version.strip().lower() if isinstance(version, str) else None)
-    data = _respelled(data, "", "", draft, text)
+    data = _respelled(data, "", (), draft, text)
     try:
         file: TroopFile = parse(data, TroopFile)
     except Malformed as error:
@@ -61,15 +61,15 @@ def read(text: str, shelf: Shelf) -> Reading:
     return draft.finish()
 
 
-def _respelled(value: Any, field: str, path: str, draft: Draft, text: str) -> Any:
+def _respelled(value: Any, field: str, path: tuple[object, ...], draft: Draft, text: str) -> Any:
     """The same data, with the rulebook's keys for whatever it calls things."""
-    if path.count("/") > _DEEPEST:
+    if len(path) > _DEEPEST:
         return value
     if isinstance(value, dict):
-        return {k: _respelled(v, k, f"{path}/{k}", draft, text) for k, v in value.items()}
+        return {k: _respelled(v, k, (*path, k), draft, text) for k, v in value.items()}
     if isinstance(value, list):
-        return [_respelled(v, field, f"{path}/{i}", draft, text) for i, v in enumerate(value)]
-    draft.line = lambda: line_of(text, path)
+        return [_respelled(v, field, (*path, i), draft, text) for i, v in enumerate(value)]
+    draft.line = lambda: line_of(text, "".join(f"/{step}" for step in path))
     if isinstance(value, str) and field in _SECTIONS:
         return draft.key(value, _SECTIONS[field]) or {"role": "trooper", "kind": "standard"}.get(
             field, ""
