@@ -17,7 +17,7 @@ from battles.engine import Command, LogEvent, Record, Redone, State, Undone
 from battles.games import GAMES, Game
 from battles.models import Battle, Entry, to_json
 from core import json_files
-from core.errors import Malformed, Problem
+from core.errors import Malformed, Problem, TooBig
 from core.files import to_text
 from core.moments import to_milliseconds
 from core.shapes import Reference, Shape, parse, unknown
@@ -25,6 +25,9 @@ from rulebooks import files as rulebook_files
 from rulebooks import writer as rulebook_writer
 from rulebooks.catalogue import Die, Rulebook
 from rulebooks.models import as_published
+
+MOST_REPLAYED = 2 * 10**9
+"""The whole state is checked after each entry, so the work is the sum of its sizes, in bytes."""
 
 
 class SavedEntry(Shape):
@@ -73,13 +76,13 @@ def write(sitting: Sitting) -> bytes:
 
 def read(content: bytes) -> SavedBattle:
     """The events are applied as they stand, so that a later fix to the rules changes no game."""
-    data = json_files.decode(to_text(content))
+    data = json_files.decode(to_text(content).rstrip() or "{}")
     if not isinstance(data, dict) or "entries" not in data:
         raise Malformed("This is not a battle's file: it has no “entries”.")
     file: BattleFile = parse(data, BattleFile)
     if file.game not in GAMES:
         raise unknown("game", file.game, GAMES, "/game")
-    game, book = GAMES[file.game], rulebook_files.read(msgspec.json.encode(file.rulebook))
+    game, book = GAMES[file.game], _rulebook(file.rulebook)
     records = [_record(seq, entry, game) for seq, entry in enumerate(file.entries)]
     undone_by = _mark_undone(records)
     opening, state = _replay(records[:1], game, book), _replay(records, game, book)
@@ -104,6 +107,15 @@ def restore(maker: User, saved: SavedBattle) -> Sitting:
     rows[0].checkpoint = to_json(saved.opening)
     Entry.objects.bulk_create(rows)
     return Sitting(battle, maker.pk)
+
+
+def _rulebook(data: dict[str, Any]) -> Rulebook:
+    """Its errors are told by path, since its lines are not the file's."""
+    try:
+        return rulebook_files.read(msgspec.json.encode(data))
+    except Malformed as error:
+        cause = error.message.removeprefix("Line 1: ")
+        raise Malformed(f"In its rulebook: {cause}", path=f"/rulebook{error.path}") from error
 
 
 def _record(seq: int, entry: SavedEntry, game: Game) -> Record:
@@ -133,13 +145,16 @@ def _mark_undone(records: list[Record]) -> dict[int, int]:
 
 
 def _replay(records: list[Record], game: Game, book: Rulebook) -> State:
-    state = game.state()
+    state, replayed = game.state(), 0
     for record in records:
         if not record.undone:
             with _blaming(record.seq):
                 for event in record.events:
                     event.apply(state)
                 game.check(state, book)
+            replayed += len(msgspec.json.encode(state))
+            if replayed > MOST_REPLAYED:
+                raise TooBig("This battle has too many entries for troops of its size.")
     return state
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from core.errors import LineError, Malformed, Unreadable
+from core.words import shortened
 
 _BETWEEN = re.compile(r"[\s,:]*")
 
@@ -25,7 +26,8 @@ def decode(text: str) -> Any:
         found = {}
         for name, value in pairs:
             if (name := _field_name(name)) in found:
-                raise Malformed(f"The field “{name[:60]}” is given twice in one place.")
+                shown = shortened(name).encode(errors="replace").decode()
+                raise Malformed(f"The field “{shown}” is given twice in one place.")
             found[name] = value
         return found
 

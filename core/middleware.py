@@ -19,6 +19,9 @@ class ProblemMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.encoding:
+            # Django would decode with any of Python's codecs, and some make unusable text.
+            request.encoding = "utf-8"
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if request.content_type == "multipart/form-data":
             limit += MULTIPART_ALLOWANCE
