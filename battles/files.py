@@ -1,5 +1,6 @@
 """A battle as one JSON file: its whole log, and the rulebook that it was fought on."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -86,10 +87,13 @@ def read(content: bytes) -> SavedBattle:
     records = [_record(seq, entry, game) for seq, entry in enumerate(file.entries)]
     undone_by = _mark_undone(records)
     opening, state = _replay(records[:1], game, book), _replay(records, game, book)
+    if not all(re.fullmatch("[a-z0-9]{1,10}", seat) for seat in state.seats):
+        raise Malformed("A seat's id must be 1 to 10 lower-case letters and digits.")
     for record, entry in zip(records, file.entries, strict=True):
         with _blaming(record.seq):
-            if record.seq and entry.seat not in state.seats:
+            if (record.seq or entry.seat) and entry.seat not in state.seats:
                 raise KeyError(entry.seat)
+            _check_texts(entry.events, book)
             log.text_of(record, entry.seat, state, game, book, defaultdict(str))
     return SavedBattle(game, book, file.entries, records, undone_by, opening, state)
 
@@ -128,6 +132,20 @@ def _record(seq: int, entry: SavedEntry, game: Game) -> Record:
         message = f"Entry {seq} lacks its command, or has one that it can't."
         raise Malformed(message, path=f"/entries/{seq}/command")
     return Record(seq, events, command or None, entry.rolls, time=to_milliseconds(entry.time))
+
+
+def _check_texts(value: object, book: Rulebook, field: str = "") -> None:
+    """An event that only tells of something never reaches the state, where the rest is checked."""
+    if isinstance(value, dict):
+        for name, member in value.items():
+            _check_texts(member, book, name)
+    elif isinstance(value, list):
+        for item in value:
+            _check_texts(item, book, field)
+    elif isinstance(value, str) and "\0" in value:
+        raise Malformed("It holds a NUL character.")
+    elif isinstance(value, str) and field in ("ammo", "dealt") and value not in book.ammo:
+        raise KeyError(value)
 
 
 def _mark_undone(records: list[Record]) -> dict[int, int]:

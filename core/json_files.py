@@ -10,6 +10,8 @@ import msgspec
 from core.errors import LineError, Malformed, Unreadable
 from core.words import shortened
 
+LONGEST_NUMBER = 15
+
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
@@ -32,13 +34,22 @@ def decode(text: str) -> Any:
         return found
 
     try:
-        data = json.loads(text, object_pairs_hook=fields, parse_constant=str)
+        data = json.loads(
+            text, object_pairs_hook=fields, parse_constant=str, parse_int=_whole_number
+        )
         msgspec.json.encode(data)
     except json.JSONDecodeError as error:
         raise Unreadable(LineError(error.lineno, f"This is not valid JSON: {error.msg}.")) from None
     except (RecursionError, ValueError):
         raise Malformed("This JSON is nested too deeply, or holds a broken value.") from None
     return data
+
+
+def _whole_number(digits: str) -> int:
+    """One that fits in 64 bits with room to be added to, as a clone or a column needs."""
+    if len(digits) > LONGEST_NUMBER:
+        raise Malformed(f"The number {shortened(digits)} is too big.")
+    return int(digits)
 
 
 def _field_name(name: str) -> str:

@@ -1,8 +1,9 @@
-"""Particular inputs that once got a server error."""
+"""Odd inputs that a quick run of the fuzzers is unlikely to make."""
 
 import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from tests.battles.test_files import bring, export
 from tests.cast import refusal
 
 
@@ -17,5 +18,28 @@ def test_half_a_character_as_a_repeated_field(owner, kind):
 def test_a_request_is_utf_8_whatever_it_claims(owner, charset):
     form = encode_multipart(BOUNDARY, {"text": "Troop: +2AA-\nSquad: A"})
     content_type = f"{MULTIPART_CONTENT}; charset={charset}"
-    response = owner.browser.generic("POST", "/api/v1/troops/import/?q=%41", form, content_type)
+    response = owner.browser.generic("POST", "/api/v1/troops/import/", form, content_type)
     assert response.json()["name"] == "+2AA-"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"name":"Red Fangs"', r'"name":"Red\u0000Fangs"', "It holds a NUL character"),
+        ('"dealt":["ap"', '"dealt":["banana"', "It names 'banana'"),
+        ('"events":[', '"seat":"far-too-long-a-seat","events":[', "Entry 0 doesn't fit"),
+        ('"round":1', f'"round":{2**64}', "The number 18446744073709551616 is too big"),
+    ],
+)
+def test_a_battle_file_with_what_its_pages_or_its_rows_cannot_hold(owner, old, new, words):
+    battle = owner.battle()
+    owner.play(battle, "start_turn")
+    owner.play(battle, "attack", weapons=["a1s2p1w1"], target="b1s3")
+    response = bring(owner, export(owner, battle["id"]).decode().replace(old, new, 1).encode())
+    assert refusal(response) == (400, "malformed")
+    assert words in response.json()["detail"]
+
+
+def test_a_hero_whose_id_fits_no_seat(owner):
+    content = export(owner, owner.mission()["id"]).replace(b'"h1"', b'"the first hero"')
+    assert "A seat's id must be" in bring(owner, content).json()["detail"]
