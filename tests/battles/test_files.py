@@ -93,7 +93,7 @@ def test_the_file_brings_its_rulebook_along(owner, stranger):
         ('"turn_started","platoon":"a1"', '"turn_started","platoon":"c1"', "Entry 1 doesn't fit"),
         ('"species":"lemur"', '"species":"sloth"', "There is no species “sloth”"),
         ('"undone","seq":1', '"undone","seq":7', "Entry 2 undoes or redoes no earlier command"),
-        ('"edition":1', '"edition":0', "In its rulebook: /edition must be"),
+        ('"short":', '"shortest":', "In its rulebook: Unknown field"),
         ("\n],", "\n,", "Line 7: This is not valid JSON"),
     ],
 )
