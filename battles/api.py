@@ -29,7 +29,7 @@ from battles.monkeys.rules.scenario import Verdict, verdict
 from battles.starting import BattlePatch
 from core import moments, rest
 from core.errors import NotFound
-from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, any_of, operation, schema_of
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, any_of, event_stream, operation
 from core.transfers import uploaded
 
 ANY_STATE = any_of(*(game.state for game in GAMES.values()))
@@ -193,8 +193,8 @@ class CommandsView(APIView):
         """A refusal is a 409 that says why, and changes nothing."""
         user = caller(request)
         order = rest.body(request, battle_to_play(user, id).battle.game.commands)
-        rest.attempt(request).once(lambda: str(writer.play(user, id, order).battle.seq))
-        return Response(detail(battle_to_watch(user, id)))
+        sitting, _ = writer.play_once(rest.attempt(request), user, id, order)
+        return Response(detail(sitting))
 
 
 class LogView(APIView):
@@ -204,7 +204,7 @@ class LogView(APIView):
     def get(self, request: Request, id: str) -> Response:
         """From the set-up on."""
         sitting = battle_to_watch(request.user, id)
-        entries = log.entries_of(sitting)
+        entries = sitting.entries
         return rest.paged(request, entries, "seq", lambda rows: log.told(sitting, rows))
 
 
@@ -213,7 +213,7 @@ class StreamView(APIView):
 
     @operation(
         "stream_log",
-        answers={"text/event-stream": schema_of(feeds.StreamedEntry)},
+        answers=event_stream(feeds.StreamedEntry),
         parameters=[
             OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
             OpenApiParameter("after", int, description="In place of Last-Event-ID."),

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
 from msgspec import Struct
 
 from battles.access import Sitting
@@ -42,11 +41,6 @@ class LogEntry(Line):
         return " ".join(self.text[: 1 if is_attack else 4])
 
 
-def entries_of(sitting: Sitting) -> QuerySet[Entry]:
-    """No later than the state that was read, whose names tell them."""
-    return sitting.battle.entries.filter(seq__lte=sitting.battle.seq).defer("checkpoint")
-
-
 def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
     game = sitting.battle.game
     setting = sitting.state, game, sitting.battle.book
@@ -56,7 +50,7 @@ def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
     }
     headlines = {
         entry.seq: text_of(entry.record(game), entry.seat, *setting, {})[0]
-        for entry in entries_of(sitting).filter(seq__in=meant)
+        for entry in (sitting.entries.filter(seq__in=meant) if meant else ())
     }
     return [
         LogEntry(

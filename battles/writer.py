@@ -8,7 +8,7 @@ from django.dispatch import Signal
 
 from accounts.models import User
 from battles import undo
-from battles.access import Sitting
+from battles.access import Sitting, battle_to_watch
 from battles.elite.rules.setting_up import set_up
 from battles.elite.rules.state import EliteState
 from battles.engine import (
@@ -32,6 +32,7 @@ from battles.monkeys.rules.setting_up import SetTable, deployment
 from battles.monkeys.rules.state import SIDES, MonkeysState
 from core import moments
 from core.errors import Refusal
+from core.idempotency import Attempt
 from core.models import VisibilityName
 from roster.rules.moving import preview_move
 from roster.rules.troop import Troop
@@ -76,15 +77,28 @@ def start_elite(
     return _start(maker, ELITE, starter_id(), visibility, events, evolve(EliteState(), events))
 
 
+def play_once(
+    attempt: Attempt, user: User, battle_id: str, order: Command | Undo | Redo
+) -> tuple[Sitting, int]:
+    """The battle as it then stands, and the seq of the order's entry."""
+    played: dict[str, Sitting] = {}
+
+    def change() -> str:
+        sitting = play(user, battle_id, order)
+        played[seq := str(sitting.battle.seq)] = sitting
+        return seq
+
+    seq = attempt.once(change)
+    return played.get(seq) or battle_to_watch(user, battle_id), int(seq)
+
+
 @transaction.atomic
 def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     sitting = lock(user, battle_id)
     battle, seq = sitting.battle, sitting.battle.seq + 1
     sitting.require_seat(None)
     if battle.is_sealed:
-        raise Refusal(
-            "sealed", "Its campaign has confirmed this result. An organizer can reverse that."
-        )
+        raise Refusal("sealed", "Its campaign has confirmed this battle, or called it off.")
     require_fresh(sitting.state, battle.seq, order)
     if isinstance(order, Command):
         seat = sitting.require_seat(order.seat(sitting.state))
@@ -104,7 +118,6 @@ def mark_arranged(battle: Battle) -> None:
 
 
 def seal(battle: Battle, is_sealed: bool) -> None:
-    """For a row that is locked."""
     battle.is_sealed = is_sealed
     battle.save(update_fields=["is_sealed"])
 
@@ -135,7 +148,7 @@ def append(sitting: Sitting, seat: str, record: Record, state: State) -> Sitting
     entry.save()
     sitting.state = state
     _announce(battle)
-    return sitting
+    return sitting.of(sitting.user_id)
 
 
 def save(battle: Battle, seq: int, state: State) -> None:

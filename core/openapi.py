@@ -48,6 +48,13 @@ def any_of(*shapes: Any) -> dict[str, Any]:
     return {"anyOf": [schema_of(shape) for shape in shapes]}
 
 
+def event_stream(shape: Any) -> dict[str, Any]:
+    """The schema is of one server-sent event, whose `data` is a `shape` as JSON."""
+    data = {"type": "string", "contentMediaType": "application/json"}
+    fields = {"id": {"type": "string"}, "data": data | {"contentSchema": schema_of(shape)}}
+    return {"text/event-stream": {"type": "object", "properties": fields}}
+
+
 def operation(
     name: str,
     *,

@@ -5,6 +5,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 from django.core.exceptions import ValidationError
+from django.db import DataError
 from django.db.models import Model, QuerySet
 from django.http import HttpResponse
 from rest_framework import exceptions, negotiation, pagination, renderers
@@ -92,6 +93,6 @@ def paged(
     paginator.page_size = 50
     try:
         page = paginator.paginate_queryset(rows, request) or []
-    except (exceptions.NotFound, ValidationError, ValueError, OverflowError):
+    except (exceptions.NotFound, ValidationError, ValueError, OverflowError, DataError):
         raise Malformed("That cursor is not one from a `next` address.", path="?cursor") from None
     return Response(Page(present(page), paginator.get_next_link()))

@@ -1,5 +1,7 @@
 """Odd inputs that a quick run of the fuzzers is unlikely to make."""
 
+from base64 import b64encode
+
 import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
@@ -43,3 +45,8 @@ def test_a_battle_file_with_what_its_pages_or_its_rows_cannot_hold(owner, old, n
 def test_a_hero_whose_id_fits_no_seat(owner):
     content = export(owner, owner.mission()["id"]).replace(b'"h1"', b'"the first hero"')
     assert "A seat's id must be" in bring(owner, content).json()["detail"]
+
+
+def test_a_cursor_at_a_time_that_cannot_be(owner):
+    cursor = b64encode(b"p=9999-12-31 23:59-23:00").decode()
+    assert refusal(owner.get(f"troops/?cursor={cursor}")) == (400, "malformed")

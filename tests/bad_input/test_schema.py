@@ -6,6 +6,7 @@ import random
 import re
 
 import pytest
+import requests
 import schemathesis
 from django.core import signals
 from django.core.wsgi import get_wsgi_application
@@ -157,6 +158,18 @@ def test_no_request_gets_a_server_error_or_an_answer_outside_the_schema(api, app
         else:
             fuzzer.faults.append(f"{kind} has no sample")
     assert not fuzzer.faults, "\n".join(fuzzer.faults)
+
+
+def test_a_streams_events_are_as_described(api, owner):
+    id, route = owner.mission()["id"], "/api/v1/battles/{id}/stream/"
+    owner.play({"id": id}, "wound", hero="h1")
+    stream = owner.get(f"battles/{id}/stream/?after=0")
+    assert "data: " in stream.text
+    case = schemathesis.openapi.from_dict(api)[route]["get"].Case(path_parameters={"id": id})
+    request = requests.Request("GET", f"http://testserver{case.formatted_path}").prepare()
+    headers = {"content-type": [stream["Content-Type"]]}
+    answer = schemathesis.Response(200, headers, stream.content, request, 0, verify=False)
+    case.validate_response(answer, checks=CHECKS)
 
 
 def test_two_structs_cannot_share_a_name_in_the_schema(api):
