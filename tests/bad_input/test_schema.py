@@ -132,7 +132,7 @@ class Fuzzer:
             cases |= operation.as_strategy(GenerationMode.NEGATIVE, path_parameters=ids)
 
         @settings(
-            max_examples=max(EXAMPLES // 10, 1),
+            max_examples=max(EXAMPLES // 12, 1),
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         )

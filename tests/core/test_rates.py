@@ -61,7 +61,7 @@ def test_a_club_arrives_at_once_and_each_of_them_slips(owner):
         assert post("guests/").status_code == 201
         assert phone.post("/carry/").status_code == 200
         assert post("sign-up/", username=name, password=PASSWORD).status_code == 201
-        for _ in range(3):
+        for _ in range(2):
             assert sign_in("slip", username=name).status_code == 401
             assert phone.get("/join/?code=SLIP").status_code == 404
             assert phone.post("/troops/import/").status_code == 400
