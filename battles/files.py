@@ -27,7 +27,7 @@ from rulebooks import writer as rulebook_writer
 from rulebooks.catalogue import Die, Rulebook
 from rulebooks.models import as_published
 
-MOST_REPLAYED = 2 * 10**9
+MOST_REPLAYED = 10**9
 """The whole state is checked after each entry, so the work is the sum of its sizes, in bytes."""
 
 
