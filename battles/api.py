@@ -29,7 +29,7 @@ from battles.monkeys.rules.scenario import Verdict, verdict
 from battles.starting import BattlePatch
 from core import moments, rest
 from core.errors import NotFound
-from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, any_of, operation, schema_of
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, any_of, event_stream, operation
 from core.transfers import uploaded
 
 ANY_STATE = any_of(*(game.state for game in GAMES.values()))
@@ -152,7 +152,8 @@ class JoinView(APIView):
     def post(self, request: Request) -> Response:
         """Takes a side or a hero, and may bring a troop to a side that has none."""
         user, joining = caller(request), rest.body(request, starting.Joining)
-        id = rest.attempt(request).once(lambda: starting.join(user, joining).battle.pk)
+        invitation = starting.look_up(request, joining.code)
+        id = rest.attempt(request).once(lambda: starting.join(user, invitation, joining).battle.pk)
         return Response(detail(battle_to_watch(user, id)))
 
 
@@ -212,7 +213,7 @@ class StreamView(APIView):
 
     @operation(
         "stream_log",
-        answers={"text/event-stream": schema_of(feeds.StreamedEntry)},
+        answers=event_stream(feeds.StreamedEntry),
         parameters=[
             OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
             OpenApiParameter("after", int, description="In place of Last-Event-ID."),

@@ -1,5 +1,6 @@
 """A battle as one JSON file: its whole log, and the rulebook that it was fought on."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from battles.engine import Command, LogEvent, Record, Redone, State, Undone
 from battles.games import GAMES, Game
 from battles.models import Battle, Entry, to_json
 from core import json_files
-from core.errors import Malformed, Problem
+from core.errors import Malformed, Problem, TooBig
 from core.files import to_text
 from core.moments import to_milliseconds
 from core.shapes import Reference, Shape, parse, unknown
@@ -25,6 +26,9 @@ from rulebooks import files as rulebook_files
 from rulebooks import writer as rulebook_writer
 from rulebooks.catalogue import Die, Rulebook
 from rulebooks.models import as_published
+
+MOST_REPLAYED = 10**9
+"""The whole state is checked after each entry, so the work is the sum of its sizes, in bytes."""
 
 
 class SavedEntry(Shape):
@@ -73,20 +77,23 @@ def write(sitting: Sitting) -> bytes:
 
 def read(content: bytes) -> SavedBattle:
     """The events are applied as they stand, so that a later fix to the rules changes no game."""
-    data = json_files.decode(to_text(content))
+    data = json_files.decode(to_text(content).rstrip() or "{}")
     if not isinstance(data, dict) or "entries" not in data:
         raise Malformed("This is not a battle's file: it has no “entries”.")
     file: BattleFile = parse(data, BattleFile)
     if file.game not in GAMES:
         raise unknown("game", file.game, GAMES, "/game")
-    game, book = GAMES[file.game], rulebook_files.read(msgspec.json.encode(file.rulebook))
+    game, book = GAMES[file.game], _rulebook(file.rulebook)
     records = [_record(seq, entry, game) for seq, entry in enumerate(file.entries)]
     undone_by = _mark_undone(records)
     opening, state = _replay(records[:1], game, book), _replay(records, game, book)
+    if not all(re.fullmatch("[a-z0-9]{1,10}", seat) for seat in state.seats):
+        raise Malformed("A seat's id must be 1 to 10 lower-case letters and digits.")
     for record, entry in zip(records, file.entries, strict=True):
         with _blaming(record.seq):
-            if record.seq and entry.seat not in state.seats:
+            if (record.seq or entry.seat) and entry.seat not in state.seats:
                 raise KeyError(entry.seat)
+            _check_texts(entry.events, book)
             log.text_of(record, entry.seat, state, game, book, defaultdict(str))
     return SavedBattle(game, book, file.entries, records, undone_by, opening, state)
 
@@ -106,6 +113,15 @@ def restore(maker: User, saved: SavedBattle) -> Sitting:
     return Sitting(battle, maker.pk)
 
 
+def _rulebook(data: dict[str, Any]) -> Rulebook:
+    """Its errors are told by path, since its lines are not the file's."""
+    try:
+        return rulebook_files.read(msgspec.json.encode(data))
+    except Malformed as error:
+        cause = error.message.removeprefix("Line 1: ")
+        raise Malformed(f"In its rulebook: {cause}", path=f"/rulebook{error.path}") from error
+
+
 def _record(seq: int, entry: SavedEntry, game: Game) -> Record:
     events = parse(entry.events, list[game.events], at=f"/entries/{seq}/events")  # type: ignore[name-defined]
     command = entry.command and parse(entry.command, game.commands, at=f"/entries/{seq}/command")
@@ -116,6 +132,20 @@ def _record(seq: int, entry: SavedEntry, game: Game) -> Record:
         message = f"Entry {seq} lacks its command, or has one that it can't."
         raise Malformed(message, path=f"/entries/{seq}/command")
     return Record(seq, events, command or None, entry.rolls, time=to_milliseconds(entry.time))
+
+
+def _check_texts(value: object, book: Rulebook, field: str = "") -> None:
+    """An event that only tells of something never reaches the state, where the rest is checked."""
+    if isinstance(value, dict):
+        for name, member in value.items():
+            _check_texts(member, book, name)
+    elif isinstance(value, list):
+        for item in value:
+            _check_texts(item, book, field)
+    elif isinstance(value, str) and "\0" in value:
+        raise Malformed("It holds a NUL character.")
+    elif isinstance(value, str) and field in ("ammo", "dealt") and value not in book.ammo:
+        raise KeyError(value)
 
 
 def _mark_undone(records: list[Record]) -> dict[int, int]:
@@ -133,13 +163,16 @@ def _mark_undone(records: list[Record]) -> dict[int, int]:
 
 
 def _replay(records: list[Record], game: Game, book: Rulebook) -> State:
-    state = game.state()
+    state, replayed = game.state(), 0
     for record in records:
         if not record.undone:
             with _blaming(record.seq):
                 for event in record.events:
                     event.apply(state)
                 game.check(state, book)
+            replayed += len(msgspec.json.encode(state))
+            if replayed > MOST_REPLAYED:
+                raise TooBig("This battle has too many entries for troops of its size.")
     return state
 
 

@@ -133,7 +133,7 @@ CORS_ALLOWED_ORIGINS = [
     origin.strip().removesuffix("/") for origin in env.list("BANDOLIER_CORS_ORIGINS", default=[])
 ]
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id"]
-CORS_EXPOSE_HEADERS = ["content-disposition"]
+CORS_EXPOSE_HEADERS = ["content-disposition", "retry-after"]
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [

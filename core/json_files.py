@@ -8,6 +8,9 @@ from typing import Any
 import msgspec
 
 from core.errors import LineError, Malformed, Unreadable
+from core.words import shortened
+
+LONGEST_NUMBER = 15
 
 _BETWEEN = re.compile(r"[\s,:]*")
 
@@ -25,18 +28,28 @@ def decode(text: str) -> Any:
         found = {}
         for name, value in pairs:
             if (name := _field_name(name)) in found:
-                raise Malformed(f"The field “{name[:60]}” is given twice in one place.")
+                shown = shortened(name).encode(errors="replace").decode()
+                raise Malformed(f"The field “{shown}” is given twice in one place.")
             found[name] = value
         return found
 
     try:
-        data = json.loads(text, object_pairs_hook=fields, parse_constant=str)
+        data = json.loads(
+            text, object_pairs_hook=fields, parse_constant=str, parse_int=_whole_number
+        )
         msgspec.json.encode(data)
     except json.JSONDecodeError as error:
         raise Unreadable(LineError(error.lineno, f"This is not valid JSON: {error.msg}.")) from None
     except (RecursionError, ValueError):
         raise Malformed("This JSON is nested too deeply, or holds a broken value.") from None
     return data
+
+
+def _whole_number(digits: str) -> int:
+    """One that fits in 64 bits with room to be added to, as a clone or a column needs."""
+    if len(digits) > LONGEST_NUMBER:
+        raise Malformed(f"The number {shortened(digits)} is too big.")
+    return int(digits)
 
 
 def _field_name(name: str) -> str:

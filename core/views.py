@@ -1,5 +1,6 @@
 import sys
 
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -19,6 +20,9 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        message = "That is too big: the limit is 2 MB, in at most 1,000 fields and 100 files."
+        return problem_response(request, 413, "too-big", message)
     message = "That request can't be read, or it names a host that this site doesn't serve."
     # Django takes a session that it fails to save for one that has ended.
     outage = outage_response(request, exception)

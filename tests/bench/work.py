@@ -34,6 +34,7 @@ def measure(port, *works):
             floor()
             floors.append(timed(floor))
             times.append(timed(job))
+            client.finish()
     return [*map(statistics.median, took), statistics.median(floors)]
 
 
@@ -104,7 +105,6 @@ def tap_to_five(client, platoons=1):
     for attack in attacks(client, game):
         all_have(game.seq - 1)
         yield lambda attack=attack: (client.start_tap(game.page, attack), all_have(game.seq))
-        client.finish()
 
 
 def assets(client, page):
