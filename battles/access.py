@@ -1,11 +1,11 @@
 """Who may see a battle, and which seats they play."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 
 from accounts.models import User
 from battles.models import CODE_LENGTH, Battle, Entry, Player

@@ -1,10 +1,10 @@
 """What a battle's streams carry: log entries for programs, and changed parts for pages."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.functional import cached_property
 from msgspec import Struct
 
 from battles import parts, screens
@@ -68,15 +68,17 @@ class _Reading:
 
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self._battle = sitting, sitting.battle
-        self._entries_after = cache(self._read_entries)
-        self._layout_for = cache(self._lay_out)
+        self._entries: dict[int, tuple[int, bytes]] = {}
+        self._layouts: dict[Viewer, Layout] = {}
 
     def news_for(self, listener: Listener) -> bytes | None:
         sitting = self._sitting.of(listener.user)
         if not sitting.may_watch:
             return None
         if listener.view == API:
-            listener.seq, chunk = self._entries_after(listener.seq)
+            if listener.seq not in self._entries:
+                self._entries[listener.seq] = self._read_entries(listener.seq)
+            listener.seq, chunk = self._entries[listener.seq]
             return chunk
         if listener.memory and listener.seq == self._battle.seq:
             return b""
@@ -96,8 +98,11 @@ class _Reading:
     def _told(self) -> list[LogEntry]:
         return told(self._sitting, self._sitting.recent)
 
-    def _lay_out(self, viewer: Viewer) -> Layout:
-        return screens.lay_out(self._sitting, self._sitting.state, viewer, self._told)
+    def _layout_for(self, viewer: Viewer) -> Layout:
+        if viewer not in self._layouts:
+            state = self._sitting.state
+            self._layouts[viewer] = screens.lay_out(self._sitting, state, viewer, self._told)
+        return self._layouts[viewer]
 
     def _read_entries(self, seq: int) -> tuple[int, bytes]:
         chunks, game = [], self._battle.game

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import msgspec
 from django.core.cache import cache
 from django.db.models import Manager
 from django.dispatch import Signal
+from django.utils.functional import cached_property
 
 from roster import models
 from roster.rules.appraisal import Appraisal, appraise

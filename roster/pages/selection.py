@@ -1,9 +1,9 @@
 """The part of a troop that the player has open, and the choices that are offered for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from django.utils.functional import cached_property
 from msgspec.structs import replace
 
 from roster.loading import Roster
