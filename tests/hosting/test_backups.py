@@ -67,7 +67,7 @@ def contents(folder):
         if table not in ("django_migrations", "django_session", "sqlite_sequence"):
             columns = [row[1] for row in select(folder, f"PRAGMA table_info({table})")]
             json_columns = [column for column in columns if f'JSON_VALID("{column}")' in sql]
-            rows = select(folder, f"SELECT * FROM {table} ORDER BY id")
+            rows = select(folder, f"SELECT * FROM {table} ORDER BY 1")
             found[table] = [{c: plain(c, v) for c, v in zip(columns, r, strict=True)} for r in rows]
     return found
 
