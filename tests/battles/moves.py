@@ -1,9 +1,16 @@
-"""A random command for either game. Many are refused."""
+"""Random play of either game. Many commands are refused."""
 
+import random
+from contextlib import suppress
 from typing import get_args
 
+import pytest
+
+from battles import starting, writer
 from battles.monkeys.rules.conditions import Condition
 from battles.monkeys.rules.terrain import Terrain
+from core.errors import Problem
+from core.shapes import parse
 
 
 def monkeys_move(state, pick):
@@ -85,3 +92,20 @@ def elite_move(state, pick):
             *on_board * bool(state.board),
         ]
     )
+
+
+def played(person, wish, move, steps=70):
+    pick, sitting = random.Random(5), starting.start(person.user, wish)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(writer, "roll_die", lambda: pick.randint(1, 6))
+        for _ in range(steps):
+            order = (
+                {"type": pick.choice(["undo", "redo"])}
+                if pick.random() < 0.15
+                else move(sitting.state, pick)
+            )
+            with suppress(Problem):
+                sitting = writer.play(
+                    person.user, sitting.battle.pk, parse(order, sitting.battle.game.commands)
+                )
+    return sitting.battle.pk

@@ -1,16 +1,13 @@
 import json
 import os
 import random
-from contextlib import suppress
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from battles import starting, writer
-from core.errors import Problem
-from core.shapes import parse
-from tests.battles.moves import elite_move, monkeys_move
+from battles import starting
+from tests.battles.moves import elite_move, monkeys_move, played
 from tests.cast import refusal
 from tests.rulebooks.club import club_file, upload
 
@@ -26,23 +23,6 @@ PAGES = [
     "report/",
     "replay/?step=9",
 ]
-
-
-def played(person, wish, move, steps=70):
-    pick, sitting = random.Random(5), starting.start(person.user, wish)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(writer, "roll_die", lambda: pick.randint(1, 6))
-        for _ in range(steps):
-            order = (
-                {"type": pick.choice(["undo", "redo"])}
-                if pick.random() < 0.15
-                else move(sitting.state, pick)
-            )
-            with suppress(Problem):
-                sitting = writer.play(
-                    person.user, sitting.battle.pk, parse(order, sitting.battle.game.commands)
-                )
-    return sitting.battle.pk
 
 
 def export(person, id):

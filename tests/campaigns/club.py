@@ -124,3 +124,18 @@ class Club:
 def fighter(battle, side, name):
     squads = (s for p in battle["state"]["platoons"] if p["side"] == side for s in p["squads"])
     return next(u for s in squads for u in s["primates"] + s["vehicles"] if u["name"] == name)
+
+
+def fight(club, battle):
+    """Ana's Cinder dies and Smudge uses a spare. Bo's Flash is wounded, and Bo concedes."""
+    ana, bo, tracker = club.ana, club.bo, club.track(battle)
+    ana.play(tracker, "start_turn", platoon="a1")
+    launcher = fighter(tracker, "a", "Smudge")["weapons"][0]["id"]
+    ana.play(tracker, "mark_empty", weapon=launcher)
+    ana.play(tracker, "reload", weapon=launcher, spare="gas-grenade")
+    ana.play(tracker, "set_condition", unit=fighter(tracker, "a", "Cinder")["id"], condition="kia")
+    bo.play(tracker, "set_condition", unit=fighter(tracker, "b", "Flash")["id"], condition="wia")
+    bo.play(tracker, "concede", side="b")
+    assert ana.refused("confirm_result", battle=battle) == (409, "no-result")
+    bo.play(tracker, "roll_injuries", side="b", pile="ordinary", dice=[5])
+    return tracker

@@ -2,23 +2,8 @@ import random
 
 import pytest
 
-from tests.campaigns.club import Club, fighter
+from tests.campaigns.club import Club, fight, fighter
 from tests.cast import refusal
-
-
-def fight(club, battle):
-    """Ana's Cinder dies and Smudge uses a spare. Bo's Flash is wounded, and Bo concedes."""
-    ana, bo, tracker = club.ana, club.bo, club.track(battle)
-    ana.play(tracker, "start_turn", platoon="a1")
-    launcher = fighter(tracker, "a", "Smudge")["weapons"][0]["id"]
-    ana.play(tracker, "mark_empty", weapon=launcher)
-    ana.play(tracker, "reload", weapon=launcher, spare="gas-grenade")
-    ana.play(tracker, "set_condition", unit=fighter(tracker, "a", "Cinder")["id"], condition="kia")
-    bo.play(tracker, "set_condition", unit=fighter(tracker, "b", "Flash")["id"], condition="wia")
-    bo.play(tracker, "concede", side="b")
-    assert ana.refused("confirm_result", battle=battle) == (409, "no-result")
-    bo.play(tracker, "roll_injuries", side="b", pile="ordinary", dice=[5])
-    return tracker
 
 
 def test_a_tracked_battle_proposes_its_result_and_the_opponent_confirms_it(club):

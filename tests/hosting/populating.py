@@ -1,11 +1,4 @@
-"""Fills a real site with something of everything, and prints two ways in to it.
-
-To add a release's backup to `backups/`, set BANDOLIER_DATA to an empty folder and run:
-
-    manage.py migrate
-    manage.py shell -c "from tests.hosting.populating import populate; populate()"
-    manage.py backup tests/hosting/backups/NAME.jsonl.gz
-"""
+"""Fills a real site with values that are easy to copy wrongly, and prints two ways in to it."""
 
 import json
 from datetime import UTC, datetime

@@ -15,9 +15,10 @@ from config.backups import file
 from tests.hosting.clients import Guest, ask
 from tests.hosting.populating import MOMENT
 from tests.hosting.postgres import query
+from tests.releases.keeping import RELEASES
 from tests.servers import Server, complaint, manage
 
-KEPT = Path(__file__).parent / "backups"
+KEPT = RELEASES[0] / "site.backup"
 POPULATE = "from tests.hosting.populating import populate; populate()"
 WRITING_MEANWHILE = """
 from concurrent.futures import ThreadPoolExecutor
@@ -121,9 +122,10 @@ def test_a_restore_that_fails_at_the_end_changes_nothing(original, data, tmp_pat
     assert contents(data) == before
 
 
-@pytest.mark.parametrize("backup", sorted(KEPT.iterdir()), ids=lambda path: path.name)
-def test_a_kept_backup_opens_whole_in_a_later_release(backup, tmp_path):
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_kept_backup_opens_whole_in_a_later_release(release, tmp_path):
     """It fails if a released migration is edited, squashed or removed."""
+    backup = release / "site.backup"
     (migrations := tmp_path / "later" / "migrations").mkdir(parents=True)
     (migrations / "__init__.py").touch()
     (migrations / "0001_rename.py").write_text(LATER_MIGRATION)
@@ -157,7 +159,7 @@ def rewritten(old, new):
     ],
 )
 def test_a_bad_file_is_refused_before_the_database_is_opened(spoil, message, tmp_path):
-    (tmp_path / "bad").write_bytes(spoil(min(KEPT.iterdir()).read_bytes()))
+    (tmp_path / "bad").write_bytes(spoil(KEPT.read_bytes()))
     with pytest.raises(CommandError, match=message):
         call_command("restore", tmp_path / "bad")
 
@@ -167,10 +169,10 @@ def test_a_backup_that_fails_leaves_the_last_one_as_it_was(tmp_path):
         yield file.Version(1)
         raise OSError("No room")
 
-    last = Path(shutil.copy(min(KEPT.iterdir()), tmp_path))
+    last = Path(shutil.copy(KEPT, tmp_path))
     with pytest.raises(OSError, match="No room"):
         file.write(last, lines())
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [min(KEPT.iterdir()).read_bytes()]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [KEPT.read_bytes()]
 
 
 def test_a_backup_replaces_no_other_kind_of_file(tmp_path):
