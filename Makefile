@@ -8,7 +8,7 @@ run: .venv/run.stamp
 	$(BIN)/python manage.py serve --port $(PORT) $(ARGS)
 
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m tests.bench $(ARGS)

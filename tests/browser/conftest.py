@@ -16,14 +16,16 @@ CHROMIUM_FLAGS = [
 ]
 
 
-def launch_options():
-    path = os.environ.get("CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+def launch_options(*preferred):
+    names = *preferred, "chromium", "chromium-browser", "google-chrome"
+    path = os.environ.get("CHROMIUM") or program(*names)
     return {"executable_path": path, "args": CHROMIUM_FLAGS}
 
 
 @pytest.fixture(scope="package")
 def chromium():
-    options = launch_options()
+    # The same engine without the windows around it, which takes a third less time.
+    options = launch_options("chromium-headless-shell")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright runs an event loop in this thread, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")

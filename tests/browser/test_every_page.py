@@ -1,4 +1,3 @@
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.campaigns.club import Club
@@ -6,6 +5,8 @@ from tests.campaigns.club import Club
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, a.row, .tick, summary")]
     .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.5)
     .map((control) => control.outerHTML)"""
+# The themes differ in their colours alone.
+RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
 
 def tour(phone):
@@ -91,14 +92,16 @@ def campaign_tour(phone):
     yield phone.visit(f"{club.ana.page}ledger/?member={club.ana.id}")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_pages_fit_a_phone_and_have_no_serious_accessibility_fault(device, theme):
-    phone, faults = device(color_scheme=theme, reduced_motion="reduce"), []
+def test_pages_fit_a_phone_and_have_no_serious_accessibility_fault_in_either_theme(device):
+    phone, axe, faults = device(reduced_motion="reduce"), Axe(), []
+    page = phone.page
     for _ in tour(phone):
-        page = phone.page
-        for violation in Axe().run(page).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                faults.append((page.url, violation["id"], violation["nodes"][0]["html"]))
+        for theme, rules in RULES.items():
+            page.emulate_media(color_scheme=theme)
+            found = axe.run(page, options={"resultTypes": ["violations"], **rules})
+            for violation in found.response["violations"]:
+                if violation["impact"] in ("serious", "critical"):
+                    faults.append((page.url, theme, violation["id"], violation["nodes"][0]["html"]))
         faults += [(page.url, "small", html) for html in page.evaluate(SMALL_TARGETS)]
         if page.evaluate("document.documentElement.scrollWidth") > 390:
             faults.append((page.url, "too wide"))
