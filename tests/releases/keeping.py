@@ -1,6 +1,6 @@
 """Keeps what a release stores and exports, for every later one to open.
 
-When a stored format changes, set BANDOLIER_DATA to an empty folder and add a folder for the release:
+When a stored format changes, set BANDOLIER_DATA to an empty folder and keep the new release:
 
     manage.py migrate
     manage.py shell -c "from tests.releases.keeping import keep; keep('VERSION')"
