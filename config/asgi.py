@@ -1,14 +1,6 @@
-"""Django runs as WSGI in a fixed pool of threads, each with a lasting database connection.
-
-Django's own ASGI handler starts a thread and opens a connection for every request, and would hold
-both for as long as a stream is open.
-"""
-
 import gc
 import os
-from typing import Any
 
-from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import get_resolver
@@ -16,16 +8,17 @@ from django.urls import get_resolver
 THREADS = 8
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-django_application: Any = get_wsgi_application()
+django_application = get_wsgi_application()
 
 from battles.feeds import BattleFeed  # noqa: E402 (models load only once Django is set up)
 from battles.writer import battle_changed  # noqa: E402
 from core import database_file  # noqa: E402
+from core.bridge import Bridge  # noqa: E402
+from core.middleware import LARGEST_BODY  # noqa: E402
 from core.relay import Relay  # noqa: E402
 from core.streams import Streams  # noqa: E402
 
-pages: Any = WSGIMiddleware(django_application, workers=THREADS)
-application = Streams(pages, BattleFeed())
+application = Streams(Bridge(django_application, THREADS, LARGEST_BODY), BattleFeed())
 battle_changed.connect(application.wake)
 
 
@@ -35,7 +28,7 @@ def served() -> Streams:
         battle_changed.connect(Relay(application.wake).announce, weak=False)
     else:
         database_file.hold()
-    # What is loaded by now stays for good, and each pass of the collector over it took 60 ms.
+    # What is loaded by now stays for good, and each pass of the collector over it takes 60 ms.
     get_resolver().check()
     gc.freeze()
     gc.set_threshold(20_000)

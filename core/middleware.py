@@ -1,5 +1,4 @@
 from collections.abc import Callable
-from io import BytesIO
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +8,8 @@ from core.errors import Problem, TooBig
 from core.rates import REFUSAL
 from core.responses import problem_response
 
-MULTIPART_ALLOWANCE = 64 * 1024
+LARGEST_BODY = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 64 * 1024
+"""A file at the limit, in its multipart wrapping."""
 
 
 class ProblemMiddleware:
@@ -19,14 +19,8 @@ class ProblemMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.encoding:
-            # Django would decode with any of Python's codecs, and some make unusable text.
-            request.encoding = "utf-8"
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if request.content_type == "multipart/form-data":
-            limit += MULTIPART_ALLOWANCE
-        if "HTTP_TRANSFER_ENCODING" in request.META:
-            _read_chunks(request, limit + 1)
+        is_upload = request.content_type == "multipart/form-data"
+        limit = LARGEST_BODY if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > limit:
             return _answer(request, TooBig("That is too big: the limit is 2 MB."))
@@ -40,12 +34,6 @@ class ProblemMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return _answer(request, error) if isinstance(error, Problem) else None
-
-
-def _read_chunks(request: HttpRequest, most: int) -> None:
-    """Django takes a body that has no Content-Length for an empty one."""
-    body = request.META["wsgi.input"].read(most)
-    request.META["CONTENT_LENGTH"], request._stream = str(len(body)), BytesIO(body)
 
 
 def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:

@@ -37,7 +37,11 @@ class JSONRenderer(renderers.BaseRenderer):
     format = "json"
     charset = None
 
-    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
+    def render(
+        self, data: Any, accepted_media_type: str | None = None, renderer_context: Any = None
+    ) -> bytes:
+        # A response is in a cycle with its view, and would keep a whole battle for the collector.
+        renderer_context["response"].data = None
         return b"" if data is None else msgspec.json.encode(data)
 
 

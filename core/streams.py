@@ -8,7 +8,7 @@ import asyncio
 import logging
 import signal
 import threading
-from collections.abc import Awaitable, Callable, MutableMapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
@@ -17,9 +17,8 @@ import msgspec
 from django.db import close_old_connections
 from django.http import HttpResponse
 
-Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
+from core.bridge import Message, Receive, Send
+
 App = Callable[[Message, Receive, Send], Awaitable[None]]
 T = TypeVar("T")
 
@@ -118,7 +117,8 @@ class Streams:
             while not self._is_closing:
                 chunk: bytes | None = listener.ping.encode()
                 with suppress(TimeoutError):
-                    chunk = await asyncio.wait_for(queue.get(), PING_SECONDS)
+                    async with asyncio.timeout(PING_SECONDS):
+                        chunk = await queue.get()
                 if chunk is None:
                     break
                 if clock() - checked > PING_SECONDS * PINGS_BETWEEN_CHECKS:

@@ -3,7 +3,6 @@
 from base64 import b64encode
 
 import pytest
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.battles.test_files import bring, export
 from tests.cast import refusal
@@ -14,14 +13,6 @@ def test_half_a_character_as_a_repeated_field(owner, kind):
     text = r'{"\ud800": 1, "\ud800": 2}'
     response = owner.browser.post(f"/api/v1/{kind}/import/", {"text": text})
     assert refusal(response) == (400, "malformed")
-
-
-@pytest.mark.parametrize("charset", ["utf-7", "hex", "undefined"])
-def test_a_request_is_utf_8_whatever_it_claims(owner, charset):
-    form = encode_multipart(BOUNDARY, {"text": "Troop: +2AA-\nSquad: A"})
-    content_type = f"{MULTIPART_CONTENT}; charset={charset}"
-    response = owner.browser.generic("POST", "/api/v1/troops/import/", form, content_type)
-    assert response.json()["name"] == "+2AA-"
 
 
 @pytest.mark.parametrize(
