@@ -5,7 +5,8 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import get_resolver
 
-THREADS = 8
+THREADS = 4
+"""More get less done under load, since they take turns at one interpreter."""
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django_application = get_wsgi_application()
