@@ -31,10 +31,10 @@ class PickSheet:
         self.role, self.closed = role, to_query(setup)
         rows = find_troops(user).filter(rulebook=setup.rulebook)[:MOST_TROOPS]
         examples = (sources.from_file(sources.example_file(key)) for key in sources.EXAMPLES)
-        troops = [roster.troop for roster in load_many(list(rows))]
-        troops += (troop for troop in examples if troop.rulebook == setup.rulebook)
+        named = [(roster.troop.name, roster.troop) for roster in load_many(list(rows))]
+        named += ((f"{t.name} (example)", t) for t in examples if t.rulebook == setup.rulebook)
         picks = _shooters if role == "shooters" else _targets
-        self.troops = [(t.name, list(picks(t, setup, book))) for t in troops if t.units]
+        self.troops = [(name, list(picks(t, setup, book))) for name, t in named if t.units]
 
 
 def _shooters(troop: Troop, setup: Setup, book: Rulebook) -> Iterator[Pick]:

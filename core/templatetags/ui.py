@@ -1,12 +1,15 @@
 import html
+from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
 from django import template
 from django.templatetags.static import static
+from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
 
 from core import words
 from core.ids import new_id
@@ -26,6 +29,12 @@ STANDINGS = {
     "house": "Bandolier's stand-in for a part of the game that it doesn't have.",
     "second-hand": "From second-hand accounts of the base game.",
 }
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    is_recent = timezone.now() - moment < timedelta(minutes=1)
+    return "just now" if is_recent else f"{timesince(moment, depth=1)} ago"
 
 
 @register.simple_tag

@@ -82,3 +82,5 @@ def test_listed_origins_may_call_the_api_without_cookies(db, client, settings):
     assert "Access-Control-Allow-Credentials" not in answer
     assert "Access-Control-Allow-Origin" not in preflight("/troops/")
     assert "Access-Control-Allow-Origin" not in preflight("/api/v1/me/", "https://other.example")
+    read = client.get("/api/v1/time/", headers={"Origin": "https://club.example"})
+    assert "retry-after" in read["Access-Control-Expose-Headers"]

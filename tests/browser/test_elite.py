@@ -118,7 +118,7 @@ def test_the_rulebooks_second_example_move_search_and_fire(tablet):
     tablet.fire("Ana")
     tablet.device.shows("#notices", "out of ammo")
     expect(tablet.pad("Ana")).to_contain_text("Search, with no crate near")
-    tablet.tap("Ana: move, or push a crate", (7, 4))
+    tablet.tap("Ana: move or push", (7, 4))
     tablet.shows_dice("Ana", "Weapon", "Weapon", "", "Search")
     tablet.device.tap("Reload at a crate", tablet.pad("Ana"))
     tablet.has("Ana", "3 tokens")
@@ -139,7 +139,7 @@ def test_the_rulebooks_third_example_refill_a_teammate_and_push_the_crate(tablet
     tablet.device.tap("Refill Bo" if with_option else "Reload at a crate", tablet.pad("Ana"))
     tablet.has("Bo", "3 tokens" if with_option else "Out of ammo")
     tablet.shows_dice("Ana", "Wrench", "Hand", "Hand", "")
-    tablet.tap("Ana: move, or push a crate", (6, 4), (8, 4))
+    tablet.tap("Ana: move or push", (6, 4), (8, 4))
     expect(tablet.page.locator("#crate-1")).to_have_attribute("data-x", "8")
     tablet.shows_dice("Ana", "Wrench", "", "", "")
     if not with_option:
