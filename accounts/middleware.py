@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.contrib.auth import SESSION_KEY
@@ -9,9 +8,8 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.guests import SignInNeeded, visitor
+from core.middleware import View
 from core.responses import is_htmx
-
-View = Callable[[HttpRequest], HttpResponse]
 
 
 def note_visit(get_response: View) -> View:

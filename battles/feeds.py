@@ -13,6 +13,7 @@ from battles.log import LogEntry, told
 from battles.models import Battle
 from battles.parts import Layout, Viewer
 from core.errors import Malformed
+from core.shapes import whole_number
 from core.streams import Listener, event, stream_response
 
 ENTRIES_AT_ONCE = 500
@@ -37,7 +38,7 @@ class Update(Struct, omit_defaults=True):
 
 def entry_stream(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     after = request.headers.get("Last-Event-ID") or request.GET.get("after")
-    if after and not (after.isascii() and after.isdecimal() and len(after) < 10):
+    if after and whole_number(after) is None:
         raise Malformed("Last-Event-ID, or `after`, must be the seq of an entry.", path="?after")
     seq = min(int(after), sitting.battle.seq) if after else sitting.battle.seq
     listener = Listener(sitting.battle.pk, seq, sitting.user_id, API)

@@ -16,12 +16,12 @@ from battles import log, writer
 from battles.access import Sitting
 from battles.engine import Command, LogEvent, Record, Redone, State, Undone
 from battles.games import GAMES, Game
-from battles.models import Battle, Entry, to_json
+from battles.models import Battle, Entry
 from core import json_files
 from core.errors import Malformed, Problem, TooBig
 from core.files import to_text
 from core.moments import to_milliseconds
-from core.shapes import Reference, Shape, parse, unknown
+from core.shapes import Reference, Shape, parse, to_json, unknown
 from rulebooks import files as rulebook_files
 from rulebooks import writer as rulebook_writer
 from rulebooks.catalogue import Die, Rulebook

@@ -16,6 +16,7 @@ from core import moments
 from core.errors import Problem
 from core.idempotency import Attempt
 from core.links import link_to
+from core.shapes import whole_number
 from core.taps import Notice, screen
 from core.transfers import attachment, uploaded
 
@@ -57,11 +58,7 @@ def replay(request: HttpRequest, id: str) -> HttpResponse:
     battle, asked = sitting.battle, request.GET.get("step", "")
     standing = sitting.entries.filter(undone_by=None).order_by("seq")
     steps = list(standing.exclude(command_json="").values_list("seq", flat=True))
-    step = (
-        min(int(asked), len(steps))
-        if asked.isascii() and asked.isdecimal() and len(asked) < 9
-        else 0
-    )
+    step = min(whole_number(asked) or 0, len(steps))
     # Whoever joins before the next command belongs to this step.
     state = undo.state_after(battle, steps[step] - 1 if step < len(steps) else battle.seq)
     told = log.told(sitting, standing.filter(seq=steps[step - 1] if step else 0))

@@ -1,6 +1,5 @@
 from typing import Any
 
-import msgspec
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -24,6 +23,7 @@ from battles.monkeys.wording import SCENARIOS
 from battles.parts import Viewer
 from battles.records import report_of
 from core.errors import Problem
+from core.shapes import to_json
 from core.taps import Notice, screen, tap_attempt, tapped
 
 PAGE_SIZE = 100
@@ -90,9 +90,9 @@ def battle_log(request: HttpRequest, id: str) -> HttpResponse:
 def _refusal(problem: Problem, order: Command | None) -> Notice:
     """With the tap that goes ahead, where the player may."""
     if order and problem.code == "confirm-needed":
-        return Notice.of(problem, msgspec.json.encode(replace(order, confirm=True)).decode())
+        return Notice.of(problem, to_json(replace(order, confirm=True)))
     if order and "may_overrule" in problem.details:
-        return Notice.of(problem, msgspec.json.encode(replace(order, overrule=True)).decode())
+        return Notice.of(problem, to_json(replace(order, overrule=True)))
     return Notice.of(problem)
 
 

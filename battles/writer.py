@@ -26,7 +26,7 @@ from battles.engine import (
     require_fresh,
 )
 from battles.games import ELITE, MONKEYS, Game
-from battles.models import Battle, Entry, to_json
+from battles.models import Battle, Entry
 from battles.monkeys.rules.muster import Injuries
 from battles.monkeys.rules.setting_up import SetTable, deployment
 from battles.monkeys.rules.state import SIDES, MonkeysState
@@ -34,6 +34,7 @@ from core import moments
 from core.errors import Refusal
 from core.idempotency import Attempt
 from core.models import VisibilityName
+from core.shapes import to_json
 from roster.rules.moving import preview_move
 from roster.rules.troop import Troop
 from rulebooks.models import rulebook

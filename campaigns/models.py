@@ -13,7 +13,7 @@ from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import HouseRules
 from core.ids import new_id
 from core.models import Identified
-from core.shapes import ID_LENGTH, NAME_LENGTH
+from core.shapes import ID_LENGTH, KEY_LENGTH, NAME_LENGTH
 from roster.models import Troop
 from roster.rules.troop import Troop as Tree
 from rulebooks.catalogue import Rulebook
@@ -176,7 +176,7 @@ class Service(models.Model):
     enrollment = models.ForeignKey(Enrollment, models.CASCADE, related_name="services")
     primate = models.CharField(max_length=ID_LENGTH)
     name = models.TextField()
-    species = models.CharField(max_length=60)
+    species = models.CharField(max_length=KEY_LENGTH)
     injuries = models.JSONField(default=list)
     died = models.BooleanField(default=False)
 

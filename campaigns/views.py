@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
-import msgspec
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -21,6 +20,7 @@ from campaigns.reporting import fates, report_in, sides_of
 from campaigns.rules.house import Terrain
 from core.errors import Problem
 from core.links import link_to
+from core.shapes import to_json
 from core.taps import Notice, screen, tap_attempt, tapped
 from roster.loading import load
 
@@ -145,7 +145,7 @@ def _visit(request: HttpRequest, id: str, battle: str = "") -> tuple[Visit, Noti
         notice = Notice(tap_attempt(request, user.pk).once(lambda: writer.perform(user, id, order)))
     except Problem as problem:
         again = order and problem.code == "confirm-needed" and replace(order, confirm=True)
-        notice = Notice.of(problem, msgspec.json.encode(again).decode() if again else "")
+        notice = Notice.of(problem, to_json(again) if again else "")
     return campaign_to_read(user, id), notice
 
 

@@ -1,5 +1,7 @@
 import gc
+import logging
 import os
+from asyncio import CancelledError
 
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
@@ -29,8 +31,13 @@ def served() -> Streams:
         battle_changed.connect(Relay(application.wake).announce, weak=False)
     else:
         database_file.hold()
+    logging.getLogger("uvicorn.error").addFilter(_is_not_cut_off_by_exit)
     # What is loaded by now stays for good, and each pass of the collector over it takes 60 ms.
     get_resolver().check()
     gc.freeze()
     gc.set_threshold(20_000)
     return application
+
+
+def _is_not_cut_off_by_exit(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))

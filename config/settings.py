@@ -10,6 +10,7 @@ from django.http.request import split_domain_port
 
 from config import environment
 from config.secret_key import stored_secret_key
+from core.files import MOST_BYTES
 from core.outages import log_briefly
 
 env = environ.Env()
@@ -145,7 +146,7 @@ LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 CSRF_FAILURE_VIEW = "core.views.csrf_failure"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = MOST_BYTES
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from core.errors import Malformed
+from core.errors import Malformed, TooBig
 
 MOST_BYTES = 2 * 1024 * 1024
 
@@ -13,6 +13,10 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+
+
+def too_big() -> TooBig:
+    return TooBig("That is too big: the limit is 2 MB.")
 
 
 def to_text(content: bytes) -> str:

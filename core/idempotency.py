@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from core.errors import Problem, Refusal
 from core.models import Receipt
+from core.shapes import to_json
 
 KEYS_LAST = timedelta(days=2)
 SWEEP_EVERY = 200
@@ -55,7 +56,7 @@ def _answer(receipt: Receipt, change: Callable[[], str]) -> None:
             receipt.answer = change()
     except Refusal as refusal:
         kept = {"code": refusal.code, "message": refusal.message, **refusal.details}
-        receipt.answer, receipt.is_refusal = msgspec.json.encode(kept).decode(), True
+        receipt.answer, receipt.is_refusal = to_json(kept), True
     # A twin request waits here, on the unique index, until the first one commits.
     receipt.save()
     if receipt.pk % SWEEP_EVERY == 0:

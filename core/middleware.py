@@ -1,29 +1,31 @@
 from collections.abc import Callable
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 
-from core.errors import Problem, TooBig
+from core.errors import Problem
+from core.files import MOST_BYTES, too_big
 from core.rates import REFUSAL
 from core.responses import problem_response
 
-LARGEST_BODY = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 64 * 1024
+View = Callable[[HttpRequest], HttpResponse]
+
+LARGEST_BODY = MOST_BYTES + 64 * 1024
 """A file at the limit, in its multipart wrapping."""
 
 
 class ProblemMiddleware:
     """Answers any Problem that a view raises, and refuses an oversized body unread."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: View) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         is_upload = request.content_type == "multipart/form-data"
-        limit = LARGEST_BODY if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        limit = LARGEST_BODY if is_upload else MOST_BYTES
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > limit:
-            return _answer(request, TooBig("That is too big: the limit is 2 MB."))
+            return _answer(request, too_big())
         response = self.get_response(request)
         if too_fast := request.META.get(REFUSAL):
             response.status_code, response["Retry-After"] = too_fast.status, too_fast.seconds

@@ -7,7 +7,7 @@ import msgspec
 from django.core.exceptions import ValidationError
 from django.db import DataError
 from django.db.models import Model, QuerySet
-from django.http import HttpResponse
+from django.http import HttpResponse, RawPostDataException
 from rest_framework import exceptions, negotiation, pagination, renderers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from core.errors import Malformed, NotFound
 from core.idempotency import Attempt
 from core.responses import problem_response
-from core.shapes import decode_json, parse
+from core.shapes import decode_json, parse, to_json
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -75,17 +75,25 @@ def exception_handler(error: Exception, context: Mapping[str, Any]) -> HttpRespo
 
 def body(request: Request, shape: Any) -> Any:
     """The body as a `shape`. It is JSON whatever its Content-Type, so `curl -d` just works."""
-    return parse(decode_json(request.body.removeprefix(b"\xef\xbb\xbf") or b"{}"), shape)
+    return parse(decode_json(_sent(request).removeprefix(b"\xef\xbb\xbf") or b"{}"), shape)
 
 
 def attempt(request: Request, content: bytes | None = None) -> Attempt:
     key = request.headers.get("Idempotency-Key", "")
-    sent = request.body if content is None else content
+    sent = _sent(request) if content is None else content
     return Attempt(str(request.user.pk), request.path, key, sent)
 
 
+def _sent(request: Request) -> bytes:
+    try:
+        return request.body
+    except RawPostDataException:
+        # A browser's CSRF check has read it as a multipart form.
+        raise Malformed("This route takes JSON, not a form.") from None
+
+
 def created(attempt: Attempt, create: Callable[[], object]) -> Response:
-    answer = attempt.once(lambda: msgspec.json.encode(create()).decode())
+    answer = attempt.once(lambda: to_json(create()))
     return Response(msgspec.Raw(answer), status=201)
 
 

@@ -15,6 +15,7 @@ from core.words import nearest, shortened
 T = TypeVar("T")
 
 ID_LENGTH = 16
+KEY_LENGTH = 60
 NAME_LENGTH = 120
 NOTES_LENGTH = 5000
 
@@ -34,12 +35,16 @@ _PATTERN_ADVICE = {
 Name = Annotated[str, Meta(max_length=NAME_LENGTH, pattern=_VISIBLE_LINE)]
 OptionalName = Annotated[str, Meta(max_length=NAME_LENGTH, pattern=_LINE)]
 Notes = Annotated[str, Meta(max_length=NOTES_LENGTH, pattern=_TEXT)]
-Key = Annotated[str, Meta(max_length=60, pattern=_KEY)]
+Key = Annotated[str, Meta(max_length=KEY_LENGTH, pattern=_KEY)]
 Reference = Annotated[str, Meta(max_length=NAME_LENGTH, pattern=_LINE)]
 
 
 class Shape(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """Data that comes from outside: a misspelt field is an error, never ignored."""
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def decode_json(raw: bytes | str) -> Any:
@@ -57,6 +62,11 @@ def parse(data: object, shape: Any, *, strict: bool = True, at: str = "") -> Any
         return msgspec.convert(data, shape, strict=strict)
     except msgspec.ValidationError as error:
         raise _locate(data, shape, at, str(error), strict) from error
+
+
+def whole_number(text: str) -> int | None:
+    """One from an address or a header, if it is small enough for a database's column."""
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
 
 
 def unknown(what: str, given: str, known: Collection[str], path: str) -> Malformed:

@@ -18,6 +18,7 @@ from django.db import close_old_connections
 from django.http import HttpResponse
 
 from core.bridge import Message, Receive, Send
+from core.shapes import to_json
 
 App = Callable[[Message, Receive, Send], Awaitable[None]]
 T = TypeVar("T")
@@ -55,7 +56,7 @@ def event(seq: int, data: object) -> bytes:
 
 def stream_response(listener: Listener, opening: bytes = b"") -> HttpResponse:
     """Without `Streams` in front it ends after `opening`, and a browser soon asks again."""
-    headers = {HANDOVER: msgspec.json.encode(listener).decode(), "X-Accel-Buffering": "no"}
+    headers = {HANDOVER: to_json(listener), "X-Accel-Buffering": "no"}
     return HttpResponse(b"retry: 1000\n\n" + opening, "text/event-stream", headers=headers)
 
 
@@ -171,7 +172,8 @@ class Streams:
         """Finds what other processes wrote, and any wake-up that was lost."""
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            if self._topics and (latest := await self._read(self._feed.latest, list(self._topics))):
+            names = list(self._topics)
+            if names and (latest := await self._read(self._feed.latest, names)) is not None:
                 for name, topic in self._topics.items():
                     if any(listener.seq != latest.get(name) for listener in topic.queues):
                         topic.woken.set()

@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from core.errors import Malformed, TooBig
-from core.files import MOST_BYTES
+from core.errors import Malformed
+from core.files import MOST_BYTES, too_big
 from core.rates import Rate, count, network
 
 IMPORTS = Rate("imports", most=100, minutes=10)
@@ -17,9 +17,9 @@ def uploaded(request: HttpRequest) -> bytes:
         raise Malformed("Send one file at a time.", path="/file")
     if upload := request.FILES.get("file"):
         if (upload.size or 0) > MOST_BYTES:
-            raise TooBig("That is too big: the limit is 2 MB.")
+            raise too_big()
         return bytes(upload.read())
-    if text := request.POST.get("text", "").strip():
+    if (text := request.POST.get("text", "")).strip():
         return text.encode()
     raise Malformed("There is no file. Send it as the multipart field “file”.", path="/file")
 

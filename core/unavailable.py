@@ -7,10 +7,9 @@ from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 
 from core import database_file
+from core.middleware import View
 from core.outages import outage_behind
 from core.responses import problem_response
-
-View = Callable[[HttpRequest], HttpResponse]
 
 WRITES = "bandolier.writes"
 CHANGES_NOTHING = ("SELECT", "BEGIN", "SAVEPOINT", "RELEASE", "ROLLBACK")

@@ -5,11 +5,9 @@ from django.db import models
 from django.urls import reverse
 
 from core.models import Identified, Shareable
-from core.shapes import NAME_LENGTH
+from core.shapes import KEY_LENGTH, NAME_LENGTH
 from roster.rules.troop import ROLE_NAMES
 from rulebooks.models import Version
-
-KEY_LENGTH = 60
 
 
 class Troop(Shareable):

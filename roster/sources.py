@@ -31,8 +31,8 @@ def rulebook_named(version: str | None) -> tuple[str, Rulebook]:
         return version, version_to_read(version)
     except NotFound:
         message = (
-            f"This troop was built on the rulebook “{shortened(version)}”, which this site doesn't "
-            "have. Download that rulebook where the troop was made, and import it here first."
+            f"This needs the rulebook “{shortened(version)}”, which this site doesn't have. "
+            "Download that rulebook from a site that has it, and import it here first."
         )
         raise Malformed(message, path="/rulebook") from None
 

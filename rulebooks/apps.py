@@ -1,11 +1,11 @@
 from importlib import import_module
 from typing import Any
 
-import msgspec
 from django.apps import AppConfig
 from django.apps import apps as installed_apps
 from django.db.models.signals import post_migrate
 
+from core.shapes import to_json
 from rulebooks.starter import starters
 
 
@@ -23,5 +23,5 @@ def store_starters(using: str, apps: Any = installed_apps, **kwargs: Any) -> Non
     except LookupError:  # migrated back to nothing
         return
     for version_id, book in starters().items():
-        content = msgspec.json.encode(book).decode()
+        content = to_json(book)
         versions.get_or_create(id=version_id, defaults={"name": book.name, "content": content})

@@ -12,10 +12,6 @@ from rulebooks.differences import with_true_standing
 from rulebooks.starter import starter, starters
 
 
-def to_json(book: Rulebook) -> str:
-    return msgspec.json.encode(book).decode()
-
-
 def from_json(content: str) -> Rulebook:
     return msgspec.json.decode(content, type=Rulebook)
 

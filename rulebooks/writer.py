@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from core.errors import Refusal
-from core.shapes import NAME_LENGTH
+from core.shapes import NAME_LENGTH, to_json
 from rulebooks.access import version_to_read
 from rulebooks.catalogue import LAST_EDITION, Rulebook, version_id
 from rulebooks.checks import loose_ends
 from rulebooks.edits import DraftEdit, RenameDraft, UndoDraft, edited
-from rulebooks.models import Draft, Shelving, Version, as_published, from_json, to_json
+from rulebooks.models import Draft, Shelving, Version, as_published, from_json
 from rulebooks.starter import starters
 
 

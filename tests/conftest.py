@@ -9,6 +9,7 @@ import uvicorn
 from django.db import connections
 from hypothesis import HealthCheck, settings
 
+from config.management.commands.serve import SERVER_OPTIONS
 from tests.cast import Person
 
 settings.register_profile(
@@ -68,7 +69,7 @@ def at_once(transactional_db):
 @pytest.fixture(scope="session")
 def server(django_db_setup):
     listener = socket.create_server(("127.0.0.1", 0))
-    config = uvicorn.Config("config.asgi:application", lifespan="off", log_level="warning")
+    config = uvicorn.Config("config.asgi:application", **SERVER_OPTIONS)
     running = uvicorn.Server(config)
     thread = threading.Thread(target=running.run, args=[[listener]])
     thread.start()

@@ -13,6 +13,7 @@ from django.utils.timesince import timesince
 
 from core import words
 from core.ids import new_id
+from core.shapes import to_json
 
 register = template.Library()
 
@@ -21,7 +22,7 @@ register.filter("signed", words.signed)
 register.filter("counted", words.counted)
 register.filter("listed", words.listed)
 register.filter("minutes", words.minutes)
-register.filter("packed", lambda value: msgspec.json.encode(value).decode())
+register.filter("packed", to_json)
 
 STANDINGS = {
     "published": "The game says so.",

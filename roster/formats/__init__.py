@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from core.errors import Malformed, TooBig
-from core.files import MOST_BYTES, to_text
+from core.errors import Malformed
+from core.files import MOST_BYTES, to_text, too_big
 from roster.formats import (
     battlescribe_export,
     battlescribe_import,
@@ -38,12 +38,12 @@ FORMATS = {
 def read(content: bytes, shelf: Shelf) -> Reading:
     """The format is told from the content, since names and media types often lie."""
     if len(content) > MOST_BYTES:
-        raise TooBig("That is too big: the limit is 2 MB.")
+        raise too_big()
     if content.startswith(b"PK\x03\x04"):
         content = battlescribe_import.unzip(content)
     if len(content) > MOST_BYTES:
         if b"<" not in content[:4]:
-            raise TooBig("That is too big: the limit is 2 MB.")
+            raise too_big()
         # Only a program writes this much, and as text it could take four times the memory.
         return battlescribe_import.read(content, shelf)
     text = to_text(content)

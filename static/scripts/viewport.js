@@ -6,9 +6,9 @@ const FEWEST_SQUARES = 8;
 const SLOP = 6;
 
 export const map = () => document.querySelector("svg.map");
-export const boardSize = () => ({ width: Number(map().dataset.width), height: Number(map().dataset.height) });
+const boardSize = () => ({ width: Number(map().dataset.width), height: Number(map().dataset.height) });
 export const pixelsPerSquare = () => map().getScreenCTM().a;
-export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 const pointOf = ({ clientX, clientY }) =>
   new DOMPoint(clientX, clientY).matrixTransform(map().getScreenCTM().inverse());
@@ -22,7 +22,7 @@ function view({ x, y, width }) {
   map().style.setProperty("--shown", width / board.width);
 }
 
-export function zoom(factor, around) {
+function zoom(factor, around) {
   const { x, y, width, height } = map().viewBox.baseVal;
   const fixed = around ?? { x: x + width / 2, y: y + height / 2 };
   const most = boardSize().width;

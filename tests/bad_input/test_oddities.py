@@ -3,6 +3,7 @@
 from base64 import b64encode
 
 import pytest
+from django.test import Client
 
 from tests.battles.test_files import bring, export
 from tests.cast import refusal
@@ -41,3 +42,18 @@ def test_a_hero_whose_id_fits_no_seat(owner):
 def test_a_cursor_at_a_time_that_cannot_be(owner):
     cursor = b64encode(b"p=9999-12-31 23:59-23:00").decode()
     assert refusal(owner.get(f"troops/?cursor={cursor}")) == (400, "malformed")
+
+
+@pytest.mark.parametrize("route", ["troops/", "battles/", "tokens/"])
+def test_a_browser_sends_a_form_where_json_is_meant(owner, route):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(owner.user)
+    browser.cookies["csrftoken"] = token = "a" * 32
+    response = browser.post(f"/api/v1/{route}", {"name": "A"}, headers={"X-CSRFToken": token})
+    assert refusal(response) == (400, "malformed")
+
+
+def test_blank_lines_above_pasted_text_are_counted(owner):
+    text = "\n\n\nSquad: A\nBaboon: Banana Gun"
+    response = owner.browser.post("/api/v1/troops/import/", {"text": text})
+    assert [error["line"] for error in response.json()["errors"]] == [5]

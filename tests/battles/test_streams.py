@@ -8,6 +8,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from accounts.models import Token
+from battles.models import Battle
 from battles.writer import battle_changed
 from core import streams
 from tests.cast import Person, refusal
@@ -101,6 +102,15 @@ def test_a_stream_ends_when_its_battle_is_made_private(listen, owner, stranger):
     owner.patch(f"battles/{battle['id']}/", visibility="private")
     owner.play(battle, "start_turn")
     assert (watcher.next(), player.ids(1)) == (None, [1])
+
+
+def test_a_stream_ends_when_its_battle_is_deleted(listen, owner):
+    battle = owner.battle()
+    stream = listen(route(battle), owner)
+    owner.play(battle, "start_turn")
+    stream.next()
+    Battle.objects.all().delete()
+    assert stream.response.readline() == b""
 
 
 def test_a_stream_ends_once_its_token_has(listen, monkeypatch):

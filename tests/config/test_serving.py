@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 from unittest.mock import Mock
@@ -11,7 +12,7 @@ from urllib.request import Request, urlopen
 from django.core.management import call_command
 
 from config.management.commands import serve as command
-from tests.servers import ROOT, complaint, serving
+from tests.servers import PATIENCE, ROOT, Server, complaint, serving
 
 
 def test_the_manuals_walkthrough_runs_and_its_games_survive_a_restart(tmp_path):
@@ -55,6 +56,16 @@ def test_ctrl_c_ends_open_streams_and_so_the_server(tmp_path):
         stream = ask(f"battles/{battle['id']}/stream/?after=0", None, token)
         assert stream.readline() == b"retry: 1000\n"
     assert stream.read() == b"\n"
+
+
+def test_ctrl_c_does_not_wait_for_the_rest_of_a_request(tmp_path):
+    with socket.socket() as stalled, Server(tmp_path) as server:
+        stalled.connect(("127.0.0.1", server.ready().port))
+        stalled.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\nx")
+        urlopen(f"{server.site}/healthz").close()
+        server.process.send_signal(signal.SIGINT)
+        server.process.wait(PATIENCE)
+        assert "Traceback" not in server.output
 
 
 def test_the_lan_address_is_printed_with_its_qr_code(db, settings, monkeypatch, capsys):

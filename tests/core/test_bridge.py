@@ -2,7 +2,8 @@
 
 import json
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
@@ -57,3 +58,13 @@ def test_a_request_is_utf_8_whatever_it_claims(site, claim):
     }
     with urlopen(Request(f"{site}/api/v1/troops/import/?a=b", form, headers)) as response:
         assert json.load(response)["name"] == "+2AA-"
+
+
+def test_a_client_that_offers_http_2_is_answered_in_full(site):
+    person, connection = Person(), HTTPConnection(urlsplit(site).netloc, timeout=20)
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    with closing(connection):
+        headers = offer | {"Authorization": f"Bearer {person.token}"}
+        connection.request("POST", "/api/v1/tokens/", '{"name": "Java"}', headers)
+        assert connection.getresponse().status == 201
+    assert person.user.tokens.filter(name="Java").exists()

@@ -28,6 +28,7 @@ from battles.monkeys.rules.state import (
 )
 from battles.monkeys.rules.talents import platoon_talents
 from battles.monkeys.wording import CONDITIONS, PILES, shot_result, until
+from core.shapes import whole_number
 from core.words import signed
 from roster.rules.troop import LEADERS, ROLE_NAMES
 from rulebooks.catalogue import Item, Rulebook
@@ -206,8 +207,8 @@ def sheet_for(sitting: Sitting, query: QueryDict, form: QueryDict) -> object | N
 
 
 def _result(sitting: Sitting, seq: str) -> ResultSheet | None:
-    if seq.isascii() and seq.isdecimal() and len(seq) < 9:
-        for entry in log.told(sitting, sitting.entry_at(int(seq))):
+    if number := whole_number(seq):
+        for entry in log.told(sitting, sitting.entry_at(number)):
             for event in entry.events:
                 if isinstance(event, Attacked):
                     return ResultSheet(sitting.state, entry, event)

@@ -13,6 +13,17 @@ from django.core.management import BaseCommand, CommandError
 
 from config.preparing import prepare
 
+SERVER_OPTIONS: dict[str, Any] = {
+    # httptools drops the body of a request that offers HTTP/2, as Java's client does by default.
+    "http": "h11",
+    "ws": "none",
+    "lifespan": "off",
+    "log_level": "error",
+    "server_header": False,
+    # A phone that has left the network in mid-request would keep the server from exiting.
+    "timeout_graceful_shutdown": 2,
+}
+
 
 class Command(BaseCommand):
     help = "Migrates the database and serves Bandolier."
@@ -58,9 +69,7 @@ class Command(BaseCommand):
             port=port,
             workers=workers,
             forwarded_allow_ips=settings.PROXIES,
-            lifespan="off",
-            log_level="warning",
-            server_header=False,
+            **SERVER_OPTIONS,
         )
 
 
