@@ -1,18 +1,36 @@
 import os
 import sys
 
+import psycopg
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from config import __version__
 from core.outages import outage_behind
+
+NO_SITE = "There is no site here. Check BANDOLIER_DATA and DATABASE_URL, or make one with `serve`."
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):
+        sys.stdout.write(f"{__version__}\n")
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         execute_from_command_line(sys.argv)
     except Exception as error:
-        trouble = error if isinstance(error, ImproperlyConfigured) else outage_behind(error)
+        trouble = outage_behind(error) or _mistake_behind(error)
         if trouble is None or "--traceback" in sys.argv:
             raise
         sys.exit(str(trouble))
+
+
+def _mistake_behind(error: BaseException | None) -> str | None:
+    """One in how the site is set up."""
+    if isinstance(error, ImproperlyConfigured):
+        return str(error)
+    if isinstance(error, psycopg.errors.UndefinedTable) or str(error).startswith("no such table"):
+        return NO_SITE
+    if isinstance(error, psycopg.errors.InsufficientPrivilege):
+        return f"The user in DATABASE_URL must own the database: {error.diag.message_primary}."
+    return _mistake_behind(error.__cause__ or error.__context__) if error else None

@@ -4,6 +4,7 @@ import os
 import warnings
 from contextlib import suppress
 from ipaddress import ip_network
+from logging import LogRecord
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -68,6 +69,13 @@ def proxy_networks(addresses: str) -> list[str]:
         return [str(ip_network(address.strip())) for address in addresses.split(",")]
     except ValueError as error:
         raise ImproperlyConfigured(f"BANDOLIER_PROXIES can't be read: {error}.") from error
+
+
+def name_our_setting(record: LogRecord) -> bool:
+    """A logging filter. Django's advice on an unknown host names a setting that we derive."""
+    record.msg = record.getMessage().replace("ALLOWED_HOSTS", "BANDOLIER_HOSTS")
+    record.args = record.exc_info = None
+    return True
 
 
 def _parse_database(url: str) -> dict[str, Any]:

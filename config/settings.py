@@ -199,7 +199,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler", "filters": [log_briefly]}},
-    "loggers": {"django": {"handlers": ["stderr"], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": ["stderr"], "level": "ERROR"},
+        "django.security.DisallowedHost": {"filters": [environment.name_our_setting]},
+    },
 }
 
 # Each holds only what can never go stale, so processes need not share them.

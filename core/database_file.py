@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from django.db import connection
@@ -31,6 +31,12 @@ class HeldFile:
                 self._is_rescued = True
                 self._rescue()
         raise DatabaseFileGone(f"{self._path} or its -wal file was deleted, moved or replaced")
+
+    def checkpoint(self) -> None:
+        """Moves the write-ahead log into the file. If it can't, the log still has everything."""
+        if self._inodes() == self._held:
+            with suppress(sqlite3.Error):
+                self._keeper.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _inodes(self) -> list[int]:
         try:

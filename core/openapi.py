@@ -65,6 +65,7 @@ def operation(
 ) -> Callable[[F], F]:
     """`takes` and `answers` are each a type, or a dict of schemas by media type."""
     problem = OpenApiResponse(schema_of(ProblemDetails), "Refused. Nothing has changed.")
+    outage = OpenApiResponse(schema_of(ProblemDetails), "The disk or the database has failed.")
     responses: dict[Any, Any] = {
         (status, media_type): OpenApiResponse(schema, "Done.")
         for media_type, schema in (_content(answers) or {"application/json": None}).items()
@@ -73,7 +74,7 @@ def operation(
         operation_id=name,
         summary=name.replace("_", " ").capitalize(),
         request=_content(takes),
-        responses=responses | {("4XX", PROBLEM_JSON): problem},
+        responses=responses | {("4XX", PROBLEM_JSON): problem, (503, PROBLEM_JSON): outage},
         parameters=parameters,
     )
 

@@ -16,6 +16,7 @@ from django.db import Error, connection
 from core.ids import new_id
 
 CHANNEL = "bandolier"
+LISTEN = f"LISTEN {CHANNEL}"
 RECONNECT_SECONDS = 1.0
 
 logger = logging.getLogger("django.relay")
@@ -41,7 +42,7 @@ class Relay:
 
     def _listen(self) -> None:
         with psycopg.connect(**connection.get_connection_params(), autocommit=True) as listening:
-            listening.execute(f"LISTEN {CHANNEL}")
+            listening.execute(LISTEN)
             for notice in listening.notifies():
                 sender, _, topic = notice.payload.partition(" ")
                 if sender != self._name:

@@ -13,6 +13,7 @@ from django.db.models import Field, JSONField, Model
 from config.backups import file
 from config.backups.schema import models_after, stored_fields
 from config.backups.sessions import sign_again
+from config.occupancy import is_occupied
 from config.preparing import alone
 
 ROWS_AT_ONCE = 100
@@ -28,6 +29,8 @@ def restore(path: Path, overwrite: bool) -> file.Header:
     with file.reading(path) as backup:
         if (models := models_after(backup.header.migrations)) is None:
             raise CommandError(file.NEWER)
+        if is_occupied():
+            raise CommandError("This site is being served. Stop its servers first.")
         # SQLite can alter tables in a transaction only if its checks were off beforehand.
         with alone(), connection.constraint_checks_disabled(), transaction.atomic():
             _drop_tables(overwrite)

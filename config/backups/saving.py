@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from config.backups import file
 from config.backups.schema import models_after, stored_fields
+from config.cli import NO_SITE
 
 ROWS_AT_ONCE = 100
 # Not `atomic`, which on SQLite takes the write lock and would hold up every player.
@@ -34,7 +35,7 @@ def back_up(path: Path) -> None:
 def _lines() -> Generator[object, None, None]:
     migrations = sorted(MigrationRecorder(connection).applied_migrations())
     if not migrations:
-        raise CommandError("There is no site here. Check BANDOLIER_DATA and DATABASE_URL.")
+        raise CommandError(NO_SITE)
     if (models := models_after(migrations)) is None:
         raise CommandError("This database is from a newer release. Back it up with that one.")
     yield file.Header(file.FORMAT, timezone.now(), migrations, str(settings.SECRET_KEY))

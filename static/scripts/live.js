@@ -58,6 +58,8 @@ function digestSum() {
 
 async function take({ seq, check, html = [], news, own }) {
   const shown = Number(screen().dataset.seq);
+  // A stream opens with the seq alone. If that is behind ours, a backup may have been restored.
+  if (seq < shown && check === undefined) return reload();
   if (seq < shown || (seq === shown && (check ?? digestSum()) === digestSum())) return;
   await inBackground(() => html.forEach(replacePart));
   screen().dataset.seq = seq;

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from battles.models import Battle
 from tests.browser.test_main_job import roll
 from tests.cast import Person, example
 
@@ -229,3 +230,15 @@ def test_five_platoons_a_side_take_as_few_taps_and_as_little_scrolling_as_one(ph
     phone.shows(".sheet", "Breakers fires at Ringtails")
     assert phone.taps == 3
     assert phone.page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_page_goes_back_with_a_site_that_is_restored(phone):
+    phone.fight_example()
+    backed_up = Battle.objects.get()
+    phone.tap("End turn")
+    phone.shows("h1", "Canopy Guard")
+    phone.page.context.set_offline(True)
+    backed_up.save()
+    backed_up.entries.filter(seq__gt=backed_up.seq).delete()
+    phone.page.context.set_offline(False)
+    phone.shows("h1", "Round 1: Red Fangs")

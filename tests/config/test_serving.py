@@ -6,13 +6,14 @@ import re
 import signal
 import socket
 import subprocess
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 from urllib.request import Request, urlopen
 
 from django.core.management import call_command
 
+from config import __version__
 from config.management.commands import serve as command
-from tests.servers import PATIENCE, ROOT, Server, complaint, serving
+from tests.servers import PATIENCE, ROOT, Server, complaint, manage, serving
 
 
 def test_the_manuals_walkthrough_runs_and_its_games_survive_a_restart(tmp_path):
@@ -72,8 +73,8 @@ def test_the_lan_address_is_printed_with_its_qr_code(db, settings, monkeypatch, 
     settings.ALLOWED_HOSTS, settings.LAN_ADDRESS = [], ""
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(command, "lan_addresses", lambda: ["192.168.1.20"])
-    for name in ("require_free_port", "prepare", "uvicorn"):
-        monkeypatch.setattr(command, name, Mock())
+    for name in ("require_free_port", "prepare", "occupying", "uvicorn"):
+        monkeypatch.setattr(command, name, MagicMock())
     call_command("serve", "--lan")
     printed = capsys.readouterr().out
     assert "scan this for http://192.168.1.20:8000/" in printed
@@ -83,3 +84,13 @@ def test_the_lan_address_is_printed_with_its_qr_code(db, settings, monkeypatch, 
 def test_a_port_in_use_is_a_clear_error(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "can't be used" in complaint(tmp_path, "serve", "--port", taken.getsockname()[1])
+
+
+def test_the_version_is_bandoliers_own(tmp_path):
+    assert manage(tmp_path, "--version") == f"{__version__}\n"
+
+
+def test_an_unknown_host_is_logged_with_the_setting_that_allows_it(db, client, caplog):
+    assert client.get("/", headers={"Host": "club.example"}).status_code == 400
+    assert "add 'club.example' to BANDOLIER_HOSTS" in caplog.text
+    assert "Traceback" not in caplog.text

@@ -1,6 +1,7 @@
 import gzip
 import json
 import shutil
+import signal
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
@@ -16,7 +17,7 @@ from tests.hosting.clients import Guest, ask
 from tests.hosting.populating import MOMENT
 from tests.hosting.postgres import query
 from tests.releases.keeping import RELEASES
-from tests.servers import Server, complaint, manage
+from tests.servers import PATIENCE, Server, complaint, manage
 
 KEPT = RELEASES[0] / "site.backup"
 POPULATE = "from tests.hosting.populating import populate; populate()"
@@ -110,6 +111,26 @@ def test_a_backup_on_sqlite_is_one_snapshot_and_holds_up_no_writer(original, dat
     assert "add --overwrite" in complaint(data, "restore", backup)
     manage(data, "restore", backup, "--overwrite")
     assert contents(data) == contents(original.folder)
+
+
+@pytest.mark.parametrize("is_sqlite", [True, False])
+def test_a_site_that_is_being_served_is_not_restored(is_sqlite, cluster, data):
+    settings = {} if is_sqlite else {"DATABASE_URL": cluster.new_database()}
+    with Server(data, **settings) as server:
+        Guest(server.ready().port)
+        assert "Stop its servers" in complaint(data, "restore", KEPT, "--overwrite", **settings)
+
+
+@pytest.mark.parametrize(
+    ("stop", "workers"), [(signal.SIGINT, 1), (signal.SIGTERM, 1), (signal.SIGTERM, 2)]
+)
+def test_a_server_that_is_stopped_leaves_everything_in_one_file(stop, workers, data, tmp_path):
+    with Server(data, "--workers", workers) as server:
+        Guest(server.ready().port).make("battles/", game="monkeys")
+        server.process.send_signal(stop)
+        assert server.process.wait(PATIENCE) == 0
+    shutil.copy(data / "bandolier.sqlite3", tmp_path)
+    assert select(tmp_path, "SELECT count(*) FROM battles_battle") == [(1,)]
 
 
 def test_a_restore_that_fails_at_the_end_changes_nothing(original, data, tmp_path):

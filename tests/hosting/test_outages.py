@@ -9,6 +9,7 @@ import pytest
 
 from core.outages import outage_behind
 from tests.hosting.clients import Guest, ask
+from tests.hosting.postgres import query
 from tests.needs import program
 from tests.servers import MANAGE, Server, complaint, free_port
 
@@ -114,3 +115,15 @@ def test_starting_with_a_data_folder_that_cant_be_written(tmp_path):
     tmp_path.chmod(0o500)
     humbled = [program("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
     assert "can't be written to" in failure_to_serve(tmp_path, entry=[*humbled, *MANAGE])
+
+
+def test_a_command_before_there_is_a_site(tmp_path, cluster):
+    for url in ("", cluster.new_database()):
+        assert "There is no site here" in complaint(tmp_path, "invite", DATABASE_URL=url)
+
+
+def test_starting_with_someone_elses_database(tmp_path, cluster):
+    url = cluster.new_database()
+    query(url, "CREATE USER visitor; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    said = failure_to_serve(tmp_path, DATABASE_URL=url.replace("bandolier@", "visitor@"))
+    assert "must own the database" in said

@@ -11,6 +11,7 @@ import uvicorn
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from config.occupancy import occupying
 from config.preparing import prepare
 
 SERVER_OPTIONS: dict[str, Any] = {
@@ -62,15 +63,16 @@ class Command(BaseCommand):
             self.stdout.write(f"On a phone, scan this for {address}")
             self.stdout.write(terminal_qr_code(address), ending="")
         self.stdout.flush()
-        uvicorn.run(
-            "config.asgi:served",
-            factory=True,
-            host=interface,
-            port=port,
-            workers=workers,
-            forwarded_allow_ips=settings.PROXIES,
-            **SERVER_OPTIONS,
-        )
+        with occupying():
+            uvicorn.run(
+                "config.asgi:served",
+                factory=True,
+                host=interface,
+                port=port,
+                workers=workers,
+                forwarded_allow_ips=settings.PROXIES,
+                **SERVER_OPTIONS,
+            )
 
 
 def require_free_port(interface: str, port: int) -> None:
