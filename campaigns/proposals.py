@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from battles.models import Battle
+from battles.monkeys.rules.state import SIDES
 from campaigns.models import Fixture, Member
 from campaigns.rules.results import Result, has_yet_to_roll, result_of
 
@@ -28,8 +29,10 @@ def proposal_for(fixture: Fixture, battle: Battle | None) -> Proposal | None:
         return None
     if has_yet_to_roll(state := battle.read_state()):
         return None
-    author = battle.entries.values_list("author", flat=True).get(seq=battle.seq)
-    proposer = next((member for member in fixture.players if member.user_id == author), None)
+    author, seat = battle.entries.values_list("author", "seat").get(seq=battle.seq)
+    # A phone that joined by a player's seat code is another user, who speaks for that player.
+    seated = dict(zip(SIDES, fixture.players, strict=True)).get(seat)
+    proposer = next((member for member in fixture.players if member.user_id == author), seated)
     return Proposal(result_of(state, fixture.fought), proposer, f"b{battle.seq}")
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from campaigns import ledger
 from campaigns.access import unfinished
-from campaigns.models import Enrollment
+from campaigns.models import Enrollment, Service
 from campaigns.orders.tribes import veterans
 from campaigns.rules.results import worth
 from core.errors import Refusal
@@ -16,12 +16,18 @@ from rulebooks.catalogue import scrap
 
 
 def fund(rosters: list[Roster]) -> None:
+    """Gives each its treasury, and its injuries."""
     by_id = {roster.row.pk: roster for roster in rosters}
     enrolled = Enrollment.objects.filter(troop__in=by_id).select_related("member__campaign")
     for enrollment in enrolled.annotate(balance=Sum("member__ledger__amount")):
         campaign, balance = enrollment.member.campaign, scrap(float(enrollment.balance or 0))
         treasury = Treasury(campaign.name, campaign.get_absolute_url(), balance)
         by_id[str(enrollment.troop_id)].fund(treasury)
+    wounds = Service.objects.filter(enrollment__troop__in=by_id).exclude(injuries=[]).order_by("id")
+    for troop, primate, keys in wounds.values_list("enrollment__troop", "primate", "injuries"):
+        roster = by_id[troop]
+        injuries = map(roster.book.injuries.__getitem__, keys)
+        roster.injuries.setdefault(primate, []).extend(i for i in injuries if i.is_lasting)
 
 
 def settle_edit(enrollment: Enrollment, before: Roster, after: Roster, summary: str) -> None:

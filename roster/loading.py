@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -15,7 +15,7 @@ from roster import models
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile, to_file
 from roster.rules.troop import Platoon, Primate, Squad, Troop, Vehicle, Weapon
-from rulebooks.catalogue import Rulebook, scrap
+from rulebooks.catalogue import Injury, Rulebook, scrap
 from rulebooks.models import rulebook
 
 treasuries_wanted = Signal()
@@ -36,6 +36,8 @@ class Roster:
     row: models.Troop
     troop: Troop
     treasury: Treasury | None = None
+    injuries: dict[str, list[Injury]] = field(default_factory=dict)
+    """In a campaign, each primate's lasting ones."""
 
     @property
     def book(self) -> Rulebook:

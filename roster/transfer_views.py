@@ -67,7 +67,8 @@ def print_troop(request: HttpRequest, id: str) -> HttpResponse:
         "book": roster.book,
         "version": roster.troop.rulebook,
         "appraisal": roster.appraisal,
-        "printout": Printout(roster.troop, roster.appraisal, roster.book),
+        "printout": Printout(roster),
+        "has_injuries": any(roster.injuries.values()),
         "link": link_to(request, roster.row.get_absolute_url()) if roster.row.is_shared else None,
     }
     return render(request, "roster/print.html", context)

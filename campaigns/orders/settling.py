@@ -22,6 +22,7 @@ from campaigns.rules.results import (
     Taken,
     Toll,
     given_back,
+    owed_for,
     paid,
     require_possible,
 )
@@ -156,6 +157,8 @@ def _take_tolls(fixture: Fixture, result: Result, applied: Applied) -> None:
         taken = Taken()
         if side.troop_id:
             troop, taken = paid((roster := locked(side)).troop, toll, book)
+            reason = f"{fixture}, for spares whose weapon is gone"
+            ledger.enter(side.member, -owed_for(roster.troop, taken, book), "troop", reason)
             roster_writer.overwrite(roster, troop)
         applied.taken.append(taken)
     if fixture.hex:

@@ -97,11 +97,14 @@ def require_possible(troop: Troop, toll: Toll, book: Rulebook, path: str = "") -
 
 
 def paid(troop: Troop, toll: Toll, book: Rulebook) -> tuple[Troop, Taken]:
-    """The troop without its dead, its wrecks and the spares that it used, as far as it has them."""
+    """The troop without its dead, its wrecks and the spares that it used, as far as it has them.
+
+    A spare whose weapon has gone is taken all the same: see `owed_for`.
+    """
     troop, taken = clone(troop), Taken()
     spares = _spares(troop)
     for spare in toll.spares:
-        if spare.ammo in (held := spares.get((spare.unit, spare.slot), [])):
+        if spare.ammo in (held := spares.get((spare.unit, spare.slot), [spare.ammo])):
             held.remove(spare.ammo)
             taken.spares.append(spare)
     gone = {loss.unit for loss in toll.losses if loss.is_fatal(book)}
@@ -115,7 +118,7 @@ def paid(troop: Troop, toll: Toll, book: Rulebook) -> tuple[Troop, Taken]:
 
 def given_back(troop: Troop, taken: Taken, book: Rulebook) -> tuple[Troop, float]:
     """With the price of any spares whose weapon has since gone. The troop must have a squad."""
-    troop, owed = clone(troop), 0.0
+    troop = clone(troop)
     squads = {squad.id: squad for squad in troop.squads}
     for squad, index, primate in taken.primates:
         squads.get(squad, troop.squads[0]).primates.insert(index, clone(primate))
@@ -123,11 +126,17 @@ def given_back(troop: Troop, taken: Taken, book: Rulebook) -> tuple[Troop, float
         squads.get(squad, troop.squads[0]).vehicles.insert(index, clone(vehicle))
     spares, order = _spares(troop), list(book.ammo)
     for spare in taken.spares:
-        if (held := spares.get((spare.unit, spare.slot))) is None:
-            owed += book.ammo[spare.ammo].cost
-        else:
+        if (held := spares.get((spare.unit, spare.slot))) is not None:
             held[:] = sorted([*held, spare.ammo], key=order.index)
-    return troop, scrap(owed)
+    return troop, owed_for(troop, taken, book)
+
+
+def owed_for(troop: Troop, taken: Taken, book: Rulebook) -> float:
+    """The price of the spares taken whose weapon `troop` lacks, which is settled in scrap."""
+    spares = _spares(troop)
+    return scrap(
+        sum(book.ammo[s.ammo].cost for s in taken.spares if (s.unit, s.slot) not in spares)
+    )
 
 
 def worth(troop: Troop, veterans: Collection[str], book: Rulebook) -> float:

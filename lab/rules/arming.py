@@ -44,8 +44,9 @@ class Arming:
         self._fixed = []
         for share in self.present:
             weapon = share.weapon
-            is_plain = weapon.ammo == book.weapons[weapon.weapon].standard
-            if weapon.ammo and (is_plain or (rethink and share.effects.isdisjoint(OTHER_USES))):
+            standard = book.weapons[weapon.weapon].standard
+            is_open = weapon.ammo == standard or (rethink and share.effects.isdisjoint(OTHER_USES))
+            if weapon.ammo and standard and is_open:
                 kinds.setdefault((weapon.weapon, share.accuracy, weapon.never_runs_out), []).append(
                     share
                 )

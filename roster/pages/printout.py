@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from ammo import rules as ammo_rules
 from roster import wording
-from roster.rules.appraisal import Appraisal
+from roster.loading import Roster
 from roster.rules.billing import is_braced, size, spares_in_hand
-from roster.rules.troop import Platoon, Primate, Squad, Troop, Unit, call_names, carried
+from roster.rules.injuries import injured
+from roster.rules.troop import Platoon, Primate, Squad, Unit, call_names, carried
 from rulebooks import glossary
-from rulebooks.catalogue import AmmoType, Item, Rulebook, Standing, WeaponType
+from rulebooks.catalogue import AmmoType, Injury, Item, Rulebook, Standing, WeaponType
 from rulebooks.glossary import describe, effect_text
 from rulebooks.wording import (
     accessory_stats,
@@ -39,16 +40,22 @@ class Arm:
 
 
 class Fighter:
-    def __init__(self, unit: Unit, name: str, cost: float, book: Rulebook) -> None:
+    def __init__(
+        self, unit: Unit, name: str, cost: float, book: Rulebook, injuries: list[Injury]
+    ) -> None:
         self.title, self.caption, self.cost = name, wording.caption(unit, book, name), cost
         self.kit: list[str] = []
         self.notes = ""
         if isinstance(unit, Primate):
             species = book.species[unit.species]
-            self.accuracy, self.speed, self.size = species.accuracy, species.speed, size(unit, book)
-            self.morale: int | None = species.morale
+            self.morale: int | None
+            self.accuracy, self.speed, self.morale = injured(
+                species.accuracy, species.speed, species.morale, injuries
+            )
+            self.size = size(unit, book)
             self.armor = sum(book.armor[key].armor for key in unit.armor)
-            self.kit, self.notes = wording.kit(unit, book), unit.notes
+            self.kit = [*wording.kit(unit, book), *(injury.name for injury in injuries)]
+            self.notes = unit.notes
         else:
             hull = book.vehicles[unit.vehicle]
             self.accuracy, self.speed, self.size = 0, hull.speed, hull.size
@@ -91,11 +98,12 @@ class Entry:
 
 
 class Printout:
-    def __init__(self, troop: Troop, appraisal: Appraisal, book: Rulebook) -> None:
-        self._troop, self._appraisal, self._book = troop, appraisal, book
+    def __init__(self, roster: Roster) -> None:
+        self._troop, self._appraisal, self._book = roster.troop, roster.appraisal, roster.book
+        self._injuries = roster.injuries
         self.cards = [
             card
-            for platoon in troop.platoons
+            for platoon in roster.troop.platoons
             for squad in platoon.squads
             for card in self._cards(platoon, squad)
         ]
@@ -105,7 +113,8 @@ class Printout:
         costs, names = self._appraisal.costs, call_names(squad, self._book)
         cards = [Card(platoon, squad, costs[squad.id], [])]
         for unit in squad.units:
-            fighter = Fighter(unit, names[unit.id], costs[unit.id], self._book)
+            injuries = self._injuries.get(unit.id, [])
+            fighter = Fighter(unit, names[unit.id], costs[unit.id], self._book, injuries)
             so_far = cards[-1].fighters
             if so_far and sum(each.lines for each in [*so_far, fighter]) > LINES_A_CARD:
                 cards.append(Card(platoon, squad, costs[squad.id], [], continues=True))

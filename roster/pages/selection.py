@@ -40,6 +40,11 @@ class Selection:
         return self.place.part
 
     @property
+    def injuries(self) -> list[str]:
+        parts = self.stack if self.is_stack else [self.part]
+        return [injury.name for part in parts for injury in self.roster.injuries.get(part.id, ())]
+
+    @property
     def title(self) -> str:
         return title(self.part, self.book)
 

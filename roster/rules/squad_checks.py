@@ -46,7 +46,7 @@ def squad_problems(squad: Squad, book: Rulebook) -> Iterator[Finding]:
     groups = [squad.primates] if squad.kind == "standard" else fireteams(squad).values()
     for group in groups:
         if why := _bad_company(group, book):
-            yield Finding("squad-mix", why, squad.id, "B11")
+            yield Finding("squad-mix", why[0], squad.id, "B11", standing=why[1])
 
 
 def fireteams(squad: Squad) -> dict[int, list[Primate]]:
@@ -87,21 +87,24 @@ def _fireteam_faults(squad: Squad, book: Rulebook) -> Iterator[tuple[str, Standi
             yield message, troop_standing(book, "fireteam_size")
 
 
-def _bad_company(group: list[Primate], book: Rulebook) -> str | None:
+def _bad_company(group: list[Primate], book: Rulebook) -> tuple[str, Standing] | None:
     kinds = {primate.species: book.species[primate.species] for primate in group}
     monkeys = [species for species in kinds.values() if species.kind == "monkey"]
     if not monkeys:
         return None
     if len(monkeys) > 1:
-        return f"Monkeys serve with no other monkeys: here are {listed(m.name for m in monkeys)}."
+        names = listed(monkey.name for monkey in monkeys)
+        return f"Monkeys serve with no other monkeys: here are {names}.", "published"
     monkey = monkeys[0]
     for primate in group:
-        other = kinds[primate.species]
+        other, is_sergeant = kinds[primate.species], primate.role == "sergeant"
         if other.kind == "prosimian":
-            return f"{monkey.name} is a monkey, and won't serve with a prosimian ({other.name})."
-        if other.kind == "ape" and (primate.role != "sergeant" or other.size <= monkey.size):
-            return (
+            message = f"{monkey.name} is a monkey, and won't serve with a prosimian ({other.name})."
+            return message, "published"
+        if other.kind == "ape" and not (is_sergeant and other.size > monkey.size):
+            message = (
                 f"An ape ({other.name}) serves with monkeys ({monkey.name}) only as their "
                 "sergeant, and only if it is bigger than they are."
             )
+            return message, "published" if is_sergeant else "ruling"
     return None

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.campaigns.club import Club, fight, fighter
-from tests.cast import refusal
+from tests.cast import Person, refusal
 
 
 def test_a_tracked_battle_proposes_its_result_and_the_opponent_confirms_it(club):
@@ -231,3 +231,52 @@ def test_the_fallen_who_come_back_are_no_recruits(db):
         olga.order(order, battle=battle, confirm=True)
     breakers = ana.squads(ana.fangs)["Breakers"]["id"]
     assert ana.tries_edit(ana.fangs, "add_primates", target=breakers).status_code == 200
+
+
+def test_a_phone_that_shares_a_players_seat_proposes_for_that_player(club):
+    tracker, phone = club.track(battle := club.meet()), Person()
+    phone.make("battles/join/", {"code": tracker["seats"][0]["code"]})
+    phone.play(tracker, "finish", winner="a")
+    assert club.ana.refused("confirm_result", battle=battle) == (403, "forbidden")
+    club.bo.order("confirm_result", battle=battle)
+
+
+def test_a_spare_is_paid_for_once_even_if_its_holder_has_left(club):
+    ana, olga = club.ana, club.olga
+    fight(club, battle := club.meet())
+    olga.order("confirm_result", battle=battle)
+    ana.tries_edit(ana.fangs, "remove", target=ana.units(ana.fangs)["Smudge"]["id"])
+    before = ana.balance
+    for _ in range(2):
+        olga.order("reverse_result", battle=battle)
+        assert ana.balance == before - 40 + 1
+        olga.order("confirm_result", battle=battle)
+        assert ana.balance == before
+
+
+def test_one_more_and_one_fewer_keeps_the_veterans_and_the_scrap(club):
+    ana = club.ana
+    ana.report(battle := club.meet())
+    club.bo.order("confirm_result", battle=battle)
+    before = ana.squads(ana.fangs)["Spotters"], ana.balance
+    for edit in ("copy", "shrink"):
+        assert (
+            ana.tries_edit(ana.fangs, edit, target=before[0]["primates"][1]["id"]).status_code
+            == 200
+        )
+    assert (ana.squads(ana.fangs)["Spotters"], ana.balance) == before
+
+
+def test_an_injury_shows_in_the_builder_and_counts_on_paper(club):
+    ana = club.ana
+    hurt, fit = (p["id"] for p in ana.squads(ana.fangs)["Spotters"]["primates"][2:4])
+    ana.report(battle := club.meet(), first={"losses": [{"unit": hurt, "injuries": ["bad-eye"]}]})
+    club.bo.order("confirm_result", battle=battle)
+    page = ana.roster(ana.fangs)["page"]
+    assert f"{page}?open={hurt}" in ana.browser.get(f"{ana.page}troops/{ana.fangs}/").text
+    assert "Injuries: Bad eye." in ana.browser.get(f"{page}?open={hurt}").text
+    assert "Bad eye" not in ana.browser.get(f"{page}?open={fit}").text
+    cards = ana.browser.get(f"{page}print/").context["printout"].cards
+    lines = {fighter.title: fighter for card in cards for fighter in card.fighters}
+    assert lines["Capuchin 2"].accuracy == lines["Capuchin 3"].accuracy - 1
+    assert (lines["Capuchin 2"].kit, lines["Capuchin 3"].kit) == (["Bad eye"], [])

@@ -184,3 +184,8 @@ def test_it_sees_that_splitting_a_group_can_win_a_leftover_shot():
     advice = advise(own, enemy, BOOK)
     assert advice.after == pytest.approx(brute_force(own, enemy))
     assert [load.ammo for load in advice.loads] == ["hp"]
+
+
+def test_a_weapon_that_takes_no_ammo_is_left_alone_even_if_loaded():
+    own = build(troop(primate("baboon", gun("rocket-tube", "ap"))))
+    assert advise(own, build(troop(rifles(None, count=5))), BOOK, rethink=True).proposals == []

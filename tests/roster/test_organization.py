@@ -82,3 +82,12 @@ def test_a_troop_with_no_platoon_is_not_legal():
 )
 def test_squad_rules(entry, expected):
     assert problems(entry) == expected
+
+
+def test_an_ape_in_the_ranks_of_monkeys_breaks_a_ruling_and_a_lemur_the_games_own_rule():
+    def standing(species):
+        troop = build(file(platoon(squad(*led(), primate(species)))))
+        (problem,) = squad_problems(troop.squads[0], BOOK)
+        return problem.standing
+
+    assert (standing("gorilla"), standing("lemur")) == ("ruling", "published")

@@ -16,6 +16,7 @@ from battles.monkeys.rules.state import (
 from core.errors import Refusal
 from roster.rules.appraisal import appraise
 from roster.rules.billing import bill, is_braced, size, spares_in_hand
+from roster.rules.injuries import injured
 from roster.rules.troop import (
     Platoon,
     Squad,
@@ -25,8 +26,6 @@ from roster.rules.troop import (
     carried,
 )
 from rulebooks.catalogue import Rulebook, scrap
-
-SLOWEST = 6
 
 Injuries = Mapping[str, list[str]]
 """By the id that a primate has in its troop."""
@@ -62,12 +61,11 @@ def warnings(state: MonkeysState) -> list[str]:
 
 
 def _injure(primate: PrimateState, keys: list[str], book: Rulebook) -> None:
-    """Injuries add up, but take Speed no lower than 6."""
     primate.old_injuries = [key for key in keys if book.injuries[key].is_lasting]
-    for injury in map(book.injuries.__getitem__, primate.old_injuries):
-        primate.accuracy += injury.accuracy
-        primate.morale += injury.morale
-        primate.speed = max(primate.speed + injury.speed, min(primate.speed, SLOWEST))
+    injuries = map(book.injuries.__getitem__, primate.old_injuries)
+    primate.accuracy, primate.speed, primate.morale = injured(
+        primate.accuracy, primate.speed, primate.morale, injuries
+    )
 
 
 def _ammo_scrap(troop: Troop, book: Rulebook) -> dict[str, float]:

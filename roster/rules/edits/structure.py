@@ -96,14 +96,16 @@ class Shrink(Change, tag="shrink", kw_only=True):
 
 
 class Copy(PartChange, tag="copy"):
-    """The copy follows its original, or goes to the end of the squad or platoon `to`."""
+    """The copy follows its original's stack, or goes to the end of the squad or platoon `to`."""
 
     to: Reference | None = None
 
     def apply(self, bench: Workbench) -> str:
         parts, place = self.parts(bench), bench.place(self.target)
         siblings = _destination(bench, place, self.to) if self.to else place.siblings
-        position = len(siblings) if self.to else siblings.index(parts[-1]) + 1
+        # After its whole stack, so that `shrink` takes the copy away and not a campaign's veteran.
+        row = next(row for row in rows_around(place) if place.part in row)
+        position = len(siblings) if self.to else siblings.index(row[-1]) + 1
         copies = [clone(part) for part in parts]
         for copy in copies:
             for part in within(copy):
