@@ -46,8 +46,8 @@ class Person:
 
     def make(self, path, body=None):
         response = self.post(path, body)
-        assert response.status_code in (200, 201), response.content
-        return response.json()
+        assert response.status_code in (200, 201, 204), (body, response.content)
+        return response.content and response.json()
 
     def troop(self, file="red-fangs"):
         return self.make("troops/", example(file) if isinstance(file, str) else file)

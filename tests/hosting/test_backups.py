@@ -16,7 +16,7 @@ from config.backups import file
 from tests.hosting.clients import Guest, ask
 from tests.hosting.populating import MOMENT
 from tests.hosting.postgres import query
-from tests.releases.keeping import RELEASES
+from tests.releases.keep_site import RELEASES
 from tests.servers import PATIENCE, Server, complaint, manage
 
 KEPT = RELEASES[0] / "site.backup"

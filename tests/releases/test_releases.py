@@ -1,4 +1,4 @@
-"""What each release stored and exported opens whole today. `keeping.py` made the folders."""
+"""What each release stored and exported opens whole today. `keep_site.py` made the folders."""
 
 import json
 from types import SimpleNamespace
@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.hosting.clients import Guest, ask
-from tests.releases.keeping import RELEASES, RULEBOOK_FORMATS, TROOP_FORMATS, read
+from tests.releases.keep_site import RELEASES, RULEBOOK_FORMATS, TROOP_FORMATS, read
 from tests.rulebooks.club import upload
 from tests.servers import Server, manage
 

@@ -3,7 +3,7 @@
 When a stored format changes, set BANDOLIER_DATA to an empty folder and keep the new release:
 
     manage.py migrate
-    manage.py shell -c "from tests.releases.keeping import keep; keep('VERSION')"
+    manage.py shell -c "from tests.releases.keep_site import keep; keep('VERSION')"
 
 A folder that has been released is never changed.
 """
