@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts.joining import invitation_path
-from accounts.leaving import delete_user, delete_users
+from accounts.deletion import delete_user, delete_users
 from accounts.models import Invitation, Token, User
+from accounts.registration import invitation_path
 from accounts.resets import reset_path
 from core.links import link_to
 

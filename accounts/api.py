@@ -16,10 +16,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import archive, forms, handover, joining, limits, resets, tokens
+from accounts import archive, forms, handover, limits, registration, resets, tokens
 from accounts.authentication import caller
+from accounts.deletion import delete_user
 from accounts.guests import create_guest, visitor, with_password
-from accounts.leaving import delete_user
 from accounts.merging import absorb
 from accounts.models import Token, User
 from accounts.tokens import IssuedToken, NewToken, OwnToken, TokenChange
@@ -108,13 +108,13 @@ class SignUpView(APIView):
     @operation("sign_up", takes=SignUp, answers=IssuedToken, status=201)
     def post(self, request: Request) -> Response:
         """A guest who calls it becomes the account. `invitation` is the last part of its link."""
-        wish = rest.body(request, SignUp)
-        data = structs.asdict(wish) | _twice("password", wish.password)
-        form = joining.sign_up_form(visitor(request), wish.invitation, data)
-        if not (user := joining.sign_up(request, form, wish.invitation)):
+        body = rest.body(request, SignUp)
+        data = structs.asdict(body) | _twice("password", body.password)
+        form = registration.sign_up_form(visitor(request), body.invitation, data)
+        if not (user := registration.sign_up(request, form, body.invitation)):
             raise _problem(form)
         _keep_browser(request, user)
-        return Response(tokens.issue(user, wish), status=201)
+        return Response(tokens.issue(user, body), status=201)
 
 
 class SignInView(APIView):
@@ -123,12 +123,12 @@ class SignInView(APIView):
     @operation("sign_in", takes=SignIn, answers=IssuedToken, status=201)
     def post(self, request: Request) -> Response:
         """Makes a new token. A guest who calls it brings all their things to the account."""
-        wish = rest.body(request, SignIn)
-        user = _checked(forms.SignInForm(request._request, structs.asdict(wish))).get_user()
+        body = rest.body(request, SignIn)
+        user = _checked(forms.SignInForm(request._request, structs.asdict(body))).get_user()
         absorb(visitor(request), user)
         _keep_browser(request, user)
         user.mark_seen()
-        return Response(tokens.issue(user, wish), status=201)
+        return Response(tokens.issue(user, body), status=201)
 
 
 class SignOutView(APIView):
@@ -168,8 +168,8 @@ class PasswordView(APIView):
     @operation("change_password", takes=PasswordChange, status=204)
     def post(self, request: Request) -> Response:
         """Signs other browsers out. Tokens go on working."""
-        user, wish = with_password(caller(request)), rest.body(request, PasswordChange)
-        data = {"old_password": wish.password} | _twice("new_password", wish.new_password)
+        user, body = with_password(caller(request)), rest.body(request, PasswordChange)
+        data = {"old_password": body.password} | _twice("new_password", body.new_password)
         _checked(forms.ChangePasswordForm(request, user, data)).save()
         _keep_browser(request, user)
         return Response(status=204)
@@ -184,8 +184,8 @@ class MailView(APIView):
     @operation("change_mail_address", takes=MailChange, answers=Me)
     def post(self, request: Request) -> Response:
         """An empty `email` removes the address."""
-        user, wish = with_password(caller(request)), rest.body(request, MailChange)
-        _checked(forms.MailForm(request, user, structs.asdict(wish))).save()
+        user, body = with_password(caller(request)), rest.body(request, MailChange)
+        _checked(forms.MailForm(request, user, structs.asdict(body))).save()
         return Response(Me.of(user))
 
 
@@ -204,8 +204,8 @@ class DeleteView(APIView):
     @operation("delete_account", takes=AccountDeletion, status=204)
     def post(self, request: Request) -> Response:
         """An account gives its `password`, and a guest `confirm`. It can't be undone."""
-        user, wish = caller(request), rest.body(request, AccountDeletion)
-        _checked(forms.DeletionForm(request, user, structs.asdict(wish)))
+        user, body = caller(request), rest.body(request, AccountDeletion)
+        _checked(forms.DeletionForm(request, user, structs.asdict(body)))
         delete_user(user)
         return Response(status=204)
 
@@ -220,8 +220,8 @@ class ForgottenView(APIView):
     @operation("mail_reset_link", takes=ForgottenPassword, status=204)
     def post(self, request: Request) -> Response:
         """Answers the same whether or not an account has that address."""
-        wish = rest.body(request, ForgottenPassword)
-        form = _checked(forms.ForgottenForm(request, structs.asdict(wish)))
+        body = rest.body(request, ForgottenPassword)
+        form = _checked(forms.ForgottenForm(request, structs.asdict(body)))
         resets.mail_link(request._request, form)
         return Response(status=204)
 
@@ -238,11 +238,11 @@ class ResetView(APIView):
     @operation("reset_password", takes=PasswordReset, status=204)
     def post(self, request: Request) -> Response:
         """`uid` and `token` are the last two parts of a reset link."""
-        wish = rest.body(request, PasswordReset)
-        user = resets.user_named(wish.uid)
-        if not default_token_generator.check_token(user, wish.token):
+        body = rest.body(request, PasswordReset)
+        user = resets.user_named(body.uid)
+        if not default_token_generator.check_token(user, body.token):
             raise resets.spent()
-        _checked(forms.NewPasswordForm(user, _twice("new_password", wish.new_password))).save()
+        _checked(forms.NewPasswordForm(user, _twice("new_password", body.new_password))).save()
         return Response(status=204)
 
 

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
 
 from accounts.guests import SignInNeeded, visitor
 from core.middleware import View
-from core.responses import is_htmx
 
 
 def note_visit(get_response: View) -> View:
@@ -38,4 +39,4 @@ class SignInMiddleware(MiddlewareMixin):
         if url_has_allowed_host_and_scheme(referrer, request.get_host()):
             back = urlsplit(referrer)._replace(scheme="", netloc="").geturl()
         response = redirect_to_login(back)
-        return HttpResponse(headers={"HX-Redirect": response.url}) if is_htmx(request) else response
+        return HttpResponseClientRedirect(response.url) if HtmxDetails(request) else response

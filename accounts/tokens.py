@@ -36,9 +36,9 @@ class IssuedToken(Struct):
     token: str
 
 
-def issue(user: User, wish: NewToken) -> IssuedToken:
+def issue(user: User, new: NewToken) -> IssuedToken:
     id = new_id()
-    return IssuedToken(id, Token.issue(user, id=id, name=wish.name, read_only=wish.read_only))
+    return IssuedToken(id, Token.issue(user, id=id, name=new.name, read_only=new.read_only))
 
 
 def owned(user: User, id: str) -> Token:
@@ -47,6 +47,6 @@ def owned(user: User, id: str) -> Token:
     raise NotFound("You have no such token.")
 
 
-def change(user: User, id: str, wish: TokenChange) -> Token:
-    user.tokens.filter(pk=id).update(**to_builtins(wish))
+def change(user: User, id: str, changes: TokenChange) -> Token:
+    user.tokens.filter(pk=id).update(**to_builtins(changes))
     return owned(user, id)

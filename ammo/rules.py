@@ -71,3 +71,7 @@ def effects(weapon: WeaponType, ammo: AmmoType | None) -> frozenset[Effect]:
 
 def makes_smoke(effects: frozenset[Effect]) -> bool:
     return bool(effects & {"obscuring-smoke", "targeting-smoke"})
+
+
+def only_smokes(effects: frozenset[Effect]) -> bool:
+    return makes_smoke(effects) and "non-lethal" in effects

@@ -1,13 +1,13 @@
 """Who may see a battle, and which seats they play."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
 
 from accounts.models import User
+from battles.engine import State
 from battles.models import CODE_LENGTH, Battle, Entry, Player
 from core.errors import Forbidden, NotFound
 
@@ -16,13 +16,13 @@ RECENT_ENTRIES = 8
 
 @dataclass
 class Sitting:
-    """A battle as one person sits at it."""
+    """A battle as one user sees it: its state, its players, and the seats that user plays."""
 
     battle: Battle
     user_id: str | None
 
     @cached_property
-    def state(self) -> Any:
+    def state(self) -> State:
         return self.battle.read_state()
 
     @cached_property
@@ -37,9 +37,7 @@ class Sitting:
     @property
     def entries(self) -> QuerySet[Entry]:
         """No later than the state that was read, whose names tell them."""
-        return Entry.objects.filter(battle=self.battle.pk, seq__lte=self.battle.seq).defer(
-            "checkpoint"
-        )
+        return self.battle.entries.filter(seq__lte=self.battle.seq).defer("checkpoint")
 
     def entry_at(self, seq: int) -> list[Entry]:
         """The entry, or nothing."""

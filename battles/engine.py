@@ -44,6 +44,16 @@ class State(Struct, dict=True, kw_only=True):
         """Names the turn or phase that is under way."""
         return ""
 
+    @property
+    def seats_without_troops(self) -> dict[str, str]:
+        """Those that the lobby is waiting for."""
+        return {}
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether a command is refused where it would have a warning."""
+        return False
+
 
 S = TypeVar("S", bound=State)
 
@@ -51,6 +61,11 @@ S = TypeVar("S", bound=State)
 class Event(Struct, tag_field="type"):
     def apply(self, state: Any) -> None:
         """Changes `state` in place. `evolve` hands it a copy."""
+
+    @property
+    def has_headline(self) -> bool:
+        """Whether its first line in the log sums up the whole entry."""
+        return False
 
 
 class SeatTaken(Event, tag="seat_taken"):
@@ -93,7 +108,7 @@ LogEvent = SeatTaken | SeatFreed | Undone | Redone | Warned | Overruled
 
 @dataclass
 class Table:
-    """All that a decision may use besides the state."""
+    """All that a decision may use besides the state: the rulebook, the dice and the time."""
 
     seq: int
     book: Rulebook
@@ -111,6 +126,8 @@ class Table:
 
 
 class Order(Shape, tag_field="type", kw_only=True):
+    """Anything that a player sends to a battle: a command, an undo or a redo."""
+
     expected_seq: int | None = None
     confirm: bool = False
 
@@ -169,6 +186,9 @@ def decide(state: State, command: Command, table: Table) -> Record:
     if state.status not in command.given_while:
         raise Refusal(*_WRONG_TIME[state.status])
     events = list(command.decide(state, table))
+    if state.is_strict and (warnings := [e for e in events if isinstance(e, Warned)]):
+        why = " ".join(warning.message for warning in warnings)
+        raise Refusal("strict", f"{why} A strict battle doesn't allow that.", rule=warnings[0].rule)
     kept = replace(command, expected_seq=None, expected_turn=None)
     return Record(table.seq, events, kept, table.rolls, time=table.now)
 
@@ -187,8 +207,7 @@ def require_fresh(state: State, seq: int, order: Order) -> None:
 
 def evolve(state: S, events: Iterable[Event]) -> S:
     state = clone(state)
-    for event in events:
-        event.apply(state)
+    _apply(state, events)
     return state
 
 
@@ -196,34 +215,102 @@ def replay(state: S, records: Iterable[Record]) -> S:
     return evolve(state, (e for record in records if not record.undone for e in record.events))
 
 
-def revise(state: S, records: Sequence[Record], seq: int, book: Rulebook) -> S:
-    """Replays a log in which entry `seq` was just undone or redone, checking all from there on."""
-    state = replay(state, (record for record in records if record.seq < seq))
-    for record in records:
-        if record.seq < seq or record.undone:
-            continue
-        if not _comes_out_the_same(state, record, book):
-            if record.seq == seq:
-                raise Refusal("log-conflict", f"Entry {seq} would no longer come out the same.")
-            message = f"Entry {record.seq} would then come out differently. Undo that one first."
-            raise Refusal("log-conflict", message, entry=record.seq)
-        for event in record.events:
-            event.apply(state)
-    return state
+def revise(
+    state: S,
+    records: Sequence[Record],
+    seq: int,
+    book: Rulebook,
+    check: Callable[[S, Rulebook], None] | None = None,
+) -> S:
+    """Replays a log in which entry `seq` was just undone or redone, checking all from there on.
+
+    No entry may come out differently for it. One that older rules decided is decided again by
+    today's, both with the flip and without, and keeps its recorded events if those two agree.
+    `check` raises a Problem for a state that such events have broken.
+    """
+    after = replay(state, (record for record in records if record.seq < seq))
+    before = clone(after)
+    for record in (record for record in records if record.seq >= seq):
+        is_flipped = record.seq == seq
+        if not record.undone:
+            stood_in = _last_stood_in(state, records, seq) if is_flipped else before
+            if not _carry_over(record, stood_in, after, book, check):
+                raise _conflict(record.seq, is_flipped)
+        if record.undone == is_flipped:
+            _apply(before, record.events)
+    return after
 
 
-def _comes_out_the_same(state: State, record: Record, book: Rulebook) -> bool:
-    if record.command is None:
+def flipped_since_undo(records: Iterable[Record], seq: int) -> set[int] | None:
+    """The earlier entries that stood when `seq` was last undone and now don't, or the reverse.
+
+    None if these records don't have that undo.
+    """
+    flipped: set[int] | None = None
+    for event in (event for record in records for event in record.events):
+        if isinstance(event, Undone) and event.seq == seq:
+            flipped = set()
+        elif isinstance(event, Undone | Redone) and event.seq < seq and flipped is not None:
+            flipped ^= {event.seq}
+    return flipped
+
+
+def _last_stood_in(state: S, records: Sequence[Record], seq: int) -> S | None:
+    """The state before entry `seq`, as it was when that was undone."""
+    if (flipped := flipped_since_undo(records, seq)) is None:
+        return None
+    stood = (r for r in records if r.seq < seq and r.undone == (r.seq in flipped))
+    return evolve(state, (event for record in stood for event in record.events))
+
+
+def _carry_over(
+    record: Record,
+    before: S | None,
+    after: S,
+    book: Rulebook,
+    check: Callable[[S, Rulebook], None] | None,
+) -> bool:
+    """Applies the record to `after`, unless it would come out differently there."""
+    outcome = _decide_again(after, record, book)
+    if outcome == (_deeds(record.events), record.rolls):
+        _apply(after, record.events)
         return True
+    if before is None or outcome != _decide_again(before, record, book):
+        return False
+    try:
+        _apply(after, record.events)
+        if check:
+            check(after, book)
+    except (Problem, LookupError, ValueError):
+        return False
+    return True
+
+
+def _decide_again(state: State, record: Record, book: Rulebook) -> object:
+    """What today's rules make of it with its recorded dice: events and rolls, or a refusal."""
+    if record.command is None:
+        return _deeds(record.events), record.rolls
     rolls = iter(record.rolls)
-    # A roll past the recorded ones shows up as a difference, whatever its face.
+    # Today's rules may want more dice. Any face will do, so long as both sides get the same.
     table = Table(record.seq, book, lambda: next(rolls, 1), record.time)
     try:
         again = decide(state, record.command, table)
-    except Problem:
-        return False
-    return _deeds(again) == _deeds(record) and again.rolls == record.rolls
+    except Problem as problem:
+        return problem.code, problem.message
+    return _deeds(again.events), again.rolls
 
 
-def _deeds(record: Record) -> list[Event]:
-    return [event for event in record.events if not isinstance(event, Remark)]
+def _conflict(seq: int, is_flipped: bool) -> Refusal:
+    if is_flipped:
+        return Refusal("log-conflict", f"Entry {seq} would no longer come out the same.")
+    message = f"Entry {seq} would then come out differently. Undo that one first."
+    return Refusal("log-conflict", message, entry=seq)
+
+
+def _deeds(events: Iterable[Event]) -> list[Event]:
+    return [event for event in events if not isinstance(event, Remark)]
+
+
+def _apply(state: State, events: Iterable[Event]) -> None:
+    for event in events:
+        event.apply(state)

@@ -3,31 +3,34 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
 import msgspec
 from django.db import transaction
+from django.http import HttpResponse
 from msgspec import Meta, Struct
 
 from accounts.models import User
-from battles import log, writer
+from battles import formats, writer
 from battles.access import Sitting
 from battles.engine import Command, LogEvent, Record, Redone, State, Undone
 from battles.games import GAMES, Game
 from battles.models import Battle, Entry
+from battles.narration import text_of
 from core import json_files
-from core.errors import Malformed, Problem, TooBig
+from core.errors import Malformed, Problem, TooBig, newer_format
 from core.files import to_text
 from core.moments import to_milliseconds
 from core.shapes import Reference, Shape, parse, to_json, unknown
+from core.transfers import attachment
 from rulebooks import files as rulebook_files
 from rulebooks import writer as rulebook_writer
 from rulebooks.catalogue import Die, Rulebook
 from rulebooks.models import as_published
 
-MOST_REPLAYED = 10**9
+MAX_REPLAYED = 10**9
 """The whole state is checked after each entry, so the work is the sum of its sizes, in bytes."""
 
 
@@ -37,6 +40,7 @@ class SavedEntry(Shape):
     seat: Reference = ""
     command: Any = None
     rolls: list[Die] = []
+    format: Annotated[int, Meta(ge=1)] = 1
 
 
 class BattleFile(Shape):
@@ -49,7 +53,7 @@ class BattleFile(Shape):
 
 
 class SavedBattle(Struct):
-    game: Game
+    game: Game[Any]
     book: Rulebook
     entries: list[SavedEntry]
     records: list[Record]
@@ -63,16 +67,16 @@ def write(sitting: Sitting) -> bytes:
     battle, lines = sitting.battle, []
     for entry in sitting.entries.order_by("seq"):
         record = entry.record(battle.game)
-        lines.append(
-            to_json(
-                SavedEntry(
-                    entry.created, list(record.events), entry.seat, record.command, record.rolls
-                )
-            )
-        )
+        events, format = list(record.events), formats.entry_format(battle.game)
+        saved = SavedEntry(entry.created, events, entry.seat, record.command, record.rolls, format)
+        lines.append(to_json(saved))
     entries, book = ",\n".join(lines), to_json(as_published(battle.rulebook_id))
     head = f'"format":1,"game":"{battle.game_key}"'
     return f'{{{head},"entries":[\n{entries}\n],\n"rulebook":{book}}}\n'.encode()
+
+
+def download(sitting: Sitting) -> HttpResponse:
+    return attachment(write(sitting), "application/json", sitting.battle.title, "json")
 
 
 def read(content: bytes) -> SavedBattle:
@@ -84,7 +88,7 @@ def read(content: bytes) -> SavedBattle:
     if file.game not in GAMES:
         raise unknown("game", file.game, GAMES, "/game")
     game, book = GAMES[file.game], _rulebook(file.rulebook)
-    records = [_record(seq, entry, game) for seq, entry in enumerate(file.entries)]
+    records = [_record(seq, entry, game, book) for seq, entry in enumerate(file.entries)]
     undone_by = _mark_undone(records)
     opening, state = _replay(records[:1], game, book), _replay(records, game, book)
     if not all(re.fullmatch("[a-z0-9]{1,10}", seat) for seat in state.seats):
@@ -93,8 +97,11 @@ def read(content: bytes) -> SavedBattle:
         with _blaming(record.seq):
             if (record.seq or entry.seat) and entry.seat not in state.seats:
                 raise KeyError(entry.seat)
-            _check_texts(entry.events, book)
-            log.text_of(record, entry.seat, state, game, book, defaultdict(str))
+            _require_no_nul(entry.events)
+            if game.check_event:
+                for event in record.events:
+                    game.check_event(event, book)
+            text_of(record, entry.seat, state, game, book, defaultdict(str))
     return SavedBattle(game, book, file.entries, records, undone_by, opening, state)
 
 
@@ -108,7 +115,7 @@ def restore(maker: User, saved: SavedBattle) -> Sitting:
     for record, entry in zip(saved.records, saved.entries, strict=True):
         rows.append(row := writer.entry_for(battle, entry.seat, maker.pk, record))
         row.undone_by = saved.undone_by.get(record.seq)
-    rows[0].checkpoint = to_json(saved.opening)
+    rows[0].checkpoint = formats.write_state(saved.game, saved.opening)
     Entry.objects.bulk_create(rows)
     return Sitting(battle, maker.pk)
 
@@ -122,30 +129,31 @@ def _rulebook(data: dict[str, Any]) -> Rulebook:
         raise Malformed(f"In its rulebook: {cause}", path=f"/rulebook{error.path}") from error
 
 
-def _record(seq: int, entry: SavedEntry, game: Game) -> Record:
-    events = parse(entry.events, list[game.events], at=f"/entries/{seq}/events")  # type: ignore[name-defined]
-    command = entry.command and parse(entry.command, game.commands, at=f"/entries/{seq}/command")
+def _record(seq: int, entry: SavedEntry, game: Game[Any], book: Rulebook) -> Record:
+    data, at = {"command": entry.command, "events": entry.events}, f"/entries/{seq}"
+    if entry.format > (newest := formats.entry_format(game)):
+        raise Malformed(newer_format("This battle", entry.format, newest), path=f"{at}/format")
+    # An upgrade trips over a damaged entry, whose fault `parse` can name.
+    with suppress(LookupError, TypeError, AttributeError):
+        formats.upgrade_entry(game, data, entry.format, book)
+    events = parse(data["events"], list[game.events], at=f"{at}/events")  # type: ignore[name-defined]
+    command = data["command"] and parse(data["command"], game.commands, at=f"{at}/command")
     if not 2000 < entry.time.year < 3000:
-        raise Malformed(f"Entry {seq} has a time that can't be.", path=f"/entries/{seq}/time")
+        raise Malformed(f"Entry {seq} has a time that can't be.", path=f"{at}/time")
     is_set_up = seq == 0 or all(isinstance(e, game.joining_events | LogEvent) for e in events)
     if not ((seq and isinstance(command, Command)) if command else is_set_up):
         message = f"Entry {seq} lacks its command, or has one that it can't."
-        raise Malformed(message, path=f"/entries/{seq}/command")
+        raise Malformed(message, path=f"{at}/command")
     return Record(seq, events, command or None, entry.rolls, time=to_milliseconds(entry.time))
 
 
-def _check_texts(value: object, book: Rulebook, field: str = "") -> None:
-    """An event that only tells of something never reaches the state, where the rest is checked."""
-    if isinstance(value, dict):
-        for name, member in value.items():
-            _check_texts(member, book, name)
-    elif isinstance(value, list):
-        for item in value:
-            _check_texts(item, book, field)
+def _require_no_nul(value: object) -> None:
+    """PostgreSQL can't store one."""
+    if isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            _require_no_nul(member)
     elif isinstance(value, str) and "\0" in value:
         raise Malformed("It holds a NUL character.")
-    elif isinstance(value, str) and field in ("ammo", "dealt") and value not in book.ammo:
-        raise KeyError(value)
 
 
 def _mark_undone(records: list[Record]) -> dict[int, int]:
@@ -162,8 +170,9 @@ def _mark_undone(records: list[Record]) -> dict[int, int]:
     return {seq: by for seq, by in undone_by.items() if records[seq].undone}
 
 
-def _replay(records: list[Record], game: Game, book: Rulebook) -> State:
-    state, replayed = game.state(), 0
+def _replay(records: list[Record], game: Game[Any], book: Rulebook) -> State:
+    state: State = game.state()
+    replayed = 0
     for record in records:
         if not record.undone:
             with _blaming(record.seq):
@@ -171,7 +180,7 @@ def _replay(records: list[Record], game: Game, book: Rulebook) -> State:
                     event.apply(state)
                 game.check(state, book)
             replayed += len(msgspec.json.encode(state))
-            if replayed > MOST_REPLAYED:
+            if replayed > MAX_REPLAYED:
                 raise TooBig("This battle has too many entries for troops of its size.")
     return state
 

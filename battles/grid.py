@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from core.errors import Malformed
 
 MOST_SQUARES_A_SIDE = 150
+"""The greatest width or height of a board."""
 OPEN = "."
 
 Coordinate = Annotated[int, Meta(ge=0, le=MOST_SQUARES_A_SIDE)]
@@ -83,13 +84,35 @@ def cheapest_way(
     grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None]
 ) -> int | None:
     """`distance`, with each step multiplied by the cost of the square entered. None bars one."""
+    return next(
+        (spent for here, spent in _search(grid, start, goal, cost_of) if here == goal), None
+    )
+
+
+def toward(
+    grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None], limit: int
+) -> list[Square]:
+    """Squares on the way that cost at most `limit` to reach, the nearest to the goal first."""
+    passed = {}
+    for here, spent in _search(grid, start, goal, cost_of):
+        if spent > limit:
+            break
+        passed[here] = distance(here, goal)
+        if here == goal:
+            break
+    return sorted(passed, key=passed.__getitem__)
+
+
+def _search(
+    grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None]
+) -> Iterator[tuple[Square, int]]:
+    """A*: each square as it is reached, and what that cost."""
     ties = count()
     frontier = [(0, 0, next(ties), start, False)]
     best = {(start, False): 0}
     while frontier:
         _, minus_spent, _, here, odd = heappop(frontier)
-        if here == goal:
-            return -minus_spent
+        yield here, -minus_spent
         for dx, dy in (*STRAIGHT, *DIAGONAL):
             there, diagonal = (here[0] + dx, here[1] + dy), bool(dx and dy)
             if there not in grid or (cost := cost_of(grid.at(there))) is None:
@@ -105,7 +128,6 @@ def cheapest_way(
                 best[there, odd != diagonal] = spent
                 estimate = spent + distance(there, goal)
                 heappush(frontier, (estimate, -spent, next(ties), there, odd != diagonal))
-    return None
 
 
 def crossings(a: Square, b: Square) -> Iterator[tuple[Square, ...]]:

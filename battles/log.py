@@ -1,4 +1,4 @@
-"""The log as people read it."""
+"""A stored log as people read it: entry by entry, or summed up in a report."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import Struct
 
 from battles.access import Sitting
-from battles.engine import Overruled, Record, Redone, SeatFreed, SeatTaken, State, Undone, Warned
-from battles.games import Game
+from battles.engine import Redone, Undone, Warned
 from battles.models import Entry
-from rulebooks.catalogue import Rulebook
+from battles.narration import text_of
+from core import moments
 
 
 class Line(Struct):
@@ -37,11 +37,11 @@ class LogEntry(Line):
 
     @property
     def summary(self) -> str:
-        is_attack = any(getattr(event, "shots", None) for event in self.events)
-        return " ".join(self.text[: 1 if is_attack else 4])
+        has_headline = any(event.has_headline for event in self.events)
+        return " ".join(self.text[: 1 if has_headline else 4])
 
 
-def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
+def narrated(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
     game = sitting.battle.game
     setting = sitting.state, game, sitting.battle.book
     records = [(entry, entry.record(game)) for entry in entries]
@@ -66,25 +66,7 @@ def told(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
     ]
 
 
-def text_of(
-    record: Record, seat: str, state: State, game: Game, book: Rulebook, headlines: dict[int, str]
-) -> list[str]:
-    """`headlines` has those of the entries that it undoes or redoes."""
-    seats, lines = state.seats, list[str]()
-    for event in record.events:
-        match event:
-            case SeatTaken():
-                lines.append(f"{event.player or 'A player'} takes {seats[event.seat]}.")
-            case SeatFreed():
-                lines.append(f"{event.player or 'A player'} no longer plays {seats[event.seat]}.")
-            case Undone() | Redone():
-                who = f"{event.player} ({seats[seat]})" if event.player else seats[seat]
-                verb = "undoes" if isinstance(event, Undone) else "redoes"
-                lines.append(f"{who} {verb} entry {event.seq}: {headlines[event.seq]}")
-            case Warned():
-                lines.append(event.message)
-            case Overruled():
-                lines.append(f"Overruled by {seats[seat]}: {event.message}")
-            case _:
-                lines += game.narrate(event, state, book)
-    return lines or ["The table is set."]
+def report_of(sitting: Sitting) -> object:
+    battle = sitting.battle
+    records = (entry.record(battle.game) for entry in sitting.entries.order_by("seq"))
+    return battle.game.report(sitting.state, records, battle.book, moments.now())

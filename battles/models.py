@@ -1,16 +1,15 @@
 """A battle, its log and its players. Only `battles.writer` writes the log."""
 
 import secrets
-from functools import cache
 from typing import Any
 
-import msgspec
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from battles.engine import Record
-from battles.games import GAMES, Game
+from battles import formats
+from battles.engine import Record, State
+from battles.games import GAMES, Game, game_names
 from core.models import Identified, Shareable
 from core.moments import to_milliseconds
 from core.shapes import NAME_LENGTH
@@ -25,15 +24,10 @@ def new_code() -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
 
 
-@cache
-def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(shape)
-
-
 class Battle(Shareable):
     """The state is kept beside the log, so a tap costs the same in round 30 as in round 1."""
 
-    game_key = models.CharField(max_length=10, choices={k: g.name for k, g in GAMES.items()})
+    game_key = models.CharField(max_length=10, choices=game_names)
     rulebook = models.ForeignKey(Version, models.PROTECT, related_name="battles")
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
     seq = models.PositiveIntegerField(default=0)
@@ -51,15 +45,17 @@ class Battle(Shareable):
         return reverse("battle", args=[self.pk])
 
     @property
-    def game(self) -> Game:
+    def game(self) -> Game[Any]:
         return GAMES[self.game_key]
 
     @property
     def book(self) -> Rulebook:
         return rulebook(self.rulebook_id)
 
-    def read_state(self, json: str = "") -> Any:
-        return _decoder(self.game.state).decode(json or self.state_json)
+    def read_state(self, json: str = "") -> State:
+        """The current one, or that of a checkpoint."""
+        state: State = formats.read_state(self.game, json or self.state_json, self.book)
+        return state
 
 
 class Player(models.Model):
@@ -118,9 +114,10 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"Entry {self.seq}"
 
-    def record(self, game: Game) -> Record:
-        events = _decoder(list[game.events]).decode(self.events_json)  # type: ignore[name-defined]
-        command = _decoder(game.commands).decode(self.command_json) if self.command_json else None
+    def record(self, game: Game[Any]) -> Record:
+        command, events = formats.read_entry(
+            game, self.format, self.command_json, self.events_json, self.battle.book
+        )
         is_undone, time = self.undone_by is not None, to_milliseconds(self.created)
         return Record(self.seq, events, command, self.rolls, is_undone, time)
 

@@ -3,13 +3,11 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.dispatch import receiver
 
-from accounts.archive import file_name, readable_json
-from accounts.merging import move_named
+from accounts.archive import file_name
 from accounts.models import User
 from accounts.signals import exporting, leaving, merging
 from battles import files, seats, writer
 from battles.access import Sitting, battles_of
-from battles.elite.cards import cards_of
 from battles.models import Entry, Player
 
 
@@ -20,13 +18,12 @@ def move_battles(guest: User, into: User, **kwargs: Any) -> None:
         user=into, battle=OuterRef("battle"), seat=OuterRef("seat")
     )
     guest.seats.exclude(Exists(already_there)).update(user=into)
-    move_named(guest.cards.all(), into)
     Entry.objects.filter(author=guest).update(author=into)
 
 
 @receiver(exporting)
 def export_battles(user: User, **kwargs: Any) -> dict[str, bytes]:
-    return {"cards.json": readable_json(cards_of(user.pk))} | {
+    return {
         file_name("battles", battle.title, battle.pk): files.write(Sitting(battle, user.pk))
         for battle in battles_of(user)
     }

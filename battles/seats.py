@@ -5,12 +5,11 @@ from django.db import transaction
 from accounts.models import User
 from battles.access import Invitation, Sitting
 from battles.engine import Event, Record, SeatFreed, SeatTaken, evolve
-from battles.monkeys.rules.setting_up import deployment
-from battles.monkeys.rules.state import MonkeysState
-from battles.writer import append, lock, require_one_version
+from battles.writer import append, lock
 from core.errors import Refusal
 from core.shapes import unknown
 from roster.rules.troop import Troop
+from rulebooks.models import rulebook
 
 
 @transaction.atomic
@@ -31,12 +30,11 @@ def join(user: User, invitation: Invitation, seat: str, name: str, troop: Troop 
         battle.players.create(user=user, seat=seat, name=name.strip())
         events.append(SeatTaken(seat, name.strip()))
     if troop:
-        if not isinstance(state, MonkeysState):
+        if (bring_troop := battle.game.bring_troop) is None:
             raise Refusal("no-troops", f"{battle.game.name} is not played with troops.")
-        if not state.platoons:
-            battle.rulebook_id = troop.rulebook
-        require_one_version([troop], [battle.rulebook_id])
-        events += deployment(state, seat, troop, battle.book)
+        opening = bring_troop(state, seat, troop, battle.rulebook_id, rulebook)
+        battle.rulebook_id = opening.version
+        events += opening.events
     if events:
         append(sitting, seat, Record(battle.seq + 1, events), evolve(state, events))
     return Sitting(battle, user.pk)

@@ -1,11 +1,19 @@
 """Which entry an undo or a redo means, and the states that the log leads to."""
 
-from typing import Any
-
 from django.db.models import QuerySet
 
 from battles.access import Sitting
-from battles.engine import Record, Redo, Redone, Undo, Undone, replay, revise
+from battles.engine import (
+    Record,
+    Redo,
+    Redone,
+    State,
+    Undo,
+    Undone,
+    flipped_since_undo,
+    replay,
+    revise,
+)
 from battles.models import Battle, Entry
 from core.errors import Refusal
 
@@ -62,13 +70,17 @@ def entry_meant(sitting: Sitting, order: Undo | Redo) -> Entry:
     return entry
 
 
-def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> Any:
+def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> State:
     """Marks the entry undone or standing, and returns the state that follows."""
     battle, entries = sitting.battle, sitting.battle.entries
     entries.filter(pk=entry.pk).update(undone_by=undone_by)
     entries.filter(seq__gte=entry.seq).exclude(checkpoint="").update(checkpoint="")
+    state, records = _since_checkpoint(battle, entry.seq - 1, battle.seq)
+    # A redo is compared with the log as it was at the undo, which may part from it further back.
+    if entry.undone_by is not None and (flipped := flipped_since_undo(records, entry.seq)):
+        state, records = _since_checkpoint(battle, min(flipped) - 1, battle.seq)
     try:
-        return revise(*_since_checkpoint(battle, entry.seq - 1, battle.seq), entry.seq, battle.book)
+        return revise(state, records, entry.seq, battle.book, battle.game.check)
     except Refusal as conflict:
         later = entries.filter(seq=conflict.details.get("entry", -1)).first()  # type: ignore[misc]
         if later and later.seat not in sitting.seats:
@@ -79,12 +91,12 @@ def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> Any:
         raise
 
 
-def state_after(battle: Battle, seq: int) -> Any:
+def state_after(battle: Battle, seq: int) -> State:
     """As the log now has it: with nothing that has been undone since."""
     return replay(*_since_checkpoint(battle, seq, seq))
 
 
-def _since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[Any, list[Record]]:
+def _since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[State, list[Record]]:
     start = battle.entries.filter(seq__lte=no_later).exclude(checkpoint="").latest("seq")
     later = battle.entries.filter(seq__gt=start.seq, seq__lte=last).order_by("seq")
     return battle.read_state(start.checkpoint), [entry.record(battle.game) for entry in later]

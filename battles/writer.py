@@ -1,19 +1,17 @@
 """The one writer of battles: it locks the row, decides, logs and commits."""
 
 import secrets
-from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils.module_loading import import_string
 
 from accounts.models import User
-from battles import undo
+from battles import formats, undo
 from battles.access import Sitting, battle_to_watch
-from battles.elite.rules.setting_up import set_up
-from battles.elite.rules.state import EliteState
 from battles.engine import (
     Command,
-    Event,
     Record,
     Redo,
     Redone,
@@ -25,20 +23,14 @@ from battles.engine import (
     evolve,
     require_fresh,
 )
-from battles.games import ELITE, MONKEYS, Game
+from battles.games import Game
 from battles.models import Battle, Entry
-from battles.monkeys.rules.muster import Injuries
-from battles.monkeys.rules.setting_up import SetTable, deployment
-from battles.monkeys.rules.state import SIDES, MonkeysState
+from battles.setup import Opening
 from core import moments
 from core.errors import Refusal
 from core.idempotency import Attempt
 from core.models import VisibilityName
 from core.shapes import to_json
-from roster.rules.moving import preview_move
-from roster.rules.troop import Troop
-from rulebooks.models import rulebook
-from rulebooks.starter import starter_id
 
 CHECKPOINT_EVERY = 25
 """Undo replays from the last stored state before its entry, and so about this many entries."""
@@ -51,31 +43,13 @@ def roll_die() -> int:
     return secrets.randbelow(6) + 1
 
 
-def start_monkeys(
-    maker: User,
-    troops: Sequence[Troop],
-    setting: SetTable,
-    visibility: VisibilityName = "private",
-    injuries: Injuries | None = None,
-) -> Sitting:
-    version = troops[0].rulebook if troops else starter_id()
-    require_one_version(troops, [troop.rulebook for troop in troops])
-    book, empty = rulebook(version), MonkeysState()
-    events = setting.decide(empty, Table(0, book, roll_die))
-    for side, troop in zip(SIDES, troops, strict=False):
-        events += deployment(evolve(empty, events), side, troop, book, injuries)
-    return _start(maker, MONKEYS, version, visibility, events, evolve(empty, events))
-
-
-def start_elite(
-    maker: User,
-    heroes: list[str],
-    basic_weapon: str | None = None,
-    board: tuple[int, int] | None = None,
-    visibility: VisibilityName = "private",
-) -> Sitting:
-    events = set_up(heroes, basic_weapon, board)
-    return _start(maker, ELITE, starter_id(), visibility, events, evolve(EliteState(), events))
+@transaction.atomic
+def start(maker: User, game: Game[Any], opening: Opening, visibility: VisibilityName) -> Sitting:
+    battle = Battle(
+        owner=maker, game_key=game.key, rulebook_id=opening.version, visibility=visibility
+    )
+    state = evolve(game.state(), opening.events)
+    return append(Sitting(battle, maker.pk), "", Record(0, opening.events), state)
 
 
 def play_once(
@@ -114,11 +88,13 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
 
 
 def mark_arranged(battle: Battle) -> None:
+    """From now on its campaign says who plays it and who sees it, and its maker does not."""
     battle.is_arranged = True
     battle.save(update_fields=["is_arranged"])
 
 
 def seal(battle: Battle, is_sealed: bool) -> None:
+    """A sealed battle takes no more commands, since its campaign has counted it."""
     battle.is_sealed = is_sealed
     battle.save(update_fields=["is_sealed"])
 
@@ -127,14 +103,6 @@ def set_visibility(battle: Battle, visibility: VisibilityName) -> None:
     battle.visibility = visibility
     battle.save(update_fields=["visibility"])
     _announce(battle)
-
-
-@transaction.atomic
-def _start(
-    maker: User, game: Game, version: str, visibility: str, events: list[Event], state: State
-) -> Sitting:
-    battle = Battle(owner=maker, game_key=game.key, rulebook_id=version, visibility=visibility)
-    return append(Sitting(battle, maker.pk), "", Record(0, events), state)
 
 
 def lock(user: User, battle_id: str) -> Sitting:
@@ -153,7 +121,7 @@ def append(sitting: Sitting, seat: str, record: Record, state: State) -> Sitting
 
 
 def save(battle: Battle, seq: int, state: State) -> None:
-    battle.seq, battle.state_json = seq, to_json(state)
+    battle.seq, battle.state_json = seq, formats.write_state(battle.game, state)
     battle.title, battle.status = state.title, state.status
     battle.save()
 
@@ -164,6 +132,7 @@ def entry_for(battle: Battle, seat: str, author: str | None, record: Record) -> 
         seq=record.seq,
         seat=seat,
         author_id=author,
+        format=formats.entry_format(battle.game),
         command_json=to_json(record.command) if record.command else "",
         rolls=record.rolls,
         events_json=to_json(record.events),
@@ -175,18 +144,10 @@ def _announce(battle: Battle) -> None:
     transaction.on_commit(lambda: battle_changed.send(Battle, topic=battle.pk))
 
 
-def require_one_version(troops: Sequence[Troop], versions: Sequence[str]) -> None:
-    """Refuses with the moves that would bring the troops onto one of `versions`."""
-    moves = [
-        preview_move(troop, rulebook(troop.rulebook), rulebook(version), version)
-        for version in versions
-        for troop in troops
-        if troop.rulebook != version
-    ]
-    if moves:
-        move = moves[0]
-        message = (
-            f"A battle is fought on one rulebook, and {move.troop} is on {move.before.name} where "
-            f"its opponent is on {move.after.name}."
-        )
-        raise Refusal("rulebook-mismatch", message, moves=moves)
+if not TYPE_CHECKING:  # or any misspelt name would pass
+
+    def __getattr__(name: str) -> Any:
+        """Scripts still find here the functions that `battles.compat` keeps for them."""
+        if name in ("start_monkeys", "start_elite", "require_one_version"):
+            return import_string(f"battles.compat.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

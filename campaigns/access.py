@@ -14,8 +14,8 @@ SHELVES = ("mine", "public")
 
 
 @dataclass
-class Visit:
-    """A campaign as one person comes to it."""
+class CampaignAccess:
+    """A campaign, and what one person may do in it."""
 
     campaign: Campaign
     member: Member | None
@@ -54,19 +54,19 @@ class Visit:
         raise NotFound("This campaign has no such troop.")
 
 
-def campaign_to_read(user: User | AnonymousUser, id: str) -> Visit:
+def campaign_to_read(user: User | AnonymousUser, id: str) -> CampaignAccess:
     if campaign := Campaign.objects.filter(pk=id).first():
         member = campaign.members.filter(user=user.pk).first() if user.pk else None
         if member or campaign.is_public:
-            return Visit(campaign, member)
+            return CampaignAccess(campaign, member)
     raise NotFound("There is no such campaign, or it is private.")
 
 
-def campaign_to_act_in(user: User | AnonymousUser, id: str) -> Visit:
-    visit = campaign_to_read(user, id)
-    if not (visit.is_active or visit.is_organizer):
+def campaign_to_act_in(user: User | AnonymousUser, id: str) -> CampaignAccess:
+    access = campaign_to_read(user, id)
+    if not (access.is_active or access.is_organizer):
         raise Forbidden("Only its players and organizers act in this campaign.")
-    return visit
+    return access
 
 
 def campaign_inviting(invitation: str) -> Campaign:

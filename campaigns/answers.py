@@ -7,7 +7,7 @@ from django.db.models import QuerySet, Sum
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from campaigns.access import Visit
+from campaigns.access import CampaignAccess
 from campaigns.models import Campaign, Enrollment, Fixture, Happening, LedgerEntry, Service
 from campaigns.proposals import confirmers, proposal_for
 from campaigns.records import outcome, purses, tallies
@@ -154,15 +154,15 @@ def summary(campaign: Campaign) -> CampaignSummary:
     )
 
 
-def detail(visit: Visit) -> CampaignDetail:
-    campaign, table = visit.campaign, tallies(visit.campaign)
+def detail(access: CampaignAccess) -> CampaignDetail:
+    campaign, table = access.campaign, tallies(access.campaign)
     waiting = campaign.fixtures.filter(status__in=Fixture.UNFINISHED)
     battles = {
         side: id for id, *sides in waiting.values_list("pk", "first", "second") for side in sides
     }
     troops = [
         _troop(t, campaign, battles.get(t.pk))
-        for t in visit.enrollments().filter(is_disbanded=False)
+        for t in access.enrollments().filter(is_disbanded=False)
     ]
     members = [
         MemberAnswer(
@@ -185,8 +185,8 @@ def detail(visit: Visit) -> CampaignDetail:
         **asdict(summary(campaign)),
         notes=campaign.notes,
         rules=campaign.rules,
-        you=visit.member.pk if visit.member else None,
-        invitation=campaign.invitation if visit.is_organizer else None,
+        you=access.member.pk if access.member else None,
+        invitation=campaign.invitation if access.is_organizer else None,
         feed=feed if campaign.is_public else f"{feed}?key={campaign.feed_key}",
         members=sorted(members, key=lambda m: (m.dropped, not m.troops, table[m.id].rank)),
         hexes=[

@@ -106,9 +106,9 @@ class CampaignsView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Its maker is its first organizer, and may play too."""
-        user, wish = caller(request), rest.body(request, writer.NewCampaign)
+        user, body = caller(request), rest.body(request, writer.NewCampaign)
         return rest.created(
-            rest.attempt(request), lambda: answers.detail(writer.create(user, wish))
+            rest.attempt(request), lambda: answers.detail(writer.create(user, body))
         )
 
 
@@ -116,8 +116,8 @@ class EnlistView(APIView):
     @operation("join_campaign", takes=writer.Enlisting, answers=CampaignDetail)
     def post(self, request: Request) -> Response:
         """Joining twice is the same as joining once."""
-        visit = writer.join(caller(request), rest.body(request, writer.Enlisting))
-        return Response(answers.detail(visit))
+        access = writer.join(caller(request), rest.body(request, writer.Enlisting))
+        return Response(answers.detail(access))
 
 
 class OrdersView(APIView):

@@ -3,6 +3,9 @@
 A user, a troop or a battle may be deleted with an account. The campaign's history outlasts them.
 """
 
+from collections.abc import Collection
+from typing import Any, Self
+
 import msgspec
 from django.conf import settings
 from django.db import models
@@ -11,6 +14,7 @@ from django.urls import reverse
 from battles.models import Battle
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import HouseRules
+from core.errors import require_known_format
 from core.ids import new_id
 from core.models import Identified
 from core.shapes import ID_LENGTH, KEY_LENGTH, NAME_LENGTH
@@ -127,6 +131,8 @@ class Fixture(Identified):
     """A battle of the campaign between two troops, or with a `team` an ELITE mission."""
 
     UNFINISHED = ("offered", "playing", "reported")
+    FORMAT = 1
+    """Of `lists`, `result` and `applied`."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="fixtures")
     turn = models.PositiveIntegerField()
@@ -140,7 +146,7 @@ class Fixture(Identified):
     reporter = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     winner = models.CharField(max_length=6, blank=True, help_text="A side, or “team”.")
     reports = models.PositiveIntegerField(default=0, help_text="How often it was reported.")
-    format = models.PositiveSmallIntegerField(default=1)
+    format = models.PositiveSmallIntegerField(default=FORMAT)
     lists = models.JSONField(null=True, help_text="Both troops as they fought.")
     result = models.JSONField(null=True)
     applied = models.JSONField(null=True, help_text="What it takes to reverse the result.")
@@ -155,6 +161,15 @@ class Fixture(Identified):
 
     def get_absolute_url(self) -> str:
         return reverse("fixture", args=[self.campaign_id, self.pk])
+
+    @classmethod
+    def from_db(
+        cls, db: str | None, field_names: Collection[str], values: Collection[Any], **kwargs: Any
+    ) -> Self:
+        row = super().from_db(db, field_names, values, **kwargs)
+        if "format" in field_names:
+            require_known_format(row.format, cls.FORMAT, "A battle of this campaign")
+        return row
 
     @property
     def sides(self) -> list[Enrollment]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from campaigns.access import Visit
+from campaigns.access import CampaignAccess
 from campaigns.answers import (
     CampaignDetail,
     HexAnswer,
@@ -33,9 +33,9 @@ class Tile:
 
 
 class Overview:
-    def __init__(self, detail: CampaignDetail, visit: Visit) -> None:
+    def __init__(self, detail: CampaignDetail, access: CampaignAccess) -> None:
         members = {member.id: member for member in detail.members}
-        self.you = members.get(detail.you or "") if visit.is_active else None
+        self.you = members.get(detail.you or "") if access.is_active else None
         self.troops = [(troop, member) for member in detail.members for troop in member.troops]
         self.free = [(t, m) for t, m in self.troops if not t.battle and not m.dropped]
         self.needs_troops = self.you is not None and len(self.you.troops) < FEWEST_TROOPS

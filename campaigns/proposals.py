@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from battles.models import Battle
+from battles.monkeys.game import MONKEYS
 from battles.monkeys.rules.state import SIDES
 from campaigns.models import Fixture, Member
 from campaigns.rules.results import Result, has_yet_to_roll, result_of
@@ -27,7 +28,7 @@ def proposal_for(fixture: Fixture, battle: Battle | None) -> Proposal | None:
         return Proposal(result, fixture.reporter, f"r{fixture.reports}")
     if fixture.status != "playing" or battle is None or battle.status != "finished":
         return None
-    if has_yet_to_roll(state := battle.read_state()):
+    if has_yet_to_roll(state := MONKEYS.own(battle.read_state())):
         return None
     author, seat = battle.entries.values_list("author", "seat").get(seq=battle.seq)
     # A phone that joined by a player's seat code is another user, who speaks for that player.

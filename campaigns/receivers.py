@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import Q
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
@@ -8,32 +7,10 @@ from accounts.archive import file_name, readable_json
 from accounts.models import User
 from accounts.signals import exporting, leaving, merging
 from campaigns import answers, writer
-from campaigns.access import Visit
-from campaigns.models import Campaign, Enrollment, Member
+from campaigns.access import CampaignAccess
+from campaigns.models import Enrollment, Member
 from campaigns.orders.organizing import drop
-from campaigns.treasury import fund, settle_edit
-from roster.access import reader_in_question
-from roster.loading import Roster, treasuries_wanted
 from roster.models import Troop
-from roster.writer import troop_changing
-
-
-@receiver(troop_changing)
-def charge_edit(before: Roster, after: Roster, summary: str, **kwargs: Any) -> None:
-    enrollment = Enrollment.objects.select_related("member__campaign").get(troop=before.row)
-    settle_edit(enrollment, before, after, summary)
-    fund([after])
-
-
-@receiver(treasuries_wanted)
-def fund_troops(rosters: list[Roster], **kwargs: Any) -> None:
-    fund(rosters)
-
-
-@receiver(reader_in_question)
-def may_read(troop: Troop, user_id: str | None, **kwargs: Any) -> bool:
-    campaigns = Campaign.objects.filter(members__enrollments__troop=troop)
-    return campaigns.filter(Q(is_public=True) | Q(members__user=user_id or "")).exists()
 
 
 @receiver(pre_delete, sender=Enrollment)
@@ -66,11 +43,13 @@ def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
 def export_campaigns(user: User, **kwargs: Any) -> dict[str, bytes]:
     files = {}
     for member in user.memberships.select_related("campaign"):
-        visit = Visit(member.campaign, member)
+        access = CampaignAccess(member.campaign, member)
         own = answers.services_of(member.campaign).filter(enrollment__member=member)
         data = {
-            "campaign": answers.detail(visit),
-            "battles": [answers.fixture_detail(f) for f in visit.fixtures() if member in f.players],
+            "campaign": answers.detail(access),
+            "battles": [
+                answers.fixture_detail(f) for f in access.fixtures() if member in f.players
+            ],
             "ledger": list(map(answers.entry, member.ledger.order_by("id"))),
             "service": list(map(answers.service, own.order_by("id"))),
         }

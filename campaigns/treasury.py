@@ -1,36 +1,49 @@
 """Edits to an enrolled troop are bought from its tribe's treasury."""
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from msgspec.structs import replace
 
 from campaigns import ledger
 from campaigns.access import unfinished
-from campaigns.models import Enrollment, Service
+from campaigns.models import Campaign, Enrollment, Service
 from campaigns.orders.tribes import veterans
 from campaigns.rules.results import worth
 from core.errors import Refusal
 from core.words import counted
+from roster import models as roster_models
 from roster.loading import Roster, Treasury
 from roster.rules.troop import Troop
+from roster.treasurer import Treasurer
 from rulebooks.catalogue import scrap
 
 
-def fund(rosters: list[Roster]) -> None:
-    """Gives each its treasury, and its injuries."""
-    by_id = {roster.row.pk: roster for roster in rosters}
-    enrolled = Enrollment.objects.filter(troop__in=by_id).select_related("member__campaign")
-    for enrollment in enrolled.annotate(balance=Sum("member__ledger__amount")):
-        campaign, balance = enrollment.member.campaign, scrap(float(enrollment.balance or 0))
-        treasury = Treasury(campaign.name, campaign.get_absolute_url(), balance)
-        by_id[str(enrollment.troop_id)].fund(treasury)
-    wounds = Service.objects.filter(enrollment__troop__in=by_id).exclude(injuries=[]).order_by("id")
-    for troop, primate, keys in wounds.values_list("enrollment__troop", "primate", "injuries"):
-        roster = by_id[troop]
-        injuries = map(roster.book.injuries.__getitem__, keys)
-        roster.injuries.setdefault(primate, []).extend(i for i in injuries if i.is_lasting)
+class CampaignTreasurer(Treasurer):
+    def may_read(self, troop: roster_models.Troop, user_id: str | None) -> bool:
+        campaigns = Campaign.objects.filter(members__enrollments__troop=troop)
+        return campaigns.filter(Q(is_public=True) | Q(members__user=user_id or "")).exists()
+
+    def fund(self, rosters: list[Roster]) -> None:
+        by_id = {roster.row.pk: roster for roster in rosters}
+        enrolled = Enrollment.objects.filter(troop__in=by_id).select_related("member__campaign")
+        for enrollment in enrolled.annotate(balance=Sum("member__ledger__amount")):
+            campaign, balance = enrollment.member.campaign, scrap(float(enrollment.balance or 0))
+            treasury = Treasury(campaign.name, campaign.get_absolute_url(), balance)
+            by_id[str(enrollment.troop_id)].fund(treasury)
+        wounds = (
+            Service.objects.filter(enrollment__troop__in=by_id).exclude(injuries=[]).order_by("id")
+        )
+        for troop, primate, keys in wounds.values_list("enrollment__troop", "primate", "injuries"):
+            roster = by_id[troop]
+            injuries = map(roster.book.injuries.__getitem__, keys)
+            roster.injuries.setdefault(primate, []).extend(i for i in injuries if i.is_lasting)
+
+    def charge(self, before: Roster, after: Roster, summary: str) -> None:
+        enrollment = Enrollment.objects.select_related("member__campaign").get(troop=before.row)
+        _settle_edit(enrollment, before, after, summary)
+        self.fund([after])
 
 
-def settle_edit(enrollment: Enrollment, before: Roster, after: Roster, summary: str) -> None:
+def _settle_edit(enrollment: Enrollment, before: Roster, after: Roster, summary: str) -> None:
     campaign, old, new = enrollment.member.campaign, before.troop, after.troop
     if new.rulebook != old.rulebook or replace(new, budget=old.budget) == old:
         raise Refusal("in-campaign", f"{campaign} sets this troop's rulebook and budget.")

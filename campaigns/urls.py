@@ -1,16 +1,16 @@
 from django.urls import path
 
-from campaigns import feed, lobby, views
+from campaigns.views import campaign, directory, feed
 
 urlpatterns = [
-    path("", lobby.campaigns, name="campaigns"),
-    path("join/<id:invitation>/", lobby.enlist, name="enlist"),
-    path("<id:id>/", views.home, name="campaign"),
-    path("<id:id>/troops/<id:troop>/", views.troop, name="campaign-troop"),
-    path("<id:id>/battles/<id:battle>/", views.fixture, name="fixture"),
-    path("<id:id>/feed/", feed.activity),
+    path("", directory.campaigns, name="campaigns"),
+    path("join/<id:invitation>/", directory.enlist, name="enlist"),
+    path("<id:id>/", campaign.home, name="campaign"),
+    path("<id:id>/troops/<id:troop>/", campaign.troop, name="campaign-troop"),
+    path("<id:id>/battles/<id:battle>/", campaign.fixture, name="fixture"),
+    path("<id:id>/feed/", feed.activity, name="campaign-feed"),
     *(
-        path(f"<id:id>/{name}/", views.history, {"name": name}, name=f"campaign-{name}")
-        for name in views.HISTORIES
+        path(f"<id:id>/{name}/", campaign.history, {"name": name}, name=f"campaign-{name}")
+        for name in campaign.HISTORIES
     ),
 ]

@@ -7,9 +7,9 @@ from django.db import transaction
 from msgspec import field
 
 from accounts.models import User
-from campaigns.access import Visit, campaign_inviting
+from campaigns.access import CampaignAccess, campaign_inviting
 from campaigns.models import Campaign, Fixture
-from campaigns.orders.base import CampaignOrder, Desk
+from campaigns.orders.base import CampaignOrder, OrderContext
 from campaigns.orders.marching import Extent, SetMap
 from campaigns.rules.house import HouseRules
 from core.errors import Forbidden, Refusal
@@ -36,7 +36,8 @@ class Enlisting(Shape):
 
 
 @transaction.atomic
-def create(user: User, wish: NewCampaign) -> Visit:
+def create(user: User, wish: NewCampaign) -> CampaignAccess:
+    """`wish` is the request's body."""
     campaign = Campaign.objects.create(
         name=wish.name.strip(),
         rulebook_id=rulebook_named(wish.rulebook)[0],
@@ -46,13 +47,14 @@ def create(user: User, wish: NewCampaign) -> Visit:
     member = campaign.members.create(
         user=user, name=_name(campaign, user, wish.player), is_organizer=True
     )
-    SetMap(width=wish.map[0], height=wish.map[1]).perform(Desk(campaign, member, user))
+    SetMap(width=wish.map[0], height=wish.map[1]).perform(OrderContext(campaign, member, user))
     announce(campaign, "founded", f"{member} founded the campaign.")
-    return Visit(campaign, member)
+    return CampaignAccess(campaign, member)
 
 
 @transaction.atomic
-def join(user: User, wish: Enlisting) -> Visit:
+def join(user: User, wish: Enlisting) -> CampaignAccess:
+    """`wish` is the request's body."""
     campaign = lock(campaign_inviting(wish.invitation).pk)
     if (member := campaign.members.filter(user=user).first()) is None:
         if campaign.is_finished:
@@ -61,22 +63,22 @@ def join(user: User, wish: Enlisting) -> Visit:
             raise Refusal("too-many", f"A campaign has up to {MOST_MEMBERS} members.")
         member = campaign.members.create(user=user, name=_name(campaign, user, wish.player))
         announce(campaign, "joined", f"{member} joined.")
-    return Visit(campaign, member)
+    return CampaignAccess(campaign, member)
 
 
 @transaction.atomic
 def perform(user: User, campaign_id: str, order: CampaignOrder) -> str:
     """Does it, and says what was done."""
     campaign = lock(campaign_id)
-    desk = Desk(campaign, campaign.members.get(user=user), user)
-    if order.is_organizers and not desk.is_organizer:
+    context = OrderContext(campaign, campaign.members.get(user=user), user)
+    if order.is_organizers and not context.is_organizer:
         raise Forbidden("Only an organizer can do that.")
     if campaign.is_finished and not order.outlasts_the_end:
         raise Refusal("finished", "This campaign is over. An organizer can open it again.")
-    done = order.perform(desk)
+    done = order.perform(context)
     campaign.save()
     if order.is_news:
-        announce(campaign, str(order.__struct_config__.tag), done, desk.about)
+        announce(campaign, str(order.__struct_config__.tag), done, context.about)
     return done
 
 
@@ -88,8 +90,8 @@ def announce(campaign: Campaign, kind: str, text: str, about: Fixture | None = N
     campaign.happenings.create(turn=campaign.turn, kind=kind, text=text, fixture=about)
 
 
-def _name(campaign: Campaign, user: User, wished: str) -> str:
+def _name(campaign: Campaign, user: User, given: str) -> str:
     taken = {name.casefold() for name in campaign.members.values_list("name", flat=True)}
-    name = wished.strip() or ("Player" if user.is_guest else user.username)
+    name = given.strip() or ("Player" if user.is_guest else user.username)
     numbered = (f"{name[:110]} {number}" for number in range(2, MOST_MEMBERS + 2))
     return next(free for free in (name[:120], *numbered) if free.casefold() not in taken)

@@ -13,13 +13,13 @@ THREADS = 4
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django_application = get_wsgi_application()
 
-from battles.feeds import BattleFeed  # noqa: E402 (models load only once Django is set up)
+from battles.live.feeds import BattleFeed  # noqa: E402 (models load only once Django is set up)
 from battles.writer import battle_changed  # noqa: E402
-from core import database_file  # noqa: E402
-from core.bridge import Bridge  # noqa: E402
 from core.middleware import LARGEST_BODY  # noqa: E402
-from core.relay import Relay  # noqa: E402
 from core.streams import Streams  # noqa: E402
+from hosting import database_file  # noqa: E402
+from hosting.bridge import Bridge  # noqa: E402
+from hosting.relay import Relay  # noqa: E402
 
 application = Streams(Bridge(django_application, THREADS, LARGEST_BODY), BattleFeed())
 battle_changed.connect(application.wake)

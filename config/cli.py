@@ -6,9 +6,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from config import __version__
-from core.outages import outage_behind
-
-NO_SITE = "There is no site here. Check BANDOLIER_DATA and DATABASE_URL, or make one with `serve`."
+from hosting.outages import NO_SITE, outage_behind
 
 
 def main() -> None:

@@ -8,10 +8,10 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
-from config import environment
-from config.secret_key import stored_secret_key
-from core.files import MOST_BYTES
-from core.outages import log_briefly
+from core.files import MAX_BYTES
+from hosting import environment
+from hosting.outages import log_briefly
+from hosting.secret_key import stored_secret_key
 
 env = environ.Env()
 
@@ -42,9 +42,12 @@ if site.scheme == "https":
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
-    "config",
+    "home",
+    "hosting",
     "campaigns",
     "lab",
+    "battles.monkeys",
+    "battles.elite",
     "battles",
     "roster",
     "ammo",
@@ -71,7 +74,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "core.middleware.ProblemMiddleware",
-    "core.unavailable.watch_writes",
+    "hosting.middleware.watch_writes",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -116,6 +119,8 @@ database = environment.database(env.str("DATABASE_URL", ""), DATA_DIR / "bandoli
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+TROOP_TREASURER = "campaigns.treasury.CampaignTreasurer"
+
 GUESTS = not env.str("BANDOLIER_GUESTS", "") or env.bool("BANDOLIER_GUESTS")
 SIGN_UP = env.str("BANDOLIER_SIGN_UP", "") or "open"
 if SIGN_UP not in ("open", "invite", "closed"):
@@ -145,8 +150,8 @@ LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
-CSRF_FAILURE_VIEW = "core.views.csrf_failure"
-DATA_UPLOAD_MAX_MEMORY_SIZE = MOST_BYTES
+CSRF_FAILURE_VIEW = "hosting.views.csrf_failure"
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -167,7 +172,7 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "core.storage.StaticStorage"}}
+STORAGES = {"staticfiles": {"BACKEND": "hosting.storage.StaticStorage"}}
 WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png", "woff2"]
 
 REST_FRAMEWORK = {

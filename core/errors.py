@@ -76,3 +76,16 @@ class TooFast(Problem):
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__(message)
         self.seconds = seconds
+
+
+def newer_format(what: str, found: int, newest: int) -> str:
+    return (
+        f"{what} was saved by a newer Bandolier, in format {found}. This site reads up to format "
+        f"{newest}, so ask its host to upgrade it."
+    )
+
+
+def require_known_format(found: int, newest: int, what: str) -> None:
+    """Reading on would drop whatever the newer format added."""
+    if found > newest:
+        raise Refusal("newer-format", newer_format(what, found, newest))

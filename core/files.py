@@ -5,7 +5,7 @@ import re
 
 from core.errors import Malformed, TooBig
 
-MOST_BYTES = 2 * 1024 * 1024
+MAX_BYTES = 2 * 1024 * 1024
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 
 from core.errors import Problem
-from core.files import MOST_BYTES, too_big
+from core.files import MAX_BYTES, too_big
 from core.rates import REFUSAL
 from core.responses import problem_response
 
 View = Callable[[HttpRequest], HttpResponse]
 
-LARGEST_BODY = MOST_BYTES + 64 * 1024
+LARGEST_BODY = MAX_BYTES + 64 * 1024
 """A file at the limit, in its multipart wrapping."""
 
 
@@ -22,7 +22,7 @@ class ProblemMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         is_upload = request.content_type == "multipart/form-data"
-        limit = LARGEST_BODY if is_upload else MOST_BYTES
+        limit = LARGEST_BODY if is_upload else MAX_BYTES
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > limit:
             return _answer(request, too_big())

@@ -1,12 +1,9 @@
-from typing import Literal
-
 from django.conf import settings
 from django.db import models
 
 from core.ids import new_id
 from core.shapes import ID_LENGTH
-
-VisibilityName = Literal["private", "link", "public"]
+from core.shapes import VisibilityName as VisibilityName
 
 
 class Visibility(models.TextChoices):

@@ -5,6 +5,7 @@ from http import HTTPStatus
 import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django_htmx.middleware import HtmxDetails
 
 from core.errors import LineError
 
@@ -25,15 +26,11 @@ class ProblemDetails(msgspec.Struct):
     rule: str | msgspec.UnsetType = msgspec.UNSET
 
 
-def is_htmx(request: HttpRequest) -> bool:
-    return request.headers.get("HX-Request") == "true"
-
-
 def problem_response(
     request: HttpRequest, status: int, code: str, message: str, **details: object
 ) -> HttpResponse:
     title = HTTPStatus(status).phrase
-    if request.path.startswith("/api/") or is_htmx(request):
+    if request.path.startswith("/api/") or HtmxDetails(request):
         body = msgspec.to_builtins(ProblemDetails(title, status, code, message)) | details
         return HttpResponse(msgspec.json.encode(body), PROBLEM_JSON, status)
     # Rendered without the request, so that it works when the session or the database doesn't.

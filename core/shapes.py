@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct
 
-from core.errors import Malformed
+from core.errors import Malformed, newer_format
 from core.words import nearest, shortened
 
 T = TypeVar("T")
@@ -37,6 +37,7 @@ OptionalName = Annotated[str, Meta(max_length=NAME_LENGTH, pattern=_LINE)]
 Notes = Annotated[str, Meta(max_length=NOTES_LENGTH, pattern=_TEXT)]
 Key = Annotated[str, Meta(max_length=KEY_LENGTH, pattern=_KEY)]
 Reference = Annotated[str, Meta(max_length=NAME_LENGTH, pattern=_LINE)]
+VisibilityName = Literal["private", "link", "public"]
 
 
 class Shape(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -121,6 +122,8 @@ def _locate(data: Any, shape: Any, path: str, reason: str, strict: bool) -> Malf
         except msgspec.ValidationError as error:
             return _locate(part, part_shape, _pointer(path, step), str(error), strict)
     choices = [get_args(kind) for kind in options(shape) if get_origin(kind) is Literal]
+    if path == "/format" and choices and isinstance(data, int) and data > max(choices[0]):
+        return Malformed(newer_format("This file", data, max(choices[0])), path=path)
     if choices and isinstance(data, str) and isinstance(choices[0][0], str):
         return unknown("value", data, choices[0], path)
     return Malformed(f"{path or 'The document'} {_plain(reason, choices)}.", path=path)

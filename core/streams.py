@@ -8,7 +8,7 @@ import asyncio
 import logging
 import signal
 import threading
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, MutableMapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
@@ -17,9 +17,11 @@ import msgspec
 from django.db import close_old_connections
 from django.http import HttpResponse
 
-from core.bridge import Message, Receive, Send
 from core.shapes import to_json
 
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Message, Receive, Send], Awaitable[None]]
 T = TypeVar("T")
 
@@ -27,7 +29,7 @@ HANDOVER = "x-listener"
 POLL_SECONDS = 1.0
 PING_SECONDS = 15.0
 PINGS_BETWEEN_CHECKS = 8
-MOST_UNSENT = 64
+MAX_UNSENT = 64
 
 logger = logging.getLogger("django.streams")
 
@@ -162,7 +164,7 @@ class Streams:
                 if (queue := topic.queues.get(listener)) is None:
                     continue
                 # One that is cut off comes back, and resumes from the last that it heard.
-                if chunk is None or queue.qsize() >= MOST_UNSENT:
+                if chunk is None or queue.qsize() >= MAX_UNSENT:
                     topic.queues.pop(listener).put_nowait(None)
                 elif chunk:
                     queue.put_nowait(chunk)

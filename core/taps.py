@@ -11,11 +11,11 @@ from typing import Any, get_args, get_origin
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django_htmx.middleware import HtmxDetails
 
 from core.errors import Malformed, Problem
 from core.idempotency import Attempt
 from core.ids import new_id
-from core.responses import is_htmx
 from core.shapes import decode_json, field_types, options, parse, struct_for
 
 
@@ -72,7 +72,7 @@ def screen(
     query = request.GET.urlencode() if query is None else query
     here = f"?{query}" if keeps_query or context.get("sheet") else "?"
     address = request.path + here.removesuffix("?")
-    if is_htmx(request):
+    if HtmxDetails(request):
         template += "#screen"
     elif notice and not notice.is_refusal:
         messages.info(request, notice.message)

@@ -6,7 +6,7 @@ from rest_framework.views import APIView
 from core import rest
 from core.openapi import operation
 from lab.address import address_of
-from lab.asking import Question, answer
+from lab.advice import Question, answer
 from lab.rules.advisor import Advice
 from lab.rules.comparison import Comparison, compare
 from lab.rules.setup import Setup

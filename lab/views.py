@@ -4,20 +4,20 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.guests import visitor
-from battles.lobby import troop_choices
 from core.errors import Problem
 from core.links import link_to
 from core.shapes import parse
 from core.taps import form_fields, screen
 from lab.address import address_of, from_query, to_query
-from lab.asking import Question, answer, typical_target
-from lab.picking import PickSheet
+from lab.advice import Question, answer, typical_target
+from lab.pick_sheet import PickSheet
 from lab.results import Results, armor_choices
 from lab.rules.comparison import compare
 from lab.rules.setup import Setup, usual_setup
 from roster.access import troop_to_read
 from roster.loading import load
 from roster.rules.edits.gear import SetLoads
+from roster.search import troop_choices
 from roster.sources import rulebook_named
 from rulebooks.access import shelf_of
 

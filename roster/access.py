@@ -1,20 +1,19 @@
 """Who may see and change a troop: 404 for a stranger, 403 for a reader who isn't its owner."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.dispatch import Signal
 
 from accounts.models import User
 from core.errors import Forbidden, NotFound
 from roster.models import Troop
-
-reader_in_question = Signal()
-"""Sent with a private `troop` that has a treasury, and a `user_id`. True lets them read it."""
+from roster.treasurer import treasurer
 
 
 def troop_to_read(user: User | AnonymousUser, id: str) -> Troop:
     troop = Troop.objects.filter(pk=id).first()
     if troop is None or not (
-        troop.is_shared or troop.owner_id == user.pk or _is_let_in(user, troop)
+        troop.is_shared
+        or troop.owner_id == user.pk
+        or (troop.has_treasury and treasurer().may_read(troop, user.pk))
     ):
         raise NotFound("There is no such troop, or it is private.")
     return troop
@@ -25,10 +24,3 @@ def troop_to_edit(user: User | AnonymousUser, id: str) -> Troop:
     if troop.owner_id != user.pk:
         raise Forbidden("Only its owner can change this troop. Make a copy to edit your own.")
     return troop
-
-
-def _is_let_in(user: User | AnonymousUser, troop: Troop) -> bool:
-    answers = (
-        reader_in_question.send(Troop, troop=troop, user_id=user.pk) if troop.has_treasury else []
-    )
-    return any(answer for _, answer in answers)

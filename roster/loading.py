@@ -8,18 +8,15 @@ from typing import Any
 import msgspec
 from django.core.cache import cache
 from django.db.models import Manager
-from django.dispatch import Signal
 from django.utils.functional import cached_property
 
 from roster import models
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile, to_file
 from roster.rules.troop import Platoon, Primate, Squad, Troop, Vehicle, Weapon
+from roster.treasurer import treasurer
 from rulebooks.catalogue import Injury, Rulebook, scrap
 from rulebooks.models import rulebook
-
-treasuries_wanted = Signal()
-"""Sent with the `rosters` just read whose rows have a treasury, for a receiver to `fund`."""
 
 
 @dataclass
@@ -93,7 +90,7 @@ def _rosters(rows: Sequence[models.Troop], platoons: dict[str, list[Platoon]]) -
         for row in rows
     ]
     if funded := [roster for roster in rosters if roster.row.has_treasury]:
-        treasuries_wanted.send(models.Troop, rosters=funded)
+        treasurer().fund(funded)
     return rosters
 
 

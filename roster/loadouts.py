@@ -8,7 +8,7 @@ from core.shapes import Name, Shape
 from roster.models import SavedLoadout
 from roster.rules.edits.gear import Loadout
 
-MOST_LOADOUTS = 100
+MAX_LOADOUTS = 100
 
 
 class NewLoadout(Shape):
@@ -30,8 +30,8 @@ def loadouts_of(owner_id: str) -> list[NamedLoadout]:
 def save(owner_id: str, name: str, loadout: Loadout) -> NamedLoadout:
     """Replaces any loadout of the same name."""
     name = name.strip()
-    if SavedLoadout.objects.filter(owner=owner_id).exclude(name=name).count() >= MOST_LOADOUTS:
-        raise TooBig(f"You have {MOST_LOADOUTS} saved loadouts. Forget one to save another.")
+    if SavedLoadout.objects.filter(owner=owner_id).exclude(name=name).count() >= MAX_LOADOUTS:
+        raise TooBig(f"You have {MAX_LOADOUTS} saved loadouts. Forget one to save another.")
     row, _ = SavedLoadout.objects.update_or_create(
         owner_id=owner_id, name=name, defaults={"loadout": msgspec.to_builtins(loadout)}
     )

@@ -1,9 +1,5 @@
 """Where a new troop comes from: a file, an example, a template or another troop."""
 
-from functools import cache
-from pathlib import Path
-
-import msgspec
 from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
@@ -12,6 +8,8 @@ from core.ids import new_id
 from core.shapes import NAME_LENGTH
 from core.words import shortened
 from roster.access import troop_to_read
+from roster.examples import EXAMPLES as EXAMPLES
+from roster.examples import example_file as example_file
 from roster.loading import Roster, load
 from roster.rules.file import Reader, TroopFile
 from roster.rules.moving import moved
@@ -21,8 +19,6 @@ from rulebooks.access import version_to_read
 from rulebooks.catalogue import Rulebook
 from rulebooks.models import rulebook
 from rulebooks.starter import starter_id
-
-EXAMPLES = ["red-fangs", "canopy-guard"]
 
 
 def rulebook_named(version: str | None) -> tuple[str, Rulebook]:
@@ -40,12 +36,6 @@ def rulebook_named(version: str | None) -> tuple[str, Rulebook]:
 def from_file(file: TroopFile) -> Troop:
     version, book = rulebook_named(file.rulebook)
     return Reader(book, new_id).troop(file, version)
-
-
-@cache
-def example_file(key: str) -> TroopFile:
-    path = Path(__file__).parent / "examples" / f"{key}.json"
-    return msgspec.json.decode(path.read_bytes(), type=TroopFile)
 
 
 def from_template(version: str | None = None) -> Troop:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.dispatch import Signal
 
 from accounts.models import User
-from core.errors import Refusal
+from core.errors import Refusal, require_known_format
 from core.ids import new_id
 from core.models import VisibilityName
 from roster import models
@@ -17,15 +17,17 @@ from roster.rules.edits.base import Change
 from roster.rules.moving import moved
 from roster.rules.troop import Troop
 from roster.saving import save
+from roster.treasurer import treasurer
 from rulebooks.access import version_to_read
 from rulebooks.writer import shelve
 
 UNDO_STEPS = 100
 TRIM_EVERY = 10
+STEP_FORMAT = 1
 
 troop_changing = Signal()
 """Sent with `before`, `after` and `summary` as a troop with a treasury is edited, in the
-transaction. A receiver may raise a Refusal."""
+transaction, once the edit is paid for."""
 
 
 @transaction.atomic
@@ -56,6 +58,7 @@ def edit(troop_id: str, request: Edit) -> tuple[Roster, str]:
         _remember(before, summary)
     after = Roster(row, troop)
     if row.has_treasury:
+        treasurer().charge(before, after, summary)
         troop_changing.send(models.Troop, before=before, after=after, summary=summary)
     save(row, before.troop, troop)
     return after, summary
@@ -91,7 +94,7 @@ def _remember(before: Roster, summary: str) -> None:
     if row.next_redo:
         steps.filter(undone=True).delete()
     row.next_undo, row.next_redo = summary, ""
-    steps.create(summary=summary, other_side=_pack(before.troop))
+    steps.create(summary=summary, format=STEP_FORMAT, other_side=_pack(before.troop))
     if row.revision % TRIM_EVERY == 0:
         steps.filter(pk__in=steps.order_by("-id").values("id")[UNDO_STEPS:]).delete()
 
@@ -101,6 +104,7 @@ def _step(current: Roster, *, back: bool) -> tuple[Troop, str]:
     step = current.row.steps.filter(undone=not back).order_by("-id" if back else "id").first()
     if step is None:
         raise Refusal(f"nothing-to-{verb}", f"There is nothing to {verb}.")
+    require_known_format(step.format, STEP_FORMAT, "That edit")
     troop = msgspec.json.decode(zlib.decompress(step.other_side), type=Troop)
     step.undone, step.other_side = back, _pack(current.troop)
     step.save()

@@ -21,7 +21,7 @@ from rulebooks.checks import loose_ends, warnings
 from rulebooks.differences import Difference, differences
 from rulebooks.edits import DraftEdit
 from rulebooks.models import Draft, as_published
-from rulebooks.views import download
+from rulebooks.views.rulebooks import download
 
 
 class RulebookSummary(Struct):

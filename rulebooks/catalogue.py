@@ -13,19 +13,13 @@ from msgspec import Meta
 from core.shapes import ID_LENGTH, Key, Name, Notes, Shape
 
 Standing = Literal["published", "ruling", "house"]
-Effect = Literal[
-    "abundant",
-    "burning",
-    "burning-wounds",
-    "choking",
-    "gas",
-    "non-lethal",
-    "obscuring-smoke",
-    "stun",
-    "targeting-smoke",
-    "tracer",
-    "wounding",
+CasualtyEffect = Literal["abundant", "burning", "burning-wounds", "gas"]
+"""Ammo with no other effects is worth the casualties that it adds, and is judged by them."""
+TacticalEffect = Literal[
+    "choking", "non-lethal", "obscuring-smoke", "stun", "targeting-smoke", "tracer", "wounding"
 ]
+"""Ammo with one of these is bought for more than that."""
+Effect = Literal[CasualtyEffect, TacticalEffect]
 Feature = Literal["special-weapon", "one-shot", "special-ammo", "explosive", "incendiary"]
 Trait = Literal["insular", "arboreal", "rugged", "flying", "gunports", "open-topped"]
 Range = Literal["short", "medium", "long", "extreme"]

@@ -8,7 +8,7 @@ from core.words import listed, nearest, number
 from rulebooks.catalogue import NO_SPECIAL_AMMO, SIZE_NAMES, Item, Rulebook, scrap
 from rulebooks.sections import SECTIONS
 
-MOST_ENTRIES = 100
+MAX_ENTRIES = 100
 
 
 def faults(book: Rulebook) -> Iterator[Malformed]:
@@ -70,8 +70,8 @@ def _sizes(book: Rulebook) -> Iterator[Malformed]:
     if not book.species:
         yield Malformed("A rulebook needs at least one species.", path="/species")
     for kind in SECTIONS.values():
-        if len(kind.entries(book)) > MOST_ENTRIES:
-            message = f"A rulebook's {kind.key} are limited to {MOST_ENTRIES}."
+        if len(kind.entries(book)) > MAX_ENTRIES:
+            message = f"A rulebook's {kind.key} are limited to {MAX_ENTRIES}."
             yield Malformed(message, path=f"/{kind.key}")
 
 

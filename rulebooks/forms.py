@@ -176,8 +176,8 @@ class EntryForm(forms.Form):
 
     def _name_of(self, value: Any) -> str:
         if self.section.key == "ammo" and value in glossary.EFFECTS:
-            told = glossary.effect_text(value, self.book)
-            return f"{told.name}: {told.text}"
+            described = glossary.effect_text(value, self.book)
+            return f"{described.name}: {described.text}"
         if value in glossary.TERMS:
             return ": ".join(glossary.TERMS[value])
         return value.upper() if value in ("co", "xo") else str(value).capitalize()

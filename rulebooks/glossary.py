@@ -5,10 +5,10 @@ from typing import get_args
 from msgspec import Struct
 
 from core.words import signed
-from rulebooks.catalogue import AmmoType, Effect, Feature, Rulebook, Trait
+from rulebooks.catalogue import AmmoType, Effect, Feature, Rulebook, Standing, Trait
 from rulebooks.starter import house_figures
 
-EFFECTS: tuple[Effect, ...] = get_args(Effect)
+EFFECTS: tuple[Effect, ...] = tuple(sorted(get_args(Effect)))
 FEATURES: dict[Feature, tuple[str, str]] = {
     "special-weapon": ("Special Weapon", "It makes an attack of its own, apart from its squad's."),
     "one-shot": ("One-Shot", "It is empty after firing."),
@@ -34,7 +34,8 @@ TERMS = dict[str, tuple[str, str]](
 
 
 class EffectText(Struct):
-    """`text` is the game's own rule for the effect; `ruling` is our reading of its details.
+    """`text` is the rule for the effect, whose standing is `source`. `ruling` is our reading
+    of its details.
 
     `house` names the figures in `text` that are not the game's own.
     """
@@ -43,6 +44,7 @@ class EffectText(Struct):
     text: str
     ruling: str = ""
     house: list[str] = []
+    source: Standing = "published"
 
 
 def describe(ammo: AmmoType, book: Rulebook) -> list[EffectText]:

@@ -82,10 +82,10 @@ def _with_figures(standing: str, text: str, book: Rulebook) -> Passage:
 
 def _terms(book: Rulebook) -> Iterator[Article]:
     for effect in glossary.EFFECTS:
-        told = glossary.effect_text(effect, book)
-        passages = [Passage("published", told.text, told.house)]
-        passages += [Passage("ruling", told.ruling)] if told.ruling else []
-        yield Article(f"effect-{effect}", "Ammo effects", told.name, passages)
+        described = glossary.effect_text(effect, book)
+        passages = [Passage(described.source, described.text, described.house)]
+        passages += [Passage("ruling", described.ruling)] if described.ruling else []
+        yield Article(f"effect-{effect}", "Ammo effects", described.name, passages)
     for key, (name, text) in glossary.TERMS.items():
         yield Article(f"term-{key}", "Features and traits", name, [Passage("published", text)])
 

@@ -9,7 +9,7 @@ import uvicorn
 from django.db import connections
 from hypothesis import HealthCheck, settings
 
-from config.management.commands.serve import SERVER_OPTIONS
+from hosting.management.commands.serve import SERVER_OPTIONS
 from tests.cast import Person
 
 settings.register_profile(

@@ -8,7 +8,7 @@ from battles.models import SavedCard
 from core.errors import NotFound, TooBig
 from core.shapes import Name, Shape
 
-MOST_CARDS = 200
+MAX_CARDS = 200
 
 
 class NewCard(Shape):
@@ -34,8 +34,8 @@ def cards_of(owner_id: str | None) -> list[OwnCard]:
 def keep(owner_id: str, new: NewCard) -> OwnCard:
     """Replaces any card of the same name."""
     name = new.name.strip()
-    if SavedCard.objects.filter(owner=owner_id).exclude(name=name).count() >= MOST_CARDS:
-        raise TooBig(f"You have {MOST_CARDS} cards. Forget one to keep another.")
+    if SavedCard.objects.filter(owner=owner_id).exclude(name=name).count() >= MAX_CARDS:
+        raise TooBig(f"You have {MAX_CARDS} cards. Forget one to keep another.")
     kept = {"basic": new.basic, "figures": msgspec.to_builtins(new.card)}
     row, _ = SavedCard.objects.update_or_create(owner_id=owner_id, name=name, defaults=kept)
     return OwnCard(row.id, name, new.basic, new.card)

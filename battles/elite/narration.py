@@ -1,10 +1,10 @@
 """Events in a player's words."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from battles.elite.rules import events
 from battles.elite.rules.state import WALL, EliteState, Phase
-from battles.engine import Event
 from core.words import counted, listed, minutes
 from rulebooks.catalogue import Rulebook
 
@@ -18,12 +18,18 @@ PHASE_NAMES: dict[Phase, str] = {
 }
 
 
-def narrate(event: Event, state: EliteState, book: Rulebook) -> Iterator[str]:
-    for tell in (_gear, _dice, _rounds, _board):
-        yield from tell(event, state.seats)
+def narrate(event: events.EliteEvent, state: EliteState, book: Rulebook) -> Iterator[str]:
+    """Every number comes from the event. `assert_never` fails the type check for one left out."""
+    if isinstance(event, events.GearEvent):
+        return _gear(event, state.seats)
+    if isinstance(event, events.DiceEvent):
+        return _dice(event, state.seats)
+    if isinstance(event, events.RoundEvent):
+        return _rounds(event)
+    return _board(event, state.seats)
 
 
-def _gear(event: Event, names: dict[str, str]) -> Iterator[str]:
+def _gear(event: events.GearEvent, names: dict[str, str]) -> Iterator[str]:
     match event:
         case events.HeroJoined():
             yield f"{event.name} joins the squad."
@@ -44,9 +50,11 @@ def _gear(event: Event, names: dict[str, str]) -> Iterator[str]:
             yield f"{names[event.hero]} discards {event.name}."
         case events.HandedOver():
             yield f"{names[event.hero]} hands {event.name} to {names[event.to]}."
+        case _:
+            assert_never(event)
 
 
-def _dice(event: Event, names: dict[str, str]) -> Iterator[str]:
+def _dice(event: events.DiceEvent, names: dict[str, str]) -> Iterator[str]:
     match event:
         case events.DiceRolled():
             yield f"{names[event.hero]} rolls {listed(event.faces)}."
@@ -59,12 +67,16 @@ def _dice(event: Event, names: dict[str, str]) -> Iterator[str]:
             yield f"{names[event.hero]} locks {dice} for the round."
         case events.DiceUsed(how="lost" | "regained"):
             yield f"{names[event.hero]} {'loses' if event.how == 'lost' else 'regains'} a die."
+        case events.DiceUsed():
+            pass  # the action that they were spent on tells of it
         case events.Wounded():
             wounds = counted(abs(event.change), "wound")
             yield f"{names[event.hero]} {'heals' if event.change < 0 else 'takes'} {wounds}."
+        case _:
+            assert_never(event)
 
 
-def _rounds(event: Event, names: dict[str, str]) -> Iterator[str]:
+def _rounds(event: events.RoundEvent) -> Iterator[str]:
     match event:
         case events.PhaseChanged():
             yield f"Round {event.round}: {PHASE_NAMES[event.phase]}."
@@ -81,20 +93,24 @@ def _rounds(event: Event, names: dict[str, str]) -> Iterator[str]:
             yield f"At this table {listed(rules)}."
         case events.MissionEnded():
             yield f"The mission is {'won' if event.won else 'lost'}."
+        case _:
+            assert_never(event)
 
 
-def _board(event: Event, names: dict[str, str]) -> Iterator[str]:
+def _board(event: events.BoardEvent, names: dict[str, str]) -> Iterator[str]:
     match event:
         case events.BoardLaid():
             yield "The heroes stand on the start, with two crates next to it."
         case events.WallsPainted():
             spaces = counted(len(event.squares), "space")
             yield f"{spaces} {'walled' if event.letter == WALL else 'opened'}."
-        case events.HeroMoved(spaces=None):
-            yield f"{names[event.hero]} is placed by hand."
         case events.HeroMoved(spaces=int(steps)):
             yield f"{names[event.hero]} moves {counted(steps, 'space')}."
+        case events.HeroMoved():
+            yield f"{names[event.hero]} is placed by hand."
         case events.CrateMoved(hero=str(hero)):
             yield f"{names[hero]} pushes crate {event.crate} by {counted(event.spaces, 'space')}."
         case events.CrateMoved():
             yield f"Crate {event.crate} is placed by hand."
+        case _:
+            assert_never(event)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from battles.elite.rules.events import Activated, Searched
 from battles.elite.rules.state import EliteState
 from battles.engine import Record
+from rulebooks.catalogue import Rulebook
 
 
 class HeroSummary(Struct):
@@ -37,7 +38,7 @@ class Summary(Struct):
     heroes: list[HeroSummary]
 
 
-def summary(final: EliteState, records: Iterable[Record], now: int) -> Summary:
+def summary(final: EliteState, records: Iterable[Record], book: Rulebook, now: int) -> Summary:
     standing = [record for record in records if not record.undone]
     heroes = {hero.id: HeroSummary(hero.id, hero.name, hero.wounds) for hero in final.heroes}
     state, spells = EliteState(), list[tuple[int, int, list[str]]]()

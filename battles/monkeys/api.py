@@ -5,14 +5,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from battles.access import Sitting, battle_to_watch
-from battles.games import MONKEYS
+from battles.access import battle_to_watch
+from battles.monkeys.game import MONKEYS
 from battles.monkeys.preview import Preview, preview
 from battles.monkeys.rules.firing import Attack
 from battles.monkeys.rules.movement import MoveSquad, measure
+from battles.monkeys.rules.state import MonkeysState
 from core import rest
 from core.errors import Refusal
 from core.openapi import operation
+from rulebooks.catalogue import Rulebook
 
 
 class Way(Struct):
@@ -34,22 +36,22 @@ class PreviewView(APIView):
     @operation("preview_attack", takes=Attack, answers=Preview)
     def post(self, request: Request, id: str) -> Response:
         """Changes nothing, and works whoever's turn it is."""
-        sitting = _sitting(request, id)
-        return Response(preview(sitting.state, rest.body(request, Attack), sitting.battle.book))
+        state, book = _battle(request, id)
+        return Response(preview(state, rest.body(request, Attack), book))
 
 
 class MeasureView(APIView):
     @operation("measure_move", takes=MoveSquad, answers=Measurement)
     def post(self, request: Request, id: str) -> Response:
         """Changes nothing, and works whoever's turn it is."""
-        state, move = _sitting(request, id).state, rest.body(request, MoveSquad)
+        (state, _), move = _battle(request, id), rest.body(request, MoveSquad)
         shared, ways = measure(state, move.chosen(state), move.to)
         measured = [Way(id, squares, state.pieces[id].speed) for id, squares in ways.items()]
         return Response(Measurement(shared, measured))
 
 
-def _sitting(request: Request, id: str) -> Sitting:
+def _battle(request: Request, id: str) -> tuple[MonkeysState, Rulebook]:
     sitting = battle_to_watch(request.user, id)
     if sitting.battle.game is not MONKEYS:
         raise Refusal("no-attacks", f"{sitting.battle.game.name} has no attacks or squads.")
-    return sitting
+    return MONKEYS.own(sitting.state), sitting.battle.book

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import assert_never
 
-from battles.engine import Event
 from battles.monkeys.rules.actions import weapon_name
-from battles.monkeys.rules.events import field, fighting, flow, harm
+from battles.monkeys.rules.events import MonkeysEvent, field, fighting, flow, harm
 from battles.monkeys.rules.state import MonkeysState
 from battles.monkeys.rules.terrain import LETTERS
 from battles.monkeys.wording import (
@@ -17,18 +17,24 @@ from battles.monkeys.wording import (
     until,
     why,
 )
-from core.words import counted, listed, number
+from core.words import counted, listed, number, signed
 from rulebooks.catalogue import Rulebook
 
 _TERRAINS = {letter: terrain for terrain, letter in LETTERS.items()}
 
 
-def narrate(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
-    for tell in (_flow, _fighting, _harm, _field):
-        yield from tell(event, state, book)
+def narrate(event: MonkeysEvent, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+    """Every number comes from the event. `assert_never` fails the type check for one left out."""
+    if isinstance(event, flow.FlowEvent):
+        return _flow(event, state)
+    if isinstance(event, fighting.FightingEvent):
+        return _fighting(event, state, book)
+    if isinstance(event, harm.HarmEvent):
+        return _harm(event, state, book)
+    return _field(event, state)
 
 
-def _flow(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+def _flow(event: flow.FlowEvent, state: MonkeysState) -> Iterator[str]:
     match event:
         case flow.Deployed(side=side):
             platoons = counted(len(event.platoons), "platoon")
@@ -43,6 +49,8 @@ def _flow(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
             yield f"{_names(state, [event.squad])} moves."
         case flow.Acted(kind="escape"):
             yield f"{_names(state, [event.squad])} leaves the board."
+        case flow.Acted():
+            pass  # the event of the action itself tells of it
         case flow.ActionsGranted(officer=str(officer)):
             yield f"{_names(state, [officer])} gives {_names(state, [event.squad])} an action."
         case flow.ActionsGranted():
@@ -50,9 +58,11 @@ def _flow(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
                 f"{counted(abs(event.count), 'action')} {'less' if event.count < 0 else 'more'}"
             )
             yield f"{_names(state, [event.squad])} has {change}, set by hand."
+        case _:
+            assert_never(event)
 
 
-def _fighting(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+def _fighting(event: fighting.FightingEvent, state: MonkeysState, book: Rulebook) -> Iterator[str]:
     def gun(id: str) -> str:
         return weapon_name(state, state.pieces[id], book)
 
@@ -60,7 +70,8 @@ def _fighting(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str
         case fighting.Attacked():
             yield from _attack(event, state, book)
         case fighting.TracersFired():
-            bonus = f"+1 Accuracy at {_names(state, [event.target])} in round {event.round}"
+            target = _names(state, [event.target])
+            bonus = f"{signed(event.bonus)} Accuracy at {target} in round {event.round}"
             yield f"Tracers: {bonus} for {_names(state, event.units)}."
         case fighting.TracersSet():
             marks = (f"at {_names(state, [t.target])} in round {t.round}" for t in event.tracers)
@@ -92,9 +103,11 @@ def _fighting(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str
             yield "A smoke cloud is moved by hand."
         case fighting.SmokeLifted():
             yield "A smoke cloud is lifted by hand." if event.by_hand else "A smoke cloud lifts."
+        case _:
+            assert_never(event)
 
 
-def _harm(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+def _harm(event: harm.HarmEvent, state: MonkeysState, book: Rulebook) -> Iterator[str]:
     match event:
         case harm.ConditionChanged(cause="time"):
             yield f"{_names(state, [event.unit])} can act again."
@@ -106,20 +119,25 @@ def _harm(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
             outcome = "holds" if event.outcome == "holds" else f"is {event.outcome}"
             how = "settled by hand"
             if event.roll is not None:
-                sign = "−" if event.morale < 0 else "+"
-                how = f"{event.roll} {sign} {abs(event.morale)} against {book.battle.morale_target}"
+                how = f"{event.roll} {_term(event.morale)} against {event.target}"
             yield f"{_names(state, [event.squad])} tests its morale and {outcome} ({how})."
         case harm.Injured():
             injuries = listed(book.injuries[key].name for key in event.injuries) or "no injury"
             how = f"rolled {listed(map(str, event.rolls))}" if event.rolls else "set by hand"
             yield f"{_names(state, [event.primate])}: {injuries} ({how})."
+        case harm.ConditionChanged() | harm.MoraleDue():
+            pass  # the attack, test or escape that caused it tells of it
+        case _:
+            assert_never(event)
 
 
-def _field(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
+def _field(event: field.FieldEvent, state: MonkeysState) -> Iterator[str]:
     match event:
         case field.TableSet():
             points = f" for {counted(len(event.points), 'victory point')}" if event.points else ""
             yield f"{SCENARIOS[event.scenario]}{points}, with {'a' if event.map else 'no'} map."
+            if event.strict:
+                yield "It is strict: what the rules would warn of is refused."
         case field.Painted():
             yield f"{counted(len(event.squares), 'square')} painted as {_TERRAINS[event.letter]}."
         case field.Placed(by_hand=True):
@@ -140,6 +158,10 @@ def _field(event: Event, state: MonkeysState, book: Rulebook) -> Iterator[str]:
             yield f"{leader} now holds over half the victory points."
         case field.BattleEnded():
             yield f"{result(state, event.winner)}. {why(state, event.winner, event.reason)}"
+        case field.Placed():
+            pass  # as part of a deployment, or of getting out of a vehicle
+        case _:
+            assert_never(event)
 
 
 def _attack(event: fighting.Attacked, state: MonkeysState, book: Rulebook) -> Iterator[str]:
@@ -158,11 +180,15 @@ def _attack(event: fighting.Attacked, state: MonkeysState, book: Rulebook) -> It
     for shot in event.shots:
         ammo = f"{book.ammo[shot.ammo].label} " if shot.ammo else ""
         dice = f"effect {shot.effect}{' in cover' if shot.cover else ''}"
-        if shot.wound is not None:
-            score = event.attack_score or 0
-            dice += f", wound {shot.wound} + {number(score)} − {shot.defense}"
-            dice += f" = {number(shot.wound + score - shot.defense)}"
+        if shot.wound_total is not None:
+            dice += f", wound {shot.wound} + {number(event.attack_score or 0)} − {shot.defense}"
+            dice += f" {_term(shot.wound_modifier)}" if shot.wound_modifier else ""
+            dice += f" = {number(shot.wound_total)}"
         yield f"{state.pieces[shot.primate].name}: {shot_result(shot)} ({ammo}{dice})."
+
+
+def _term(figure: int) -> str:
+    return f"{'−' if figure < 0 else '+'} {abs(figure)}"
 
 
 def _names(state: MonkeysState, ids: Iterable[str]) -> str:

@@ -92,7 +92,7 @@ class Report(Struct):
     sides: list[SideReport]
 
 
-def report(state: MonkeysState, records: Iterable[Record], book: Rulebook) -> Report:
+def report(state: MonkeysState, records: Iterable[Record], book: Rulebook, now: int) -> Report:
     tallies = _tally(state, records, book)
     sides = [_side(state, side, tallies[side.id].values(), book) for side in state.sides]
     return Report(

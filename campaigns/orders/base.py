@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from accounts.models import User
-from campaigns.access import Visit, unfinished
+from campaigns.access import CampaignAccess, unfinished
 from campaigns.models import Enrollment, Fixture, Hex, Member
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import FEWEST_TROOPS
@@ -14,7 +14,7 @@ from roster.loading import Roster, load
 
 
 @dataclass
-class Desk(Visit):
+class OrderContext(CampaignAccess):
     """A campaign that is locked for one order of one of its members."""
 
     member: Member
@@ -72,9 +72,9 @@ def require_free(troop: Enrollment) -> None:
         raise Refusal("in-battle", f"{troop.name} has a battle to finish first: {fixture}.")
 
 
-def require_approved(desk: Desk, *troops: Enrollment) -> None:
-    waiting = desk.enrollments().filter(pk__in=[troop.pk for troop in troops], is_approved=False)
-    if desk.campaign.rules.approval and waiting:
+def require_approved(context: OrderContext, *troops: Enrollment) -> None:
+    waiting = context.enrollments().filter(pk__in=[troop.pk for troop in troops], is_approved=False)
+    if context.campaign.rules.approval and waiting:
         names = listed(troop.full_name for troop in waiting)
         raise Refusal("not-approved", f"An organizer has yet to approve {names}.")
 
@@ -94,7 +94,7 @@ class CampaignOrder(Shape, tag_field="type", kw_only=True):
     is_news: ClassVar[bool] = True
     outlasts_the_end: ClassVar[bool] = False
 
-    def perform(self, desk: Desk) -> str:
+    def perform(self, context: OrderContext) -> str:
         """Does it, and says what was done."""
         raise NotImplementedError
 

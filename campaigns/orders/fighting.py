@@ -9,13 +9,15 @@ from battles import seats
 from battles import writer as battle_writer
 from battles.access import Invitation
 from battles.models import Battle
+from battles.monkeys.game import MONKEYS
+from battles.monkeys.rules.opening import opening
 from battles.monkeys.rules.setting_up import SetTable
 from battles.monkeys.rules.state import SIDES, Scenario
 from campaigns.models import Enrollment, Fixture
 from campaigns.orders.base import (
     BattleOrder,
     CampaignOrder,
-    Desk,
+    OrderContext,
     OrganizersOrder,
     locked,
     require_approved,
@@ -26,6 +28,7 @@ from campaigns.territory import give_ground, hand_to
 from core.errors import Forbidden, Refusal
 from core.shapes import Reference, parse
 from core.words import counted, listed
+from rulebooks.models import rulebook
 
 
 class Pair(CampaignOrder, tag="pair", kw_only=True):
@@ -36,19 +39,19 @@ class Pair(CampaignOrder, tag="pair", kw_only=True):
     second: Reference
     scenario: Scenario = "battle"
 
-    def perform(self, desk: Desk) -> str:
+    def perform(self, context: OrderContext) -> str:
         first, second = (
-            desk.find_troop(self.first, "/first"),
-            desk.find_troop(self.second, "/second"),
+            context.find_troop(self.first, "/first"),
+            context.find_troop(self.second, "/second"),
         )
-        desk.require_voice(first.member)
-        if desk.campaign.hexes.exists() and not desk.is_organizer:
+        context.require_voice(first.member)
+        if context.campaign.hexes.exists() and not context.is_organizer:
             raise Forbidden("On a map, troops meet by moving. Only an organizer pairs them.")
         if first.member_id == second.member_id:
             raise Refusal("same-tribe", "A tribe doesn't fight itself.")
-        if not desk.is_organizer:
-            require_approved(desk, first)
-        desk.about = _pair(desk, first, second, self.scenario)
+        if not context.is_organizer:
+            require_approved(context, first)
+        context.about = _pair(context, first, second, self.scenario)
         return f"{first.full_name} is to fight {second.full_name}."
 
 
@@ -58,23 +61,23 @@ class PairAll(OrganizersOrder, tag="pair_all"):
 
     scenario: Scenario = "battle"
 
-    def perform(self, desk: Desk) -> str:
-        fixtures = [fixture for fixture in desk.fixtures() if fixture.status != "cancelled"]
+    def perform(self, context: OrderContext) -> str:
+        fixtures = [fixture for fixture in context.fixtures() if fixture.status != "cancelled"]
         busy = {
             m.pk for f in fixtures if f.status in Fixture.UNFINISHED and f.sides for m in f.players
         }
         fought = [side.pk for fixture in fixtures for side in fixture.sides]
         ready: dict[str, Enrollment] = {}
         for troop in sorted(
-            desk.enrollments().filter(is_disbanded=False), key=lambda t: fought.count(t.pk)
+            context.enrollments().filter(is_disbanded=False), key=lambda t: fought.count(t.pk)
         ):
             with suppress(Refusal):
-                desk.require_fit(troop)
+                context.require_fit(troop)
                 ready.setdefault(troop.member_id, troop)
-        table = tallies(desk.campaign)
+        table = tallies(context.campaign)
         ranked = sorted((id for id in ready if id not in busy), key=lambda id: table[id].rank)
         met = {frozenset(member.pk for member in f.players) for f in fixtures if f.sides}
-        pairs = [_pair(desk, ready[a], ready[b], self.scenario) for a, b in paired(ranked, met)]
+        pairs = [_pair(context, ready[a], ready[b], self.scenario) for a, b in paired(ranked, met)]
         if not pairs:
             raise Refusal("no-one-to-pair", "There are no two tribes free to fight.")
         return f"{counted(len(pairs), 'pairing')}: {listed(map(str, pairs))}."
@@ -87,21 +90,22 @@ class StartBattle(BattleOrder, tag="start_battle"):
     tracker: bool = True
     map: bool = False
 
-    def perform(self, desk: Desk) -> str:
-        fixture = require_status(desk.find_fixture(self.battle), "offered")
-        desk.require_voice(*fixture.players)
-        close_lists(desk, fixture)
+    def perform(self, context: OrderContext) -> str:
+        fixture = require_status(context.find_fixture(self.battle), "offered")
+        context.require_voice(*fixture.players)
+        close_lists(context, fixture)
         fixture.battle, fixture.status = (
-            self._open(desk, fixture) if self.tracker else None,
+            self._open(context, fixture) if self.tracker else None,
             "playing",
         )
         fixture.save()
         return f"{fixture} has begun."
 
-    def _open(self, desk: Desk, fixture: Fixture) -> Battle:
+    def _open(self, context: OrderContext, fixture: Fixture) -> Battle:
         setting = parse({"scenario": fixture.scenario, "map": self.map}, SetTable)
         injuries = {id: keys for side in fixture.sides for id, keys in injuries_of(side).items()}
-        sitting = battle_writer.start_monkeys(desk.user, fixture.fought, setting, "link", injuries)
+        deployed = opening(fixture.fought, setting, rulebook, injuries)
+        sitting = battle_writer.start(context.user, MONKEYS, deployed, "link")
         for seat, member in zip(SIDES, fixture.players, strict=True):
             if member.user:
                 seats.join(member.user, Invitation(sitting.battle), seat, member.name, None)
@@ -114,10 +118,10 @@ class FallBack(BattleOrder, tag="fall_back", kw_only=True):
 
     troop: Reference
 
-    def perform(self, desk: Desk) -> str:
-        fixture = require_status(desk.find_fixture(self.battle), "offered")
-        troop = desk.find_troop(self.troop)
-        desk.require_voice(troop.member)
+    def perform(self, context: OrderContext) -> str:
+        fixture = require_status(context.find_fixture(self.battle), "offered")
+        troop = context.find_troop(self.troop)
+        context.require_voice(troop.member)
         if troop not in fixture.sides:
             raise Refusal("not-in-battle", f"{troop} is not in that battle.")
         (other,) = (side for side in fixture.sides if side != troop)
@@ -135,8 +139,8 @@ class CallOff(BattleOrder, tag="call_off"):
 
     is_organizers: ClassVar[bool] = True
 
-    def perform(self, desk: Desk) -> str:
-        fixture = require_status(desk.find_fixture(self.battle), *Fixture.UNFINISHED)
+    def perform(self, context: OrderContext) -> str:
+        fixture = require_status(context.find_fixture(self.battle), *Fixture.UNFINISHED)
         self.require_confirmation(f"{fixture} would count for nothing, and that can't be undone.")
         if fixture.first:
             give_ground(fixture.hex, fixture.first.member)
@@ -165,16 +169,20 @@ def cancel(fixture: Fixture) -> None:
         battle_writer.seal(fixture.battle, True)
 
 
-def close_lists(desk: Desk, fixture: Fixture) -> None:
+def close_lists(context: OrderContext, fixture: Fixture) -> None:
     """Its result will be about the troops as they now stand, whatever becomes of them."""
     if fixture.lists is None:
         fixture.lists = msgspec.to_builtins([locked(side).troop for side in fixture.sides])
-        require_approved(desk, *fixture.sides)
+        require_approved(context, *fixture.sides)
 
 
-def _pair(desk: Desk, first: Enrollment, second: Enrollment, scenario: Scenario) -> Fixture:
-    desk.require_running()
-    desk.require_fit(first)
-    desk.require_fit(second)
-    turn = desk.campaign.turn
-    return desk.campaign.fixtures.create(turn=turn, first=first, second=second, scenario=scenario)
+def _pair(
+    context: OrderContext, first: Enrollment, second: Enrollment, scenario: Scenario
+) -> Fixture:
+    context.require_running()
+    context.require_fit(first)
+    context.require_fit(second)
+    turn = context.campaign.turn
+    return context.campaign.fixtures.create(
+        turn=turn, first=first, second=second, scenario=scenario
+    )

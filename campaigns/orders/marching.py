@@ -8,7 +8,13 @@ from msgspec import Meta
 from battles.monkeys.rules.state import Scenario
 from campaigns.access import unfinished
 from campaigns.models import Enrollment, Hex
-from campaigns.orders.base import Desk, OrganizersOrder, TroopOrder, locked, require_approved
+from campaigns.orders.base import (
+    OrderContext,
+    OrganizersOrder,
+    TroopOrder,
+    locked,
+    require_approved,
+)
 from campaigns.rules.hexes import MOST_A_SIDE, At, hex_name, steps
 from campaigns.rules.house import IMPASSABLE, Sum, Terrain, may_arrive
 from campaigns.territory import give_ground, hand_to, release
@@ -24,8 +30,8 @@ class SetMap(OrganizersOrder, tag="set_map", kw_only=True):
     width: Extent
     height: Extent
 
-    def perform(self, desk: Desk) -> str:
-        campaign = desk.campaign
+    def perform(self, context: OrderContext) -> str:
+        campaign = context.campaign
         beyond = campaign.hexes.filter(Q(x__gte=self.width) | Q(y__gte=self.height))
         if beyond.filter(Q(holder__isnull=False) | Q(troops__isnull=False)):
             self.require_confirmation("That removes hexes that are held, or have troops on them.")
@@ -49,8 +55,8 @@ class PaintHexes(OrganizersOrder, tag="paint", kw_only=True):
 
     is_news: ClassVar[bool] = False
 
-    def perform(self, desk: Desk) -> str:
-        ids = [desk.find_hex(at, f"/hexes/{index}").pk for index, at in enumerate(self.hexes)]
+    def perform(self, context: OrderContext) -> str:
+        ids = [context.find_hex(at, f"/hexes/{index}").pk for index, at in enumerate(self.hexes)]
         hexes, paint = Hex.objects.filter(pk__in=ids), dict[str, object]()
         if self.terrain == IMPASSABLE:
             if hexes.filter(troops__isnull=False).exists():
@@ -67,21 +73,21 @@ class PlaceTroop(TroopOrder, tag="place_troop", kw_only=True):
 
     at: At
 
-    def perform(self, desk: Desk) -> str:
-        troop, hex = desk.find_troop(self.troop), _passable(desk, self.at, "/at")
-        desk.require_voice(troop.member)
-        desk.require_fit(troop)
-        turn, held = desk.campaign.turn, troop.member.hexes.count()
+    def perform(self, context: OrderContext) -> str:
+        troop, hex = context.find_troop(self.troop), _passable(context, self.at, "/at")
+        context.require_voice(troop.member)
+        context.require_fit(troop)
+        turn, held = context.campaign.turn, troop.member.hexes.count()
         if _rivals_on(hex, troop):
             raise Refusal("hex-occupied", f"A rival stands on {hex}.")
-        if not desk.is_organizer:
+        if not context.is_organizer:
             if troop.hex_id and turn:
                 raise Refusal("already-placed", f"{troop} is on the map. Move it.")
             if not may_arrive(hex.holder_id, troop.member_id, turn, held):
                 where = "a hex that its tribe holds" if turn and held else "a free hex"
                 raise Refusal("hex-occupied", f"{troop} must be set down on {where}.")
         release(troop)
-        moves = troop.moves_made if troop.hex_id else desk.campaign.rules.moves
+        moves = troop.moves_made if troop.hex_id else context.campaign.rules.moves
         Enrollment.objects.filter(pk=troop.pk).update(hex=hex, moves_made=moves)
         hand_to(hex, troop.member)
         return f"{troop.full_name} stands on {hex}."
@@ -92,16 +98,16 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
 
     to: At
 
-    def perform(self, desk: Desk) -> str:
-        troop, hex = desk.find_troop(self.troop), _passable(desk, self.to, "/to")
-        desk.require_voice(troop.member)
-        desk.require_running()
-        desk.require_fit(troop)
+    def perform(self, context: OrderContext) -> str:
+        troop, hex = context.find_troop(self.troop), _passable(context, self.to, "/to")
+        context.require_voice(troop.member)
+        context.require_running()
+        context.require_fit(troop)
         if troop.hex is None or steps(troop.hex.at, hex.at) != 1:
             raise Refusal("not-adjacent", f"{troop} is not next to {hex}.")
-        if troop.moves_made >= desk.campaign.rules.moves:
+        if troop.moves_made >= context.campaign.rules.moves:
             raise Refusal("no-moves", f"{troop} has no move left this turn.")
-        require_approved(desk, troop)
+        require_approved(context, troop)
         rivals = _rivals_on(hex, troop)
         if any(map(unfinished, rivals)):
             raise Refusal(
@@ -109,8 +115,8 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
             )
         Enrollment.objects.filter(pk=troop.pk).update(hex=hex, moves_made=troop.moves_made + 1)
         if rival := next((rival for rival in rivals if locked(rival).troop.units), None):
-            desk.about = desk.campaign.fixtures.create(
-                turn=desk.campaign.turn,
+            context.about = context.campaign.fixtures.create(
+                turn=context.campaign.turn,
                 first=troop,
                 second=rival,
                 hex=hex,
@@ -119,14 +125,14 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
             return f"{troop.full_name} meets {rival.full_name} on {hex}."
         for undefended in rivals:
             give_ground(hex, undefended.member)
-        is_taken = (rivals or desk.campaign.rules.claims) and hex.holder_id != troop.member_id
+        is_taken = (rivals or context.campaign.rules.claims) and hex.holder_id != troop.member_id
         if is_taken:
             hand_to(hex, troop.member)
         return f"{troop.full_name} {'takes' if is_taken else 'moves to'} {hex}."
 
 
-def _passable(desk: Desk, at: At, path: str) -> Hex:
-    hex = desk.find_hex(at, path)
+def _passable(context: OrderContext, at: At, path: str) -> Hex:
+    hex = context.find_hex(at, path)
     if hex.terrain == IMPASSABLE:
         raise Refusal("impassable", f"{hex} is water.")
     return hex

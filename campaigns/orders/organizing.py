@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from campaigns import ledger
 from campaigns.models import Campaign, Enrollment, Fixture, Member
-from campaigns.orders.base import CampaignOrder, Desk, OrganizersOrder
+from campaigns.orders.base import CampaignOrder, OrderContext, OrganizersOrder
 from campaigns.orders.fighting import cancel
 from campaigns.rules.house import FEWEST_TROOPS, HouseRules
 from campaigns.territory import hand_to
@@ -29,8 +29,8 @@ class DescribeCampaign(OrganizersOrder, tag="describe"):
     is_news: ClassVar[bool] = False
     outlasts_the_end: ClassVar[bool] = True
 
-    def perform(self, desk: Desk) -> str:
-        campaign = desk.campaign
+    def perform(self, context: OrderContext) -> str:
+        campaign = context.campaign
         campaign.name = (self.name or campaign.name).strip()
         campaign.notes = campaign.notes if self.notes is None else self.notes.strip()
         if self.visibility:
@@ -43,12 +43,12 @@ class SetHouseRules(OrganizersOrder, tag="set_rules", kw_only=True):
 
     rules: HouseRules
 
-    def perform(self, desk: Desk) -> str:
-        change = self.rules.total - desk.campaign.rules.total
-        for member in tribes(desk.campaign):
+    def perform(self, context: OrderContext) -> str:
+        change = self.rules.total - context.campaign.rules.total
+        for member in tribes(context.campaign):
             ledger.enter(member, change, "grant", f"A tribe's total is now {self.rules.total}")
-        desk.campaign.house_rules = msgspec.to_builtins(self.rules)
-        return f"{desk.member} changed the house rules."
+        context.campaign.house_rules = msgspec.to_builtins(self.rules)
+        return f"{context.member} changed the house rules."
 
 
 class RenewLinks(OrganizersOrder, tag="renew_links"):
@@ -57,8 +57,8 @@ class RenewLinks(OrganizersOrder, tag="renew_links"):
     is_news: ClassVar[bool] = False
     outlasts_the_end: ClassVar[bool] = True
 
-    def perform(self, desk: Desk) -> str:
-        desk.campaign.invitation, desk.campaign.feed_key = new_id(), new_id()
+    def perform(self, context: OrderContext) -> str:
+        context.campaign.invitation, context.campaign.feed_key = new_id(), new_id()
         return "The old links no longer work."
 
 
@@ -67,15 +67,15 @@ class NextTurn(OrganizersOrder, tag="next_turn"):
 
     turn: int | None = None
 
-    def perform(self, desk: Desk) -> str:
-        campaign = desk.campaign
+    def perform(self, context: OrderContext) -> str:
+        campaign = context.campaign
         if self.turn not in (None, campaign.turn):
             raise Refusal("stale", f"Turn {campaign.turn} has already begun.")
         if campaign.turn:
             self._end(campaign)
         else:
             self._require_tribes(campaign)
-        troops = list(desk.enrollments().filter(troop__isnull=False).select_related("troop"))
+        troops = list(context.enrollments().filter(troop__isnull=False).select_related("troop"))
         for troop, roster in zip(
             troops, load_many([t.troop for t in troops if t.troop]), strict=True
         ):
@@ -112,11 +112,11 @@ class FinishCampaign(OrganizersOrder, tag="finish"):
 
     outlasts_the_end: ClassVar[bool] = True
 
-    def perform(self, desk: Desk) -> str:
-        waiting = desk.campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
+    def perform(self, context: OrderContext) -> str:
+        waiting = context.campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
         if waiting and self.finished:
             self.require_confirmation(f"{counted(waiting, 'unfinished battle')} would not count.")
-        desk.campaign.is_finished = self.finished
+        context.campaign.is_finished = self.finished
         return "The campaign is over." if self.finished else "The campaign is open again."
 
 
@@ -125,14 +125,13 @@ class Correct(OrganizersOrder, tag="correct", kw_only=True):
     amount: Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
     reason: Name
 
-    def perform(self, desk: Desk) -> str:
-        member, reason = desk.find_member(self.member), self.reason.strip()
+    def perform(self, context: OrderContext) -> str:
+        member, reason = context.find_member(self.member), self.reason.strip()
         if not round(self.amount, 4):
             raise Malformed("A correction needs an amount other than 0.", path="/amount")
-        ledger.enter(member, self.amount, "correction", f"{reason} (by {desk.member})")
-        return (
-            f"{desk.member} corrected the treasury of {member} by {signed(self.amount)}: {reason}"
-        )
+        ledger.enter(member, self.amount, "correction", f"{reason} (by {context.member})")
+        amount = signed(self.amount)
+        return f"{context.member} corrected the treasury of {member} by {amount}: {reason}"
 
 
 class SetOrganizer(OrganizersOrder, tag="set_organizer", kw_only=True):
@@ -141,9 +140,9 @@ class SetOrganizer(OrganizersOrder, tag="set_organizer", kw_only=True):
 
     outlasts_the_end: ClassVar[bool] = True
 
-    def perform(self, desk: Desk) -> str:
-        member = desk.find_member(self.member)
-        others = desk.campaign.members.filter(is_organizer=True).exclude(pk=member.pk)
+    def perform(self, context: OrderContext) -> str:
+        member = context.find_member(self.member)
+        others = context.campaign.members.filter(is_organizer=True).exclude(pk=member.pk)
         if not self.organizer and not others.exists():
             raise Refusal("last-organizer", "Make someone else an organizer first.")
         if self.organizer and member.user_id is None:
@@ -157,9 +156,9 @@ class DropOut(CampaignOrder, tag="drop_out"):
 
     member: Reference | None = None
 
-    def perform(self, desk: Desk) -> str:
-        member = desk.find_member(self.member)
-        desk.require_voice(member)
+    def perform(self, context: OrderContext) -> str:
+        member = context.find_member(self.member)
+        context.require_voice(member)
         if member.has_dropped:
             raise Refusal("dropped-out", f"{member} has already dropped out.")
         self.require_confirmation(
@@ -173,8 +172,8 @@ class DropOut(CampaignOrder, tag="drop_out"):
 class Reinstate(OrganizersOrder, tag="reinstate", kw_only=True):
     member: Reference
 
-    def perform(self, desk: Desk) -> str:
-        member = desk.find_member(self.member)
+    def perform(self, context: OrderContext) -> str:
+        member = context.find_member(self.member)
         if member.user_id is None or not member.has_dropped:
             raise Refusal("not-dropped", f"{member} can't be brought back.")
         Member.objects.filter(pk=member.pk).update(has_dropped=False)

@@ -11,7 +11,7 @@ from battles import writer as battle_writer
 from battles.models import Battle
 from campaigns import ledger
 from campaigns.models import Enrollment, Fixture, Hex, Service
-from campaigns.orders.base import BattleOrder, CampaignOrder, Desk, locked
+from campaigns.orders.base import BattleOrder, CampaignOrder, OrderContext, locked
 from campaigns.orders.fighting import close_lists, require_status
 from campaigns.proposals import confirmers, proposal_for
 from campaigns.records import outcome, purses
@@ -47,20 +47,20 @@ class ReportResult(BattleOrder, tag="report_result", kw_only=True):
 
     result: Result
 
-    def perform(self, desk: Desk) -> str:
-        fixture = require_status(desk.find_fixture(self.battle), *Fixture.UNFINISHED)
-        desk.require_voice(*fixture.players)
+    def perform(self, context: OrderContext) -> str:
+        fixture = require_status(context.find_fixture(self.battle), *Fixture.UNFINISHED)
+        context.require_voice(*fixture.players)
         if not fixture.sides:
             raise Refusal("not-in-battle", "A mission has no troops. Log it again instead.")
-        close_lists(desk, fixture)
+        close_lists(context, fixture)
         for side, troop in zip(SIDE_NAMES, fixture.fought, strict=True):
             toll = getattr(self.result, side)
-            require_possible(troop, toll, desk.campaign.book, f"/result/{side}")
+            require_possible(troop, toll, context.campaign.book, f"/result/{side}")
         fixture.result, fixture.winner = msgspec.to_builtins(self.result), self.result.winner or ""
-        fixture.status, fixture.reporter = "reported", desk.member
+        fixture.status, fixture.reporter = "reported", context.member
         fixture.reports += 1
         fixture.save()
-        return f"{desk.member} reports {fixture}: {outcome(fixture)}."
+        return f"{context.member} reports {fixture}: {outcome(fixture)}."
 
 
 class LogMission(CampaignOrder, tag="log_mission", kw_only=True):
@@ -69,18 +69,18 @@ class LogMission(CampaignOrder, tag="log_mission", kw_only=True):
     team: Annotated[list[Reference], Meta(min_length=1, max_length=6)]
     won: bool = False
 
-    def perform(self, desk: Desk) -> str:
-        desk.require_running()
-        team = [desk.find_member(id, f"/team/{index}") for index, id in enumerate(self.team)]
-        desk.require_voice(*team)
-        desk.about = fixture = desk.campaign.fixtures.create(
-            turn=desk.campaign.turn,
+    def perform(self, context: OrderContext) -> str:
+        context.require_running()
+        team = [context.find_member(id, f"/team/{index}") for index, id in enumerate(self.team)]
+        context.require_voice(*team)
+        context.about = fixture = context.campaign.fixtures.create(
+            turn=context.campaign.turn,
             status="reported",
-            reporter=desk.member,
+            reporter=context.member,
             winner="team" * self.won,
         )
         fixture.team.set(team)
-        return f"{desk.member} reports an ELITE mission: {outcome(fixture)}."
+        return f"{context.member} reports an ELITE mission: {outcome(fixture)}."
 
 
 class ConfirmResult(BattleOrder, tag="confirm_result"):
@@ -88,22 +88,22 @@ class ConfirmResult(BattleOrder, tag="confirm_result"):
 
     version: Reference | None = None
 
-    def perform(self, desk: Desk) -> str:
-        fixture = require_status(desk.find_fixture(self.battle), "playing", "reported")
-        desk.require_voice(*fixture.players)
+    def perform(self, context: OrderContext) -> str:
+        fixture = require_status(context.find_fixture(self.battle), "playing", "reported")
+        context.require_voice(*fixture.players)
         battle = Battle.objects.select_for_update().filter(pk=fixture.battle_id).first()
         if (proposal := proposal_for(fixture, battle)) is None:
             raise Refusal("no-result", "The battle has yet to end, or its wounded to roll.")
         if (
-            not any(desk.speaks_for(m.pk) for m in confirmers(fixture, proposal))
-            and not desk.is_organizer
+            not any(context.speaks_for(m.pk) for m in confirmers(fixture, proposal))
+            and not context.is_organizer
         ):
             raise Forbidden("You proposed this result. Your opponent or an organizer confirms it.")
         if self.version not in (None, proposal.version):
             raise Refusal("stale", "The result has changed since you read it. Look it over again.")
         if result := proposal.result:
             fixture.result, fixture.winner = msgspec.to_builtins(result), result.winner or ""
-        applied = Applied(purses(fixture, fixture.winner, desk.campaign.rules))
+        applied = Applied(purses(fixture, fixture.winner, context.campaign.rules))
         if result:
             _take_tolls(fixture, result, applied)
         for member in fixture.players:
@@ -124,9 +124,9 @@ class ReverseResult(BattleOrder, tag="reverse_result"):
 
     is_organizers: ClassVar[bool] = True
 
-    def perform(self, desk: Desk) -> str:
-        fixture = require_status(desk.find_fixture(self.battle), "confirmed")
-        later = desk.fixtures().filter(created__gt=fixture.created).exclude(status="cancelled")
+    def perform(self, context: OrderContext) -> str:
+        fixture = require_status(context.find_fixture(self.battle), "confirmed")
+        later = context.fixtures().filter(created__gt=fixture.created).exclude(status="cancelled")
         if blocking := later.filter(
             Q(first__in=fixture.sides) | Q(second__in=fixture.sides)
         ).first():
@@ -147,7 +147,7 @@ class ReverseResult(BattleOrder, tag="reverse_result"):
         is_tracked = battle is not None and not fixture.reports
         fixture.status, fixture.applied = "playing" if is_tracked else "reported", None
         fixture.save()
-        return f"{desk.member} reversed the result of {fixture}."
+        return f"{context.member} reversed the result of {fixture}."
 
 
 def _take_tolls(fixture: Fixture, result: Result, applied: Applied) -> None:

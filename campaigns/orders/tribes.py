@@ -8,7 +8,7 @@ from campaigns import ledger
 from campaigns.models import Enrollment
 from campaigns.orders.base import (
     CampaignOrder,
-    Desk,
+    OrderContext,
     OrganizersOrder,
     TroopOrder,
     locked,
@@ -27,7 +27,7 @@ from roster.rules.moving import moved, preview_move
 from roster.rules.troop import Troop
 from rulebooks.models import rulebook
 
-MOST_TROOPS = 20
+MAX_TROOPS = 20
 
 
 class Enroll(CampaignOrder, tag="enroll", kw_only=True):
@@ -36,36 +36,36 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
 
     troop: Reference
 
-    def perform(self, desk: Desk) -> str:
-        campaign, member = desk.campaign, desk.member
+    def perform(self, context: OrderContext) -> str:
+        campaign, member = context.campaign, context.member
         if member.has_dropped:
             raise Refusal("dropped-out", "You have dropped out. An organizer can bring you back.")
         size = member.enrollments.filter(is_disbanded=False).count()
-        if size >= MOST_TROOPS:
-            raise Refusal("too-many", f"A tribe has up to {MOST_TROOPS} troops.")
+        if size >= MAX_TROOPS:
+            raise Refusal("too-many", f"A tribe has up to {MAX_TROOPS} troops.")
         if not member.enrollments.exists():
             ledger.enter(member, campaign.rules.total, "grant", "A tribe's total")
             missed = campaign.rules.income * max(0, campaign.turn - 1)
             ledger.enter(member, missed, "income", "Income for the turns before joining")
-        troop = self._copy(desk)
+        troop = self._copy(context)
         limit = campaign.rules.recruits if campaign.turn and size >= FEWEST_TROOPS else None
         if limit is not None and len(troop.units) > limit:
             raise Refusal("no-recruits", f"A new troop has up to {counted(limit, 'recruit')}.")
         ledger.charge(member, worth(troop, (), campaign.book), f"Enrolled {troop.name}")
-        row = roster_writer.create(desk.user, troop, has_treasury=True).row
+        row = roster_writer.create(context.user, troop, has_treasury=True).row
         member.enrollments.create(
             troop=row, name=troop.name, roll=[unit.id for unit in troop.units]
         )
         return f"{member} enrolled {troop.name}."
 
-    def _copy(self, desk: Desk) -> Troop:
-        source, version = sources.named(desk.user, self.troop), desk.campaign.rulebook_id
-        books = rulebook(source.rulebook), desk.campaign.book
+    def _copy(self, context: OrderContext) -> Troop:
+        source, version = sources.named(context.user, self.troop), context.campaign.rulebook_id
+        books = rulebook(source.rulebook), context.campaign.book
         move = preview_move(source, *books, version)
         if move.gone or move.repriced:
             price = f"On {move.after.name} it costs {number(move.after.cost)} scrap."
             self.require_confirmation(" ".join([price, *move.gone[:5]]))
-        return sources.from_file(to_file(moved(source, *books, version), desk.campaign.book))
+        return sources.from_file(to_file(moved(source, *books, version), context.campaign.book))
 
 
 class Approve(OrganizersOrder, tag="approve", kw_only=True):
@@ -75,20 +75,20 @@ class Approve(OrganizersOrder, tag="approve", kw_only=True):
     revision: int | None = None
     approved: bool = True
 
-    def perform(self, desk: Desk) -> str:
-        troop = desk.find_troop(self.troop)
+    def perform(self, context: OrderContext) -> str:
+        troop = context.find_troop(self.troop)
         if self.revision not in (None, locked(troop).row.revision):
             raise Refusal("stale", f"{troop} has changed since you read it. Look it over again.")
         Enrollment.objects.filter(pk=troop.pk).update(is_approved=self.approved)
-        return f"{desk.member} {'approved' if self.approved else 'no longer approves'} {troop}."
+        return f"{context.member} {'approved' if self.approved else 'no longer approves'} {troop}."
 
 
 class Disband(TroopOrder, tag="disband"):
     """Refunds it as if everyone in it were dismissed. Its list becomes an ordinary troop."""
 
-    def perform(self, desk: Desk) -> str:
-        troop = desk.find_troop(self.troop)
-        desk.require_voice(troop.member)
+    def perform(self, context: OrderContext) -> str:
+        troop = context.find_troop(self.troop)
+        context.require_voice(troop.member)
         require_free(troop)
         roster = locked(troop)
         refund = worth(roster.troop, veterans(troop), roster.book)

@@ -70,18 +70,23 @@ class Comparison(Struct):
 
 
 def compare(setup: Setup, book: Rulebook) -> Comparison:
-    butts = FiringRange(staged(setup, book), setup, book, Odds(book))
-    by_armor = [butts.armored(armor) for armor in ARMORS]
-    kinds = [book.weapons[weapon.weapon] for weapon in butts.weapons]
+    firing_range = FiringRange(staged(setup, book), setup, book, Odds(book))
+    by_armor = [firing_range.armored(armor) for armor in ARMORS]
+    kinds = [book.weapons[weapon.weapon] for weapon in firing_range.weapons]
     special = [fitting_ammo(kind, book)[1:] for kind in kinds]
     trials = []
     for ammo in [None, *(key for key in book.ammo if any(key in keys for keys in special))]:
         chosen = [index for index, keys in enumerate(special) if ammo in keys][: setup.loaded]
-        loads = tuple(ammo if i in chosen else usual for i, usual in enumerate(butts.standard))
+        loads = tuple(
+            ammo if i in chosen else usual for i, usual in enumerate(firing_range.standard)
+        )
         cost = scrap(sum(load_price(kinds[index], ammo, book, backpack=False) for index in chosen))
-        gain = float(butts.mean(loads) - butts.mean(butts.standard))
-        marked, plan = butts.after_tracers(loads), butts.plan(loads)
-        attack, lasting = preview_of(plan, butts.odds, book), _lasting(plan, butts.odds, book)
+        gain = float(firing_range.mean(loads) - firing_range.mean(firing_range.standard))
+        marked, plan = firing_range.after_tracers(loads), firing_range.plan(loads)
+        attack, lasting = (
+            preview_of(plan, firing_range.odds, book),
+            _lasting(plan, firing_range.odds, book),
+        )
         spared = (
             chosen
             if ammo
@@ -99,7 +104,7 @@ def compare(setup: Setup, book: Rulebook) -> Comparison:
                 in_cover=[float(armored.mean(loads, cover=True)) for armored in by_armor],
                 next_round=float(marked.mean(loads)) if marked else None,
                 lasting=lasting,
-                spare=_spare(butts, loads, spared) if spared else None,
+                spare=_spare(firing_range, loads, spared) if spared else None,
             )
         )
     entries = {item.name: item for item in _entries(setup, trials, book)}
@@ -135,10 +140,12 @@ def _lasting(plan: Plan, odds: Odds, book: Rulebook) -> Lasting:
     return Lasting(*map(float, (killed, wounded, die, hurt)))
 
 
-def _spare(butts: FiringRange, loads: Loads, spared: list[int]) -> SpareWorth:
+def _spare(firing_range: FiringRange, loads: Loads, spared: list[int]) -> SpareWorth:
     one_each = [int(index in spared) for index in range(len(loads))]
-    with_one, without = (butts.over_rounds(loads, s, ROUNDS) for s in (one_each, [0] * len(loads)))
-    cost = sum(butts.book.ammo[loads[index] or ""].cost for index in spared)
+    with_one, without = (
+        firing_range.over_rounds(loads, s, ROUNDS) for s in (one_each, [0] * len(loads))
+    )
+    cost = sum(firing_range.book.ammo[loads[index] or ""].cost for index in spared)
     return SpareWorth(scrap(cost), [float(a - b) for a, b in zip(with_one, without, strict=True)])
 
 

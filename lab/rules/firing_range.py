@@ -10,7 +10,7 @@ from ammo.rules import needs_spare
 from battles.monkeys.rules.aim import Aim, is_special
 from battles.monkeys.rules.firing import ammo_holds, runs_empty
 from battles.monkeys.rules.odds import Odds, mean
-from battles.monkeys.rules.plan import Plan, plan_attack, weapon_effects
+from battles.monkeys.rules.plan import Plan, plan_attack
 from battles.monkeys.rules.shot import FACES
 from battles.monkeys.rules.state import MonkeysState, Tracer
 from core.errors import Malformed
@@ -81,7 +81,7 @@ class FiringRange:
     def after_tracers(self, loads: Loads) -> "FiringRange | None":
         """The same a round on, with the bonus of those who fired tracers. None if no one did."""
         fired = self.plan(loads)
-        marked = [w.unit for w in fired.fight.weapons if "tracer" in weapon_effects(w, self.book)]
+        marked = fired.tracer_units
         state = clone(self._state)
         for id in marked:
             state.pieces[id].tracers = [Tracer(fired.fight.target.id, state.round)]

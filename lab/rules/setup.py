@@ -7,11 +7,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from battles.monkeys.rules.muster import deploy
+from battles.monkeys.rules.plan import is_dealt_last
 from battles.monkeys.rules.state import MonkeysState
 from core.errors import Malformed
 from core.shapes import Reference, Shape
 from roster.rules.file import require_known
-from roster.rules.troop import LEADERS, Platoon, Primate, Squad, Troop, Unit, Vehicle, Weapon
+from roster.rules.troop import Platoon, Primate, Squad, Troop, Unit, Vehicle, Weapon
 from rulebooks.catalogue import Modifier, Rulebook
 
 MOST_A_SIDE = 30
@@ -57,7 +58,7 @@ def usual_setup(book: Rulebook, version: str) -> Setup:
 
 
 def targets_in(squad: Squad) -> list[Targets]:
-    dealt = sorted(squad.primates, key=lambda primate: primate.role in LEADERS)
+    dealt = sorted(squad.primates, key=is_dealt_last)
     runs = groupby(dealt, lambda primate: (primate.species, primate.armor))
     return [Targets(count=len(list(run)), species=key, armor=armor) for (key, armor), run in runs]
 

@@ -1,7 +1,7 @@
 """What a troop has paid for that does nothing against this enemy."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,11 +14,9 @@ from battles.monkeys.rules.volley import Effects, Share, volley
 from core.words import counted, number
 from lab.rules.gunnery import Gunnery
 from lab.rules.search import MARGIN
-from rulebooks.catalogue import Rulebook
+from rulebooks.catalogue import Rulebook, TacticalEffect
 
-OTHER_USES: Effects = frozenset(
-    {"tracer", "wounding", "stun", "choking", "non-lethal", "obscuring-smoke", "targeting-smoke"}
-)
+OTHER_USES: Effects = frozenset(get_args(TacticalEffect))
 """Ammo with these is bought for more than the casualties of one attack."""
 
 

@@ -6,9 +6,9 @@ from core.words import listed
 from roster.formats.battlescribe_menu import (
     BACKPACK,
     SCRAP,
-    Entry,
     Limit,
     Menu,
+    SelectionEntry,
     between,
     catalogue_id,
     group_id,
@@ -85,7 +85,7 @@ def _root(tag: str, id: str, name: str) -> Element:
     return root
 
 
-def _entry(parent: Element, id: str, entry: Entry, menu: Menu) -> None:
+def _entry(parent: Element, id: str, entry: SelectionEntry, menu: Menu) -> None:
     """The schema fixes the order of an entry's children."""
     attributes = {"id": id, "name": entry.name, "type": entry.type, "import": "true"}
     element = SubElement(parent, "selectionEntry", attributes)

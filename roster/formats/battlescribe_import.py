@@ -20,8 +20,8 @@ from roster.formats.draft import Draft, Reading, Shelf, require_our_game
 from roster.rules.file import SquadEntry
 from roster.rules.troop import MOST_WEAPONS
 
-MOST_UNZIPPED = 20 * 1024 * 1024
-MOST_ELEMENTS = 200_000
+MAX_UNZIPPED = 20 * 1024 * 1024
+MAX_ELEMENTS = 200_000
 DEEPEST = 40
 LONGEST_ELEMENT = 128 * 1024
 
@@ -81,7 +81,7 @@ def unzip(content: bytes) -> bytes:
             if len(rosters) != 1:
                 raise Malformed(f"This zip should hold one roster, and holds {len(rosters)} files.")
             packed = archive.getinfo(rosters[0])
-            if packed.file_size > MOST_UNZIPPED:
+            if packed.file_size > MAX_UNZIPPED:
                 raise TooBig("That is too big: the limit is 20 MB once unzipped.")
             # Other methods are inflated without a limit on each read.
             if packed.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -160,7 +160,7 @@ class _Tree:
         self._count += 1
         if self._count == 1:
             _require_our_roster(node)
-        if self._count > MOST_ELEMENTS or len(self._open) > DEEPEST:
+        if self._count > MAX_ELEMENTS or len(self._open) > DEEPEST:
             raise TooBig(_TOO_MUCH)
         self._open[-1].children.append(node)
         self._open.append(node)

@@ -37,7 +37,7 @@ class Group:
 
 
 @dataclass
-class Entry:
+class SelectionEntry:
     name: str
     cost: float = 0
     type: str = "upgrade"
@@ -74,7 +74,7 @@ def between(fewest: int, most: int, scope: str = "parent") -> list[Limit]:
 class Menu:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, SelectionEntry] = {}
         self._squads()
         self._species()
         self._vehicles()
@@ -97,7 +97,9 @@ class Menu:
                     between(0, troop.vehicles_per_squad),
                 ),
             }
-            self.entries[f"squad.{kind}"] = Entry(f"{kind.capitalize()} Squad", 0, "unit", groups)
+            self.entries[f"squad.{kind}"] = SelectionEntry(
+                f"{kind.capitalize()} Squad", 0, "unit", groups
+            )
         for role in self._roles:
             limits = [
                 limit
@@ -106,14 +108,17 @@ class Menu:
                 for limit in between(needed[role], needed[role], f"squad.{kind}")
             ]
             limits = limits or between(0, 0, "squad.standard")
-            self.entries[f"role.{role}"] = Entry(ROLE_NAMES[role], limits=limits)
+            self.entries[f"role.{role}"] = SelectionEntry(ROLE_NAMES[role], limits=limits)
         for number in self._teams:
             limits = between(0, troop.fireteam_size, "squad.command")
-            self.entries[f"fireteam.{number}"] = Entry(
+            self.entries[f"fireteam.{number}"] = SelectionEntry(
                 f"Fireteam {number}", limits=limits, needs="role.specialist"
             )
         # Offered nowhere: they let an illegal troop be written down.
-        self.entries |= {"fireteam.other": Entry("Fireteam"), "mount.other": Entry("Mount")}
+        self.entries |= {
+            "fireteam.other": SelectionEntry("Fireteam"),
+            "mount.other": SelectionEntry("Mount"),
+        }
 
     def _species(self) -> None:
         book, one = self.book, between(0, 1)
@@ -135,7 +140,7 @@ class Menu:
                 "talents": Group("Talents", _ids("talent", book.talents)),
             }
             cost = species.cost - self._resale([species.weapon])
-            self.entries[f"species.{key}"] = Entry(
+            self.entries[f"species.{key}"] = SelectionEntry(
                 species.name, cost, "model", groups, section="species", item=species
             )
 
@@ -154,8 +159,10 @@ class Menu:
                     mount.weapon and f"issued.{mount.weapon}",
                 )
                 limits = between(0, 1)
-                self.entries[id] = Entry(f"Mount {n}", groups={"weapon": group}, limits=limits)
-            self.entries[f"vehicle.{key}"] = Entry(
+                self.entries[id] = SelectionEntry(
+                    f"Mount {n}", groups={"weapon": group}, limits=limits
+                )
+            self.entries[f"vehicle.{key}"] = SelectionEntry(
                 vehicle.name,
                 vehicle.cost - self._resale(defaults),
                 "model",
@@ -169,7 +176,7 @@ class Menu:
 
         def add(id: str, section: str, item: Item, name: str = "", **more: Any) -> None:
             more.setdefault("cost", item.cost)
-            self.entries[id] = Entry(name or item.name, section=section, item=item, **more)
+            self.entries[id] = SelectionEntry(name or item.name, section=section, item=item, **more)
 
         for key, weapon in book.weapons.items():
             fittings, name = self._fittings(weapon), f"{weapon.name} (issued)"

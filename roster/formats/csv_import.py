@@ -26,8 +26,8 @@ from roster.rules.troop import LIMITS, MOST_WEAPONS, require_at_most
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 40
-MOST_ROWS = 4000
-MOST_COLUMNS = 200
+MAX_ROWS = 4000
+MAX_COLUMNS = 200
 SLOTS = range(1, MOST_WEAPONS + 1)
 
 _COLUMNS = {
@@ -112,7 +112,7 @@ def _strict_records(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells) and cells != layout.header:
-                if (count := count + 1) > MOST_ROWS:
+                if (count := count + 1) > MAX_ROWS:
                     raise TooBig(f"A troop holds at most {LIMITS['primates']:,} primates.")
                 yield line, [from_text(cell.strip()) for cell in cells]
             line = layout.line + reader.line_num + 1
@@ -131,8 +131,8 @@ def _check_columns(
     draft: Draft, layout: Layout, columns: list[str | None], records: list[tuple[int, list[str]]]
 ) -> None:
     draft.line = layout.line
-    if any(layout.header[MOST_COLUMNS:]):
-        raise TooBig(f"A spreadsheet has at most {MOST_COLUMNS} columns.")
+    if any(layout.header[MAX_COLUMNS:]):
+        raise TooBig(f"A spreadsheet has at most {MAX_COLUMNS} columns.")
     if "Species" not in columns:
         draft.fail("The header has no Species column.")
     filled = {index for _, cells in records for index, cell in enumerate(cells) if cell}

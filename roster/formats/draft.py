@@ -17,7 +17,7 @@ from roster.rules.troop import MOST_SPARES, require_at_most
 from rulebooks.catalogue import Rulebook
 
 GAME = "Monkeys With Guns"
-MOST_ERRORS = 20
+MAX_ERRORS = 20
 UNNAMED = "Imported troop"
 
 Shelf = Callable[[str | None], tuple[str, Rulebook]]
@@ -52,13 +52,13 @@ class Draft:
     def fail(self, message: str, nearest: str | None = None) -> None:
         error = LineError(self.line_number, message, nearest)
         self._errors.append(error)
-        if len(self._errors) >= MOST_ERRORS:
+        if len(self._errors) >= MAX_ERRORS:
             self._refuse()
 
     def pass_over(self, what: str) -> None:
-        if len(self.notices) < MOST_ERRORS:
+        if len(self.notices) < MAX_ERRORS:
             self.notices.append(f"Line {self.line_number}: passed over {what}.")
-        elif len(self.notices) == MOST_ERRORS:
+        elif len(self.notices) == MAX_ERRORS:
             self.notices.append("More lines like these were passed over.")
 
     def check_rulebook(self, named: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from core.errors import Malformed
-from core.files import MOST_BYTES
+from core.files import MAX_BYTES
 from core.json_files import decode, line_of
 from core.shapes import parse
 from roster.formats.draft import Draft, Reading, Shelf, require_our_game
@@ -33,7 +33,7 @@ def write(troop: Troop, book: Rulebook) -> bytes:
     compact = msgspec.json.encode(to_file(troop, book))
     spaced = msgspec.json.format(compact, indent=2) + b"\n"
     # Indentation must never be what makes an export too big to import.
-    return spaced if len(spaced) <= MOST_BYTES else compact
+    return spaced if len(spaced) <= MAX_BYTES else compact
 
 
 def read(text: str, shelf: Shelf) -> Reading:

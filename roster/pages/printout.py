@@ -89,7 +89,7 @@ class Card:
 
 
 @dataclass
-class Entry:
+class ReferenceLine:
     name: str
     text: str
     source: Standing = "published"
@@ -121,7 +121,7 @@ class Printout:
             cards[-1].fighters.append(fighter)
         return cards
 
-    def _reference(self) -> Iterator[tuple[str, list[Entry]]]:
+    def _reference(self) -> Iterator[tuple[str, list[ReferenceLine]]]:
         book, primates = self._book, self._troop.primates
         held = [weapon for unit in self._troop.units for _, weapon in carried(unit)]
         weapons = _used(book.weapons, {weapon.weapon for weapon in held})
@@ -155,7 +155,7 @@ class Printout:
         yield (
             "Ammo effects",
             [
-                Entry(e.name, e.text, ruling=e.ruling, house=tuple(e.house))
+                ReferenceLine(e.name, e.text, e.source, e.ruling, tuple(e.house))
                 for e in effects.values()
             ],
         )
@@ -167,7 +167,7 @@ class Printout:
                 *(_entry(item, talent_stats(item)) for item in talents),
             ],
         )
-        yield "Features and traits", [Entry(*term) for term in dict.fromkeys(terms)]
+        yield "Features and traits", [ReferenceLine(*term) for term in dict.fromkeys(terms)]
 
 
 def _damage(weapon: WeaponType, ammo: AmmoType | None) -> int | None:
@@ -179,5 +179,5 @@ def _used(section: dict[str, ItemT], keys: set[str]) -> list[ItemT]:
     return [item for key, item in section.items() if key in keys]
 
 
-def _entry(item: Item, text: str) -> Entry:
-    return Entry(item.name, text, item.source, house=tuple(item.house))
+def _entry(item: Item, text: str) -> ReferenceLine:
+    return ReferenceLine(item.name, text, item.source, house=tuple(item.house))

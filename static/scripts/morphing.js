@@ -44,6 +44,13 @@ Object.assign(Idiomorph.defaults.callbacks, {
     }
     return old.localName !== "textarea";
   },
+  // htmx reads a link's hx-get only when it is asked to, and a morph may add, change or remove one.
+  afterNodeMorphed(old) {
+    if (old.localName === "a") htmx.process(old);
+  },
+  afterNodeAdded(node) {
+    if (node instanceof Element) htmx.process(node);
+  },
   beforeAttributeUpdated(name, element) {
     return !SCRIPTS_OWN.includes(name) && !(PLAYERS_OWN.includes(name) && untouched.has(element));
   },

@@ -1,6 +1,6 @@
 // Runs the page that stands in for any other: it shows the copy of this address, or lists the copies.
 
-import { all } from "./copies.js";
+import { all } from "./offline-copies.js";
 
 const main = document.querySelector("main");
 const part = (id) => document.getElementById(id).content.cloneNode(true);

@@ -1,6 +1,6 @@
-// Makes a page's #screen live. Its links and forms whose address starts with "?" go through
-// htmx one at a time, in the order they were tapped, and the answer is morphed into the page.
-// Without this module they are still plain links and forms.
+// Makes a page's #screen live. Its forms whose address starts with "?" go through htmx one at a
+// time, in the order they were tapped, and the answer is morphed into the page. A link that opens
+// a sheet says so itself, with hx-get. Without scripts they are still plain links and forms.
 
 import { inBackground } from "./morphing.js";
 
@@ -13,10 +13,11 @@ const narrow = matchMedia("(max-width: 59.99rem)");
 
 export const screen = () => document.getElementById("screen");
 const sheet = () => document.querySelector(".sheet");
-const isLive = (element, attribute) =>
-  element?.closest("#screen") && element.getAttribute(attribute)?.startsWith("?");
+const isLive = (form) => form.closest("#screen") && form.getAttribute("action")?.startsWith("?");
+const closesAtOnce = (query) => query === "?" && sheet() && "hushed" in screen().dataset;
 
 let queue = Promise.resolve();
+let jobs = 0;
 const waiting = new Set();
 let lastTap = {};
 let opener = null;
@@ -31,22 +32,27 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export function enqueue(job) {
-  queue = queue.then(job).catch(() => warn("No connection, so that may not have been saved."));
+  jobs += 1;
+  queue = queue
+    .then(job)
+    .catch(() => warn("No connection, so that may not have been saved."))
+    .finally(() => { jobs -= 1; });
   return queue;
 }
 
-async function send(verb, query, values) {
+// `firstTry` is a request that htmx has already sent.
+async function send(verb, query, values, firstTry) {
   const before = { sheet: sheet()?.id, address: screen().dataset.address };
   screen().ariaBusy = "true";
   try {
     for (const delay of [...RETRY_DELAYS, null]) {
       try {
-        const context = { source: document.body, target: "#screen", swap: "morph", values };
-        await htmx.ajax(verb, location.pathname + query, context);
+        await (firstTry ?? htmx.ajax(verb, location.pathname + query, { source: document.body, target: "#screen", values }));
         break;
       } catch (error) {
         // The key makes a second try harmless, even if the first one did arrive.
         if (delay === null) throw error;
+        firstTry = null;
         await pause(delay);
       }
     }
@@ -139,7 +145,7 @@ function save(form) {
 export function go(query) {
   const before = refusalsAtPress;
   // A game against the clock can't wait for the network to close a sheet.
-  if (query === "?" && sheet() && "hushed" in screen().dataset) {
+  if (closesAtOnce(query)) {
     const closed = sheet().id;
     for (const part of document.querySelectorAll(".sheet, .scrim")) part.remove();
     history.replaceState(history.state, "", (screen().dataset.address = location.pathname));
@@ -172,7 +178,7 @@ addEventListener("click", () => setTimeout(() => { refusalsAtPress = refusals; }
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   stampCsrf(form);
-  if (isLive(form, "action")) {
+  if (isLive(form)) {
     event.preventDefault();
     tap(form, submitter);
   } else if (waiting.size) {
@@ -182,16 +188,39 @@ document.addEventListener("submit", (event) => {
   }
 });
 
+const opensElsewhere = ({ metaKey, ctrlKey, shiftKey }) => metaKey || ctrlKey || shiftKey;
+
+// htmx would take a click that asks for a new tab.
+document.addEventListener("click", (event) => {
+  if (opensElsewhere(event) && event.target.closest("a[hx-get]")) event.stopPropagation();
+}, { capture: true });
+
+// A link goes at once, unless it would overtake a tap or lose what was typed.
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt: link, path } = event.detail;
+  if (link.localName !== "a") return;
+  if (!sheet()) opener = link;
+  if (jobs || unsaved.size || refusals !== refusalsAtPress || closesAtOnce(path)) {
+    event.preventDefault();
+    go(path);
+  }
+});
+
+// Nor may a later tap overtake it.
+document.addEventListener("htmx:beforeSend", ({ detail: { elt: link, xhr, pathInfo } }) => {
+  if (link.localName !== "a") return;
+  const answered = new Promise((resolve, reject) => {
+    xhr.addEventListener("loadend", () => (xhr.status ? resolve() : reject(new Error("No answer"))));
+  });
+  enqueue(() => send("GET", pathInfo.requestPath, undefined, answered));
+});
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
-  if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  if (!link || event.defaultPrevented || opensElsewhere(event)) return;
   if (link.hasAttribute("data-dismiss")) {
     event.preventDefault();
     link.closest(".toast").remove();
-  } else if (isLive(link, "href")) {
-    event.preventDefault();
-    if (!sheet()) opener = link;
-    go(link.getAttribute("href"));
   } else if (waiting.size) {
     event.preventDefault();
     queue.then(() => location.assign(link.href));
@@ -209,7 +238,7 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
-  if (form?.hasAttribute("data-autosave") && isLive(form, "action")) {
+  if (form?.hasAttribute("data-autosave") && isLive(form)) {
     clearTimeout(unsaved.get(form));
     unsaved.set(form, setTimeout(save, SAVE_AFTER_TYPING, form));
   }

@@ -219,6 +219,8 @@ BATTLES = (
     api("POST battles/join/", (200, 409, 200, 401), code="{code}", seat="b"),
     *(api("GET battles/{battle}/" + part, private(200, 401)) for part in BATTLE_READS),
     *(api("GET battles/{shared_battle}/" + part, anyone()) for part in BATTLE_READS),
+    api("GET battles/{battle}/options/", private(200, 401)),
+    api("GET battles/{shared_battle}/options/", with_token()),
     api("PATCH battles/{battle}/", private(200, 401), visibility="public"),
     api("PATCH battles/{shared_battle}/", owners(200, 401), visibility="public"),
     api("POST battles/{battle}/commands/", private(200, 401), START),

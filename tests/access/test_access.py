@@ -9,6 +9,7 @@ from django.test import Client
 from django.urls import include, path
 from django.views.decorators.http import require_http_methods, require_POST
 
+import hosting.urls
 from campaigns.orders import AnyOrder
 from campaigns.orders.base import CampaignOrder
 from config.urls import urlpatterns
@@ -104,8 +105,11 @@ def test_a_view_that_names_no_methods_takes_them_all(serve):
 
 
 def test_a_route_that_is_gone_is_reported(serve):
-    serve(*(entry for entry in urlpatterns if str(entry.pattern) != "troops/new/"))
-    assert gaps(ROWS, AnyOrder) == ["POST /troops/new/ is stated but not served"]
+    serve(*(entry for entry in urlpatterns if entry.urlconf_name is not hosting.urls))
+    assert gaps(ROWS, AnyOrder) == [
+        "GET /healthz is stated but not served",
+        "HEAD /healthz is stated but not served",
+    ]
 
 
 def test_a_new_order_and_one_that_is_gone_are_reported():

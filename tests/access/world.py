@@ -3,8 +3,8 @@
 import json
 
 from accounts import handover
-from accounts.joining import invitation_path
 from accounts.models import Invitation
+from accounts.registration import invitation_path
 from accounts.resets import reset_path
 from campaigns.models import Campaign, Enrollment, Fixture
 from rulebooks.starter import starter_id
@@ -125,9 +125,9 @@ class World:
 
 class Founded:
     def __init__(self, organizer, troop, visibility, map=(3, 3)):
-        wish = {"name": "Canopy War", "visibility": visibility, "map": map}
+        body = {"name": "Canopy War", "visibility": visibility, "map": map}
         self.organizer, self.troop = organizer, troop
-        self.row = Campaign.objects.get(pk=organizer.make("campaigns/", wish)["id"])
+        self.row = Campaign.objects.get(pk=organizer.make("campaigns/", body)["id"])
 
     def order(self, person, type, **fields):
         person.make(f"campaigns/{self.row.pk}/orders/", {"type": type, **fields})

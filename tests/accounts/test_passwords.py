@@ -48,8 +48,8 @@ def test_without_mail_the_admin_makes_the_link(ana, client):
     assert "Ask its admin" in client.get("/account/forgotten/").text
     assert anonymously("password/forgotten/", email="ana@example.org").status_code == 403
     *_, uid, token, _ = run("reset_link", "ana").split("/")
-    wish = {"uid": uid, "token": token, "new_password": NEW_PASSWORD}
-    assert [anonymously("password/reset/", **wish).status_code for _ in range(2)] == [204, 403]
+    body = {"uid": uid, "token": token, "new_password": NEW_PASSWORD}
+    assert [anonymously("password/reset/", **body).status_code for _ in range(2)] == [204, 403]
     assert can_sign_in("Ana", NEW_PASSWORD)
     with pytest.raises(CommandError, match="No one is called"):
         run("reset_link", "nobody")

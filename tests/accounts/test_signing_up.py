@@ -111,8 +111,8 @@ def test_an_invitation_expires(db, client, settings):
 
 def test_two_who_share_an_invitation_get_one_account(at_once, settings):
     settings.SIGN_UP = "invite"
-    wish = {"password": PASSWORD, "invitation": Invitation().issue()}
-    at_once(*[lambda name=name: anonymously("sign-up/", username=name, **wish) for name in "ab"])
+    body = {"password": PASSWORD, "invitation": Invitation().issue()}
+    at_once(*[lambda name=name: anonymously("sign-up/", username=name, **body) for name in "ab"])
     assert User.objects.count() == 1
 
 

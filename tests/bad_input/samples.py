@@ -210,9 +210,9 @@ class Stage(World):
             "board": [10, 8],
         }
         yield Sample(self.player, "POST", f"{API}battles/", mission)
-        for stages, wish in (MONKEYS, monkeys), (ELITE, mission):
+        for stages, body in (MONKEYS, monkeys), (ELITE, mission):
             for name, (before, commands) in stages.items():
-                battle = self.player.make("battles/", wish)
+                battle = self.player.make("battles/", body)
                 self.names[name] = battle["id"]
                 for type, fields in insistent(before).items():
                     self.player.play(battle, type, **fields)

@@ -20,7 +20,7 @@ def test_half_a_character_as_a_repeated_field(owner, kind):
     ("old", "new", "words"),
     [
         ('"name":"Red Fangs"', r'"name":"Red\u0000Fangs"', "It holds a NUL character"),
-        ('"dealt":["ap"', '"dealt":["banana"', "It names 'banana'"),
+        ('"dealt":["ap"', '"dealt":["banana"', "There is no ammo “banana”"),
         ('"events":[', '"seat":"far-too-long-a-seat","events":[', "Entry 0 doesn't fit"),
         ('"round":1', f'"round":{2**64}', "The number 18446744073709551616 is too big"),
     ],

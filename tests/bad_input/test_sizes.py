@@ -108,7 +108,7 @@ def test_a_roster_that_is_big_only_once_unzipped_is_read(db):
 
 def test_a_battle_is_replayed_only_so_far(owner, monkeypatch):
     battle = owner.battle()
-    monkeypatch.setattr(battle_files, "MOST_REPLAYED", len(json.dumps(battle["state"])) * 10)
+    monkeypatch.setattr(battle_files, "MAX_REPLAYED", len(json.dumps(battle["state"])) * 10)
     saved = json.loads(export(owner, battle["id"]))
     idle = [{"time": "2026-01-01T00:00:00Z", "events": [], "seat": "a"}]
     assert bring(owner, saved | {"entries": saved["entries"] + idle * 5}).status_code == 201

@@ -2,10 +2,10 @@
 
 import pytest
 
+from battles.elite.game import ELITE
 from battles.elite.rules.setting_up import set_up
 from battles.elite.rules.state import EliteState
 from battles.engine import Record, Table, decide, evolve
-from battles.games import ELITE
 from core.errors import Problem
 from core.shapes import parse
 from tests.troops import BOOK

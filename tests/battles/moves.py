@@ -70,6 +70,8 @@ def monkeys_move(state, pick):
 def elite_move(state, pick):
     hero = pick.choice(state.heroes).id
     weapon = pick.choice([w.id for h in state.heroes for w in h.weapons] or ["none"])
+    if pick.random() < 0.5:
+        return toward_a_shot(state, pick)
     square = [pick.randrange(5), pick.randrange(5)]
     on_board = [
         *[{"type": "roll_dice", "hero": hero, "keep": [pick.randrange(4)], "overrule": True}] * 4,
@@ -94,8 +96,27 @@ def elite_move(state, pick):
     )
 
 
-def played(person, wish, move, steps=70):
-    pick, sitting = random.Random(5), starting.start(person.user, wish)
+def toward_a_shot(state, pick):
+    """On the board a shot needs a card, a die and the clock, which chance seldom lines up."""
+    armed = [(hero, w) for hero in state.heroes for w in hero.weapons if not w.basic]
+    if not armed:
+        return {"type": "equip", "hero": pick.choice(state.heroes).id, "name": "Gun"}
+    hero, weapon = pick.choice(armed)
+    faces = [None if die.held else die.face for die in hero.dice]
+    needed = "search" if weapon.is_dry else "weapon"
+    if "alien" in faces:
+        command = {"type": "settle_die", "hero": hero.id, "die": faces.index("alien")}
+    elif state.uses_dice and needed not in faces:
+        command = {"type": "roll_dice", "hero": hero.id, "faces": ["weapon", "search", "weapon"]}
+    elif weapon.is_dry:
+        command = {"type": "search", "hero": hero.id, "at_crate": True}
+    else:
+        command = {"type": "activate", "weapon": weapon.id}
+    return command | {"overrule": True}
+
+
+def played(person, setup, move, steps=70):
+    pick, sitting = random.Random(5), starting.start(person.user, setup)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(writer, "roll_die", lambda: pick.randint(1, 6))
         for _ in range(steps):

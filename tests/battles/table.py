@@ -3,13 +3,13 @@
 import pytest
 
 from battles.engine import Table, decide, evolve
-from battles.games import MONKEYS
-from battles.log import text_of
+from battles.monkeys.game import MONKEYS
 from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.firing import Attack
 from battles.monkeys.rules.muster import deploy
 from battles.monkeys.rules.plan import plan_attack
 from battles.monkeys.rules.state import MonkeysState
+from battles.narration import text_of
 from core.errors import Problem
 from core.shapes import parse
 from tests.troops import BOOK, build, file, gun, platoon, primate, squad

@@ -45,8 +45,8 @@ def test_a_battle_keeps_its_own_copy_of_a_troop_even_on_both_sides(owner):
 
 def test_a_troop_with_no_one_in_it_cannot_fight(owner):
     empty = owner.troop(file(platoon()))["id"]
-    wish = {"game": "monkeys", "troops": [empty, "red-fangs"]}
-    assert refusal(owner.post("battles/", wish)) == (409, "empty-troop")
+    body = {"game": "monkeys", "troops": [empty, "red-fangs"]}
+    assert refusal(owner.post("battles/", body)) == (409, "empty-troop")
 
 
 def test_a_refusal_says_why_and_changes_nothing(owner):

@@ -5,6 +5,7 @@ import pytest
 from battles.elite.summary import summary
 from tests.battles.mission import Mission
 from tests.cast import refusal
+from tests.troops import BOOK
 
 
 def test_a_game_has_eight_rounds_of_five_phases():
@@ -69,7 +70,7 @@ def test_wounds_and_lost_dice_stay_within_bounds():
 
 
 def figures(mission):
-    found = summary(mission.state, mission.log, mission.now)
+    found = summary(mission.state, mission.log, BOOK, mission.now)
     return [(hero.activations, hero.reloads, hero.seconds_dry) for hero in found.heroes]
 
 

@@ -109,7 +109,9 @@ def test_the_wounded_roll_once_or_keep_the_higher_of_two_or_suffer_both(ammo, pi
 
 
 def tallies(game, side=0):
-    return {tally.ammo: tally for tally in report(game.state, game.log, BOOK).sides[side].ammo}
+    return {
+        tally.ammo: tally for tally in report(game.state, game.log, BOOK, now=0).sides[side].ammo
+    }
 
 
 def test_the_report_credits_each_ammo_with_what_it_did_for_its_scrap():
@@ -129,7 +131,7 @@ def test_the_report_credits_each_ammo_with_what_it_did_for_its_scrap():
     assert (ap.scrap_felled, ap.yield_per_scrap) == (24, 2.4)
     assert (trc.scrap, trc.shots, trc.pinned, trc.wounded, trc.bonuses) == (6, 4, 1, 1, 3)
     assert (hp.scrap, hp.feats, smoke.clouds) == (2, [], 1)
-    blue = report(game.state, game.log, BOOK).sides[1]
+    blue = report(game.state, game.log, BOOK, now=0).sides[1]
     assert ([c.dead for c in blue.casualties], blue.scrap_lost) == ([True, True, False], 36)
 
 

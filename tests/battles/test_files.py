@@ -1,12 +1,14 @@
 import json
-import os
 import random
+from math import ceil
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from hypothesis import settings
 
-from battles import starting
+from battles.elite.rules.setting_up import NewEliteGame
+from battles.monkeys.rules.opening import NewMonkeysBattle
 from tests.battles.moves import elite_move, monkeys_move, played
 from tests.cast import refusal
 from tests.rulebooks.club import club_file, upload
@@ -37,12 +39,12 @@ def bring(person, content):
 
 
 def on_map(person):
-    wish = starting.NewMonkeysBattle(["red-fangs", "canopy-guard"], map=True)
-    return played(person, wish, monkeys_move)
+    setup = NewMonkeysBattle(["red-fangs", "canopy-guard"], map=True)
+    return played(person, setup, monkeys_move)
 
 
 def mission(person):
-    return played(person, starting.NewEliteGame(["Ana", "Bo"], "Pistol", (5, 5)), elite_move)
+    return played(person, NewEliteGame(["Ana", "Bo"], "Pistol", (5, 5)), elite_move)
 
 
 @pytest.mark.parametrize("game", [on_map, mission])
@@ -94,7 +96,7 @@ def places(value):
             yield from places(item)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EXAMPLES", "40")) // 40))
+@pytest.mark.parametrize("seed", range(ceil(settings().max_examples / 40)))
 @pytest.mark.parametrize("game", [on_map, mission])
 def test_a_file_with_any_value_changed_is_refused_or_can_be_shown(owner, game, seed):
     content, pick = export(owner, game(owner)), random.Random(seed)

@@ -2,6 +2,8 @@
 
 import random
 from contextlib import suppress
+from functools import partial
+from math import ceil
 
 import pytest
 from hypothesis import given, settings
@@ -9,8 +11,12 @@ from hypothesis import strategies as st
 
 from battles import log, starting, writer
 from battles.access import battle_to_watch
+from battles.elite.game import ELITE
+from battles.elite.rules.setting_up import NewEliteGame
 from battles.engine import Redo, Undo, replay
+from battles.match import Match
 from battles.monkeys.rules.integrity import check
+from battles.monkeys.rules.opening import NewMonkeysBattle
 from core.errors import Problem
 from core.shapes import parse
 from tests.battles.moves import elite_move, monkeys_move
@@ -29,33 +35,50 @@ def tokens_are_in_range(sitting, opening, records):
     assert all(0 <= w.tokens <= 3 for hero in sitting.state.heroes for w in hero.weapons)
 
 
+@pytest.mark.parametrize("board", [None, (5, 5)])
+def test_nearly_every_random_mission_spends_tokens_and_most_reload(board):
+    """Or `tokens_are_in_range` would hold for want of trying."""
+    spending = reloading = 0
+    for seed in range(100):
+        pick = random.Random(seed)
+        die = partial(pick.randint, 1, 6)
+        match = Match(ELITE, NewEliteGame(["Ana", "Bo"], "Pistol", board), die)
+        for _ in range(45):
+            with suppress(Problem):
+                match.play(parse(elite_move(match.state, pick), ELITE.commands))
+        events = [event for record in match.log for event in record.events]
+        spending += any(getattr(event, "spent", 0) for event in events)
+        reloading += any(getattr(event, "refilled_to", 0) for event in events)
+    assert (spending >= 95, reloading > 50) == (True, True), (spending, reloading)
+
+
 @pytest.mark.parametrize(
-    ("wish", "move", "invariant"),
+    ("setup", "move", "invariant"),
     [
         (
-            starting.NewMonkeysBattle(["red-fangs", "canopy-guard"]),
+            NewMonkeysBattle(["red-fangs", "canopy-guard"]),
             monkeys_move,
             spares_are_accounted_for,
         ),
         (
-            starting.NewMonkeysBattle(["red-fangs", "canopy-guard"], map=True),
+            NewMonkeysBattle(["red-fangs", "canopy-guard"], map=True),
             monkeys_move,
             spares_are_accounted_for,
         ),
-        (starting.NewEliteGame(["Ana", "Bo"]), elite_move, tokens_are_in_range),
-        (starting.NewEliteGame(["Ana", "Bo"], "Pistol", (5, 5)), elite_move, tokens_are_in_range),
+        (NewEliteGame(["Ana", "Bo"]), elite_move, tokens_are_in_range),
+        (NewEliteGame(["Ana", "Bo"], "Pistol", (5, 5)), elite_move, tokens_are_in_range),
     ],
     ids=["monkeys", "map", "elite", "board"],
 )
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=ceil(settings().max_examples / 4))
 @given(seed=st.integers())
 def test_any_log_replays_to_the_stored_state_and_undo_restores_the_one_before(
-    owner, monkeypatch, wish, move, invariant, seed
+    owner, monkeypatch, setup, move, invariant, seed
 ):
     pick = random.Random(seed)
     monkeypatch.setattr(writer, "roll_die", lambda: pick.randint(1, 6))
     monkeypatch.setattr(writer, "CHECKPOINT_EVERY", 7)
-    sitting = starting.start(owner.user, wish)
+    sitting = starting.start(owner.user, setup)
     id, game, opening = sitting.battle.pk, sitting.battle.game, sitting.state
 
     def play(order):
@@ -78,4 +101,4 @@ def test_any_log_replays_to_the_stored_state_and_undo_restores_the_one_before(
         assert replay(game.state(), records) == sitting.state
         invariant(sitting, opening, records)
     assert sitting.battle.seq > 5
-    assert all(entry.text for entry in log.told(sitting, sitting.entries))
+    assert all(entry.text for entry in log.narrated(sitting, sitting.entries))

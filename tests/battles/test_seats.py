@@ -103,8 +103,8 @@ def test_a_shared_battle_can_be_watched_and_no_more(battle, owner, member, stran
 
 
 def test_a_private_troop_cannot_be_fielded_by_another(owner, stranger):
-    wish = {"game": "monkeys", "troops": [owner.troop()["id"], "red-fangs"]}
-    assert refusal(stranger.post("battles/", wish)) == (404, "not-found")
+    body = {"game": "monkeys", "troops": [owner.troop()["id"], "red-fangs"]}
+    assert refusal(stranger.post("battles/", body)) == (404, "not-found")
 
 
 def test_an_opponent_cannot_take_both_sides_and_the_maker_can_free_a_seat(battle, owner, member):

@@ -66,7 +66,7 @@ def test_each_new_entry_reaches_every_listener(listen, owner):
 def test_a_stream_resumes_after_the_last_event_with_none_lost_or_doubled(
     listen, owner, monkeypatch
 ):
-    monkeypatch.setattr("battles.feeds.ENTRIES_AT_ONCE", 2)
+    monkeypatch.setattr("battles.live.feeds.ENTRIES_AT_ONCE", 2)
     battle = owner.battle()
     for type in ["start_turn", "end_turn"] * 3:
         owner.play(battle, type)

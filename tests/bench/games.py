@@ -43,8 +43,8 @@ class Skirmish:
     def __init__(self, maker, platoons=1):
         files = (example(key) for key in ("red-fangs", "canopy-guard"))
         troops = [maker.api("troops/", f | {"platoons": f["platoons"] * platoons}) for f in files]
-        wish = {"game": "monkeys", "troops": [t["id"] for t in troops], "visibility": "link"}
-        self.battle = maker.api("battles/", wish | {"scenario": "free"})
+        body = {"game": "monkeys", "troops": [t["id"] for t in troops], "visibility": "link"}
+        self.battle = maker.api("battles/", body | {"scenario": "free"})
         self.route, self.page = f"battles/{self.battle['id']}/commands/", self.battle["page"]
         self._commands, self.seq = self._script(platoons), self.battle["seq"]
 

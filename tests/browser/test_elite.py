@@ -20,8 +20,8 @@ RECORD_BUZZES = (
 def squad_of(device, count, joined=None, **options):
     """A mission whose heroes each have a Minigun, and a phone for each of the first `joined`."""
     host = Person()
-    wish = {"game": "elite", "heroes": NAMES[:count], "basic_weapon": "Pistol"}
-    mission, phones = host.make("battles/", wish), []
+    body = {"game": "elite", "heroes": NAMES[:count], "basic_weapon": "Pistol"}
+    mission, phones = host.make("battles/", body), []
     for number in range(1, count + 1):
         host.play(mission, "equip", hero=f"h{number}", name="Minigun")
     for name in NAMES[: joined or count]:

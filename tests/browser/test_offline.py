@@ -142,7 +142,7 @@ def test_only_the_forty_pages_seen_last_are_kept(phone):
     person, older = Person(), [f"/troops/{number:016}/" for number in range(40)]
     phone.become(person)
     fill = """async ([user, paths]) => {
-        const copies = await import("/static/scripts/copies.js");
+        const copies = await import("/static/scripts/offline-copies.js");
         for (const path of paths) await copies.keep(await copies.openFor(user), { path });
     }"""
     phone.page.evaluate(fill, [person.user.pk, [*older, older[0]]])
@@ -193,7 +193,7 @@ def release(settings, tmp_path):
     """Serves static files by their hashes, as `serve` does. Each release has other icons."""
     files = shutil.copytree(settings.STATICFILES_DIRS[0], tmp_path / "static")
     settings.STATICFILES_DIRS = [files]
-    settings.STORAGES = {"staticfiles": {"BACKEND": "core.storage.StaticStorage"}}
+    settings.STORAGES = {"staticfiles": {"BACKEND": "hosting.storage.StaticStorage"}}
 
     def publish():
         with (files / "icons.svg").open("a") as icons:

@@ -95,8 +95,8 @@ class Club:
 
     def __init__(self, map=(4, 4), **rules):
         self.olga = Player("Olga")
-        wish = {"name": "Banana War", "player": "Olga", "map": map, "rules": rules}
-        self.olga.enter(self.olga.make("campaigns/", wish))
+        body = {"name": "Banana War", "player": "Olga", "map": map, "rules": rules}
+        self.olga.enter(self.olga.make("campaigns/", body))
         self.ana, self.bo = (Player(name).join(self.olga).muster() for name in ("Ana", "Bo"))
 
     def start(self):

@@ -2,8 +2,9 @@ import jsonschema
 import pytest
 from django.core.management import call_command
 from django.db import OperationalError, connection
+from django.urls import URLResolver, get_resolver
 
-from config.secret_key import stored_secret_key
+from hosting.secret_key import stored_secret_key
 from tests.cast import example, refusal
 
 
@@ -69,3 +70,20 @@ def test_answers_match_the_openapi_schema(owner, client):
         for value, described in checks:
             schema = described["content"]["application/json"]["schema"]
             jsonschema.validate(value, schema | {"components": api["components"]})
+
+
+def test_every_route_has_a_name_of_its_own_in_the_app_of_its_view():
+    def routes(resolver):
+        for entry in resolver.url_patterns:
+            if not isinstance(entry, URLResolver):
+                yield resolver.urlconf_name.__name__, entry
+            elif entry.app_name != "admin":
+                yield from routes(entry)
+
+    found = list(routes(get_resolver()))
+    names = [route.name for _, route in found]
+    assert (None in names, len(set(names))) == (False, len(names))
+    for urls, route in found:
+        app, _, kind = urls.rpartition(".")
+        if not route.lookup_str.startswith(("django.", "drf_spectacular.")):
+            assert route.lookup_str.startswith(f"{app}.{'views' if kind == 'urls' else 'api'}.")

@@ -18,7 +18,7 @@ def cluster():
 @pytest.fixture(scope="session")
 def prepared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("prepared")
-    manage(folder, "shell", "-c", "from config.preparing import prepare; prepare()")
+    manage(folder, "shell", "-c", "from hosting.startup import prepare; prepare()")
     return folder
 
 

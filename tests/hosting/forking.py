@@ -12,8 +12,8 @@ from django.core.management import call_command
 from django.urls import get_resolver
 
 import config.asgi  # noqa: F401 (sets Django up)
-from config.management.commands import serve
-from config.preparing import prepare
+from hosting.management.commands import serve
+from hosting.startup import prepare
 
 if __name__ == "__main__":
     prepare()

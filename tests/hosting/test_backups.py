@@ -12,7 +12,7 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 
-from config.backups import file
+from hosting.backups import file
 from tests.hosting.clients import Guest, ask
 from tests.hosting.populating import MOMENT
 from tests.hosting.postgres import query
@@ -24,7 +24,7 @@ POPULATE = "from tests.hosting.populating import populate; populate()"
 WRITING_MEANWHILE = """
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
-from config.backups import saving
+from hosting.backups import saving
 from tests.cast import Person
 
 def table(label, model, real=saving._table):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from config import environment
+from hosting import environment
 from tests.hosting.clients import ask
 from tests.servers import Server, manage
 

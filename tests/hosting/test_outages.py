@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from core.outages import outage_behind
+from hosting.outages import outage_behind
 from tests.hosting.clients import Guest, ask
 from tests.hosting.postgres import query
 from tests.needs import program

@@ -1,5 +1,6 @@
 import random
 from itertools import product
+from math import ceil
 
 import pytest
 from hypothesis import given, settings
@@ -74,7 +75,7 @@ def brute_force(own, enemy):
     return max(sum(values) for costs, values in plans if sum(costs) <= left)
 
 
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=ceil(settings().max_examples / 4))
 @given(seed=st.integers(), left=st.integers(0, 40))
 def test_on_small_troops_it_finds_nearly_all_the_gain_that_brute_force_does(seed, left):
     pick = random.Random(seed)
@@ -83,7 +84,7 @@ def test_on_small_troops_it_finds_nearly_all_the_gain_that_brute_force_does(seed
     assert advice.gain >= 0.95 * (brute_force(own, enemy) - advice.before) - 1e-9
 
 
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=ceil(settings().max_examples / 4))
 @given(seed=st.integers(), left=st.integers(-5, 150), cover=st.booleans(), rethink=st.booleans())
 def test_its_figures_are_those_of_real_attacks_and_the_list_stays_as_legal(
     seed, left, cover, rethink

@@ -17,7 +17,8 @@ from pathlib import Path
 from django.conf import settings
 from django.core.management import call_command
 
-from battles.starting import NewEliteGame, NewMonkeysBattle
+from battles.elite.rules.setting_up import NewEliteGame
+from battles.monkeys.rules.opening import NewMonkeysBattle
 from tests.battles.moves import elite_move, monkeys_move, played
 from tests.campaigns.club import Club, fight
 from tests.cast import example

@@ -73,19 +73,19 @@ def test_any_troop_can_move_and_keeps_every_primate(data):
 
 def test_a_battle_needs_one_version_and_offers_the_move(owner, club):
     troop = owner.edit(owner.troop(), "set_rulebook", rulebook=club)
-    wish = {"game": "monkeys", "troops": [troop["id"], owner.troop()["id"]]}
-    response = owner.post("battles/", wish)
+    body = {"game": "monkeys", "troops": [troop["id"], owner.troop()["id"]]}
+    response = owner.post("battles/", body)
     assert refusal(response) == (409, "rulebook-mismatch")
     offered = [
         (move["after"]["rulebook"], move["after"]["cost"]) for move in response.json()["moves"]
     ]
     assert offered == [(club, 344.5), (starter_id(), 341.5)]
-    battle = owner.make("battles/", wish | {"rulebook": club})
+    battle = owner.make("battles/", body | {"rulebook": club})
     assert (battle["rulebook"], [side["cost"] for side in battle["state"]["sides"]]) == (
         club,
         [344.5] * 2,
     )
-    assert owner.get(f"troops/{wish['troops'][1]}/").json()["cost"] == 341.5
+    assert owner.get(f"troops/{body['troops'][1]}/").json()["cost"] == 341.5
 
 
 def test_someone_who_joins_is_offered_the_move_too(owner, member, club):

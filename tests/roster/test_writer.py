@@ -1,5 +1,6 @@
 import random
 from contextlib import suppress
+from math import ceil
 
 import msgspec
 import pytest
@@ -73,7 +74,7 @@ def test_any_troop_reads_back_from_its_rows(owner, data):
     assert stored(writer.create(owner.user, troop).row.pk) == troop
 
 
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=ceil(settings().max_examples / 4))
 @given(seed=st.integers())
 def test_every_edit_is_stored_and_can_be_undone_and_redone(owner, seed):
     pick = random.Random(seed)

@@ -4,11 +4,11 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from accounts.leaving import delete_users
+from accounts.deletion import delete_users
 from accounts.models import User
 from core.words import counted
 
-MOST_DAYS = 36500
+MAX_DAYS = 36500
 
 
 class Command(BaseCommand):
@@ -21,8 +21,8 @@ class Command(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="Only count them.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not 1 <= options["days"] <= MOST_DAYS:
-            raise CommandError(f"--days must be from 1 to {MOST_DAYS}.")
+        if not 1 <= options["days"] <= MAX_DAYS:
+            raise CommandError(f"--days must be from 1 to {MAX_DAYS}.")
         since = timezone.localdate() - timedelta(days=options["days"])
         idle = User.objects.filter(is_guest=True, last_seen__lt=since)
         if options["dry_run"]:

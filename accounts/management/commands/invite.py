@@ -3,9 +3,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 
-from accounts.joining import invitation_path
 from accounts.management.links import LinkCommand
 from accounts.models import Invitation
+from accounts.registration import invitation_path
 from core.shapes import NAME_LENGTH
 
 

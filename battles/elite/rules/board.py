@@ -45,8 +45,13 @@ def laid_out(grid: Grid, start: Square) -> BoardLaid:
     return BoardLaid(Board(grid, start, crates))
 
 
+def is_set_up(state: EliteState) -> bool:
+    board = state.board
+    return not board or all(is_next_to(state, board.start, crate) for crate in board.crates)
+
+
 def require_set_up(state: EliteState) -> None:
-    if state.board and not all(is_next_to(state, state.board.start, c) for c in state.board.crates):
+    if not is_set_up(state):
         raise Refusal("crates-misplaced", "Both crates begin next to the start.", rule="E3")
 
 

@@ -208,23 +208,8 @@ class MissionEnded(Event, tag="mission_ended"):
         state.won = self.won
 
 
-EliteEvent = (
-    HeroJoined
-    | Equipped
-    | Activated
-    | Discarded
-    | HandedOver
-    | Searched
-    | Wounded
-    | DiceRolled
-    | DiceUsed
-    | PhaseChanged
-    | ClockSet
-    | SearchRuled
-    | OptionsSet
-    | BoardLaid
-    | WallsPainted
-    | HeroMoved
-    | CrateMoved
-    | MissionEnded
-)
+GearEvent = HeroJoined | Equipped | Activated | Discarded | HandedOver | Searched
+DiceEvent = Wounded | DiceRolled | DiceUsed
+RoundEvent = PhaseChanged | ClockSet | SearchRuled | OptionsSet | MissionEnded
+BoardEvent = BoardLaid | WallsPainted | HeroMoved | CrateMoved
+EliteEvent = GearEvent | DiceEvent | RoundEvent | BoardEvent

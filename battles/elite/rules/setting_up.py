@@ -1,11 +1,16 @@
+from typing import Annotated
+
+from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from battles.elite.rules.actions import TeamCommand
-from battles.elite.rules.board import laid_out
+from battles.elite.rules.board import BoardSide, laid_out
 from battles.elite.rules.events import Equipped, HeroJoined, OptionsSet
-from battles.elite.rules.state import Card, EliteState, TableOptions
+from battles.elite.rules.state import MOST_HEROES, Card, EliteState, TableOptions
 from battles.engine import Event, Table
 from battles.grid import Grid
+from battles.setup import Library, Opening, Setup
+from core.shapes import Name
 
 
 class SetOptions(TeamCommand, tag="set_options"):
@@ -21,6 +26,21 @@ class SetOptions(TeamCommand, tag="set_options"):
         given = {name: getattr(self, name) for name in asdict(state.options)}
         changes = {name: value for name, value in given.items() if value is not None}
         return [OptionsSet(replace(state.options, **changes))]
+
+
+class NewEliteGame(Setup, tag="elite"):
+    """With `basic_weapon`, every hero starts with a basic weapon of that name.
+
+    With `board`, its width and height, it is played on Bandolier's own board and with its dice.
+    """
+
+    heroes: Annotated[list[Name], Meta(min_length=1, max_length=MOST_HEROES)]
+    basic_weapon: Name | None = None
+    board: tuple[BoardSide, BoardSide] | None = None
+
+
+def opening(setup: NewEliteGame, library: Library) -> Opening:
+    return Opening(set_up(setup.heroes, setup.basic_weapon, setup.board))
 
 
 def set_up(

@@ -1,25 +1,21 @@
 """Setting up an attack: its target, weapons and cover, with the plan that follows from them."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from django.http import QueryDict
 
-from battles.grid import distance
-from battles.monkeys.pages.squads import Gun, can_fire
+from battles.monkeys.pages.squads import Gun
 from battles.monkeys.preview import Preview, preview
-from battles.monkeys.rules.actions import actions_left, shooter
+from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.aim import (
-    GUNPORTS_A_SIDE,
     Aim,
     Target,
-    gunports,
-    is_ready,
-    is_special,
     sees_over,
+    targets_of,
     victims_in,
 )
+from battles.monkeys.rules.choices import Fire, firing_choices, squares_away
 from battles.monkeys.rules.conditions import conditions_for
 from battles.monkeys.rules.firing import ammo_die_matters
 from battles.monkeys.rules.state import MonkeysState, SquadState, VehicleState, WeaponState
@@ -36,7 +32,9 @@ ABOUT_THE_TARGET = ("primates", "blast", "own_blast", "also", "out_of_sight")
 
 
 @dataclass
-class Option:
+class Tick:
+    """Something that a sheet offers to tick."""
+
     piece: Any
     chosen: bool
     note: str = ""
@@ -44,16 +42,16 @@ class Option:
 
 def officers(
     state: MonkeysState, squad: SquadState, figure: str, form: QueryDict, book: Rulebook
-) -> list[Option]:
+) -> list[Tick]:
     """Those with a talent that adds to `figure` within a range, ticked if they are in it."""
-    options: dict[str, Option] = {}
+    options: dict[str, Tick] = {}
     for officer, key in platoon_talents(state, squad):
         talent = book.talents[key]
         if talent.range and getattr(talent, figure) and officer.is_standing:
             is_near = reaches(state, officer, talent, squad, book)
             chosen = officer.id in form.getlist("near") if "near" in form else is_near
             options.setdefault(
-                officer.id, Option(officer, chosen, f"{talent.name}, {talent.range} range")
+                officer.id, Tick(officer, chosen, f"{talent.name}, {talent.range} range")
             )
     return list(options.values())
 
@@ -61,7 +59,7 @@ def officers(
 class AttackSheet:
     """`?attack=` a squad for its volley, or one weapon for an attack of its own."""
 
-    template = "battles/monkeys/sheets/attack.html"
+    template = "monkeys/sheets/attack.html"
 
     def __init__(
         self,
@@ -101,45 +99,29 @@ class AttackSheet:
         if isinstance(self.source, WeaponState):
             offered = self._firing = [self.source]
         else:
-            offered = [w for w in can_fire(self.squad, state, book) if not is_special(w, book)]
+            choices = firing_choices(state, self.squad, book)
+            volley = next((c for c in choices if isinstance(c, Fire) and c.is_volley), None)
+            offered, usual = (volley.offered, volley.weapons) if volley else ([], [])
             ticked = self.form.getlist("weapons")
-            self._firing = (
-                [w for w in offered if w.id in ticked] if ticked else self._usual(offered)
-            )
-        self.guns = [Option(Gun.of(w, state, book), w in self._firing) for w in offered]
+            self._firing = [w for w in offered if w.id in ticked] if ticked else usual
+        self.guns = [Tick(Gun.of(w, state, book), w in self._firing) for w in offered]
         self.firing = len(self._firing)
         self.has_ammo_die = ammo_die_matters(self._firing, book)
         self.has_area = any(book.weapons[weapon.weapon].area for weapon in self._firing)
 
-    def _usual(self, offered: list[WeaponState]) -> list[WeaponState]:
-        state, chosen, ports = self._state, dict[str, WeaponState](), Counter[str | None]()
-        for weapon in offered:
-            who, port = shooter(state, weapon), gunports(state, weapon)
-            has_room = port is None or ports[port] < GUNPORTS_A_SIDE
-            if who not in chosen and has_room and is_ready(state, weapon, self._book):
-                chosen[who] = weapon
-                ports[port] += 1
-        return list(chosen.values())
-
     def _choose_target(self) -> None:
         """By default the one just fired at, else one that tracers mark, else the nearest."""
         state, squad = self._state, self.squad
-        targets: dict[str, Target] = {
-            target.id: target
-            for other in state.squads
-            if state.side_of(other) != state.side_of(squad)
-            for target in list[Target]([other, *other.vehicles])
-            if victims_in(state, target)
-        }
-        away = {id: self._distance_to(target) for id, target in targets.items()}
-        marked = [t.target for u in squad.units for t in u.tracers if t.round == state.round]
+        targets = {target.id: target for target in targets_of(state, squad)}
+        away = {id: squares_away(state, self._firing, target) for id, target in targets.items()}
+        marked = [target for unit in squad.units for target in state.marked_by(unit)]
         last = [action.target for action in squad.actions[-1:]]
         likely = [self.form.get("target"), *last, *marked, *sorted(targets, key=away.__getitem__)]
         self.target = next((targets[id] for id in likely if id in targets), None)
         self.why_not = "There is no one left to shoot at."
         if targets and self.form.get("target", "") not in ("", *targets):
             self.target, self.why_not = None, "That target is gone. Pick another."
-        platoons: dict[str, list[Option]] = {}
+        platoons: dict[str, list[Tick]] = {}
         for id, target in targets.items():
             is_squad = isinstance(target, SquadState)
             note = line(
@@ -149,17 +131,11 @@ class AttackSheet:
                 state.clouds_over(target) and "in smoke",
             )
             platoon = state.platoon_name(state.platoon_of(target).id)
-            platoons.setdefault(platoon, []).append(Option(target, target is self.target, note))
+            platoons.setdefault(platoon, []).append(Tick(target, target is self.target, note))
         self.targets = [
             (name, options, any(option.chosen for option in options))
             for name, options in platoons.items()
         ]
-
-    def _distance_to(self, target: Target) -> int:
-        state = self._state
-        starts = [at for weapon in self._firing if (at := state.position(state.holder(weapon)))]
-        ends = [at for victim in victims_in(state, target) if (at := state.position(victim))]
-        return min((distance(start, end) for start in starts for end in ends), default=0)
 
     def _aim(self, target: Target) -> dict[str, Any]:
         """The form, less whatever it says of another target or of those who have fallen since."""
@@ -236,7 +212,7 @@ class AttackSheet:
         for squad in state.squads:
             name = f"{squad.name} of {state.platoon_name(squad.platoon)}"
             options = [
-                Option(p, p.id in caught) for p in victims_in(state, squad) if p.id not in direct
+                Tick(p, p.id in caught) for p in victims_in(state, squad) if p.id not in direct
             ]
             if options and squad.id in shown:
                 self.bystanders.append((name, options))

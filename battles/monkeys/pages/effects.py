@@ -8,9 +8,9 @@ from msgspec import Struct
 from battles.monkeys.rules.aim import victims_in
 from battles.monkeys.rules.conditions import Condition, condition_of
 from battles.monkeys.rules.scenario import DEFENDER, turns_to_hold
-from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.rules.state import TRACER_BONUS, MonkeysState
 from battles.monkeys.wording import CONDITIONS, until
-from core.words import counted, listed
+from core.words import counted, listed, signed
 
 
 class Timed(Struct):
@@ -52,7 +52,7 @@ def _tracers(state: MonkeysState) -> Iterator[Timed]:
         if victims_in(state, state.pieces[target]):
             who = f"{count} of {state.pieces[squad].name}"
             ends = "until this round ends" if round == state.round else f"in round {round} only"
-            what = f"+1 Accuracy at {state.pieces[target].name} for {who}"
+            what = f"{signed(TRACER_BONUS)} Accuracy at {state.pieces[target].name} for {who}"
             yield Timed("tracer", what, ends, f"?squad={squad}")
 
 

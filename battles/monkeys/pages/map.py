@@ -4,15 +4,16 @@ from msgspec import Struct
 
 from battles.drawing import outline
 from battles.grid import Grid
-from battles.monkeys.pages.squads import may_order
+from battles.live.parts import Part, Viewer
+from battles.monkeys.pages.offered import Offered
+from battles.monkeys.rules.choices import Move
 from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.movement import strays
 from battles.monkeys.rules.state import MonkeysState, SquadState, UnitState, VehicleState
 from battles.monkeys.rules.terrain import LETTERS, deployment_rows
-from battles.parts import Part, Viewer
 from roster.rules.troop import LEADERS
 
-TEMPLATE = "battles/monkeys/parts/map.html#"
+TEMPLATE = "monkeys/parts/map.html#"
 FEW_PLATOONS = 4
 """With more, only the squads whose turn it is are named, or the names would hide the pieces."""
 
@@ -54,7 +55,7 @@ class Tokens(Struct):
     label: tuple[float, float] | None
 
 
-def map_part(state: MonkeysState, viewer: Viewer) -> Part | None:
+def map_part(state: MonkeysState, viewer: Viewer, offered: Offered) -> Part | None:
     if state.map is None:
         return None
     is_editable = bool(viewer.seats) and state.status == "playing"
@@ -62,12 +63,12 @@ def map_part(state: MonkeysState, viewer: Viewer) -> Part | None:
     layers = [
         Part("ground", f"{TEMPLATE}ground", Ground(state.map, state.is_deploying), "svg"),
         Part("markers", f"{TEMPLATE}markers", markers, "svg"),
-        *(_tokens(squad, state, viewer) for squad in state.squads),
+        *(_tokens(squad, state, viewer, offered) for squad in state.squads),
     ]
     return Part("layers", f"{TEMPLATE}layers", layers, "svg")
 
 
-def _tokens(squad: SquadState, state: MonkeysState, viewer: Viewer) -> Part:
+def _tokens(squad: SquadState, state: MonkeysState, viewer: Viewer, offered: Offered) -> Part:
     side, lost = state.side_of(squad), {primate.id for primate in strays(state, squad)}
     leaders = {primate.id for primate in squad.primates if primate.role in LEADERS}
 
@@ -86,7 +87,7 @@ def _tokens(squad: SquadState, state: MonkeysState, viewer: Viewer) -> Part:
         near = [t.y for t in live if abs(t.x - anchor.x) < 4 and abs(t.y - anchor.y) < 4]
         label = (anchor.x + 0.5, min(near) - 0.3 if min(near) > 1 else max(near) + 2.2)
     is_own = side in viewer.seats and state.status == "playing"
-    command = "move" if may_order(squad, state, viewer) else "place" if is_own else ""
+    command = "move" if offered.to(squad, Move) else "place" if is_own else ""
     is_eager = command == "move" or (is_own and state.is_deploying)
     model = Tokens(
         squad.id,

@@ -7,9 +7,11 @@ from django.http import QueryDict
 from ammo.rules import fitting_ammo
 from battles import log
 from battles.access import Sitting
-from battles.monkeys.pages.attack_sheet import AttackSheet, Option, officers
+from battles.monkeys.pages.attack_sheet import AttackSheet, Tick, officers
+from battles.monkeys.pages.offered import Offered
 from battles.monkeys.pages.squads import Gun, has_tracer
 from battles.monkeys.rules.actions import actions_left
+from battles.monkeys.rules.choices import GetInOrOut
 from battles.monkeys.rules.conditions import condition_of, conditions_for
 from battles.monkeys.rules.events.fighting import Attacked
 from battles.monkeys.rules.firing import Attack, RecordAttack, ammo_die_matters
@@ -34,7 +36,7 @@ from roster.rules.troop import LEADERS, ROLE_NAMES
 from rulebooks.catalogue import Item, Rulebook
 from rulebooks.wording import line, vehicle_stats, weapon_stats
 
-FOLDER = "battles/monkeys/sheets"
+FOLDER = "monkeys/sheets"
 ENTRIES_REMEMBERED = 60
 
 
@@ -54,22 +56,16 @@ class SquadSheet:
     template = f"{FOLDER}/squad.html"
 
     def __init__(
-        self, state: MonkeysState, book: Rulebook, squad: SquadState, is_own: bool
+        self, state: MonkeysState, book: Rulebook, squad: SquadState, is_own: bool, offered: Offered
     ) -> None:
         self.squad, self.is_own, self.platoon = squad, is_own, state.platoon_name(squad.platoon)
         self.fighters = [Fighter(unit, state, book) for unit in squad.units]
         self.talents = [(o, book.talents[key]) for o, key in platoon_talents(state, squad)]
         self.actions_left = max(0, actions_left(squad, book))
         self.action_counts = range(book.battle.actions + 2)
-        able = [primate for primate in squad.primates if primate.can_act]
-        afoot = [primate.id for primate in able if not primate.aboard]
-        self.rides = []
-        for other in state.squads if is_own else []:
-            for vehicle in other.vehicles if state.side_of(other) == state.side_of(squad) else []:
-                room = book.vehicles[vehicle.vehicle].passengers - len(state.passengers(vehicle))
-                inside = [primate.id for primate in able if primate.aboard == vehicle.id]
-                if vehicle.is_standing and (inside or (afoot and room > 0)):
-                    self.rides.append((vehicle, other, afoot[: max(room, 0)], inside))
+        choices = offered.to(squad, GetInOrOut)
+        rides = (ride for choice in choices for ride in choice.rides(state, book))
+        self.rides = [(r.vehicle, state.squad_of(r.vehicle), r.boarding, r.inside) for r in rides]
 
 
 class FighterSheet:
@@ -107,13 +103,9 @@ class FighterSheet:
                 *(book.talents[key].name for key in unit.talents),
                 *(book.injuries[key].name for key in unit.old_injuries),
             )
-            self.rides = [
-                vehicle
-                for vehicle in (
-                    v for s in state.squads if state.side_of(s) == side for v in s.vehicles
-                )
-                if vehicle.is_standing and book.vehicles[vehicle.vehicle].passengers
-            ]
+            friends = (squad for squad in state.squads if state.side_of(squad) == side)
+            vehicles = (v for squad in friends for v in squad.vehicles if v.is_standing)
+            self.rides = [v for v in vehicles if book.vehicles[v.vehicle].passengers]
         elif isinstance(unit, VehicleState):
             self.kind = book.vehicles[unit.vehicle]
             self.stats = vehicle_stats(book.vehicles[unit.vehicle], book)
@@ -164,7 +156,7 @@ class SmokeSheet:
             platoon = state.platoon_of(source).id if isinstance(source, WeaponState) else source.id
             self.ends = until(state, platoon, state.next_turn(platoon))
         self.platoons = [
-            (state.platoon_name(platoon.id), [Option(s, s.id in inside) for s in platoon.squads])
+            (state.platoon_name(platoon.id), [Tick(s, s.id in inside) for s in platoon.squads])
             for platoon in state.platoons
         ]
 
@@ -180,19 +172,21 @@ class ResultSheet:
         self.headline, self.after = entry.text[0], entry.text[1 + len(attack.shots) :]
 
 
-def sheet_for(sitting: Sitting, query: QueryDict, form: QueryDict) -> object | None:
+def sheet_for(
+    sitting: Sitting, state: MonkeysState, query: QueryDict, form: QueryDict
+) -> object | None:
     """`form` holds what the player has already filled in."""
-    state, book = sitting.state, sitting.battle.book
+    book = sitting.battle.book
     is_playing = bool(sitting.seats) and state.status == "playing"
     kind = next((k for k in ("unit", "squad", "attack", "smoke", "morale") if k in query), "")
-    piece = state.pieces.get(query.get(kind))
+    piece = state.pieces.get(query.get(kind, ""))
     side = piece and (piece.side if isinstance(piece, PlatoonState) else state.side_of(piece))
     is_own = is_playing and side in sitting.seats
     match kind, piece:
         case "unit", UnitState():
             return FighterSheet(state, book, piece, side in sitting.seats)
         case "squad", SquadState():
-            return SquadSheet(state, book, piece, is_own)
+            return SquadSheet(state, book, piece, is_own, Offered(state, sitting.seats, book))
         case "attack", (SquadState() | WeaponState()) if is_own:
             return AttackSheet(state, book, piece, form, _last_attack_was_by_hand(sitting))
         case "smoke", (WeaponState() | PlatoonState()) if is_own:
@@ -203,15 +197,15 @@ def sheet_for(sitting: Sitting, query: QueryDict, form: QueryDict) -> object | N
         return {"template": f"{FOLDER}/points.html", "may_change": is_playing}
     if cloud := next((c for c in state.smoke if is_playing and c.id == query.get("cloud")), None):
         return SmokeSheet(state, book, cloud, form)
-    return _result(sitting, query.get("entry", ""))
+    return _result(sitting, state, query.get("entry", ""))
 
 
-def _result(sitting: Sitting, seq: str) -> ResultSheet | None:
+def _result(sitting: Sitting, state: MonkeysState, seq: str) -> ResultSheet | None:
     if number := whole_number(seq):
-        for entry in log.told(sitting, sitting.entry_at(number)):
+        for entry in log.narrated(sitting, sitting.entry_at(number)):
             for event in entry.events:
                 if isinstance(event, Attacked):
-                    return ResultSheet(sitting.state, entry, event)
+                    return ResultSheet(state, entry, event)
     return None
 
 

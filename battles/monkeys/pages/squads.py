@@ -5,17 +5,20 @@ from collections import Counter
 from msgspec import Struct
 
 from ammo.descriptions import look
-from ammo.rules import makes_smoke, needs_spare
+from ammo.rules import needs_spare, only_smokes
+from battles.live.parts import Part, Viewer
+from battles.monkeys.pages.offered import Offered
 from battles.monkeys.rules.actions import actions_left
-from battles.monkeys.rules.aim import is_ready, is_special, victims_in
+from battles.monkeys.rules.aim import victims_in
+from battles.monkeys.rules.choices import Fire, Move
 from battles.monkeys.rules.conditions import condition_of
+from battles.monkeys.rules.escape import Escape
+from battles.monkeys.rules.options import may_act
 from battles.monkeys.rules.plan import weapon_effects
-from battles.monkeys.rules.reloading import plain_reloads
-from battles.monkeys.rules.scenario import DEFENDER
+from battles.monkeys.rules.reloading import Reload, ReloadSquad, plain_reloads
 from battles.monkeys.rules.state import MonkeysState, SquadState, UnitState, WeaponState
-from battles.monkeys.rules.talents import orderer
+from battles.monkeys.rules.talents import SpecialOrder
 from battles.monkeys.wording import CONDITIONS
-from battles.parts import Part, Viewer
 from rulebooks.catalogue import Rulebook
 
 
@@ -41,7 +44,7 @@ class Gun(Struct):
             ammo=weapon.ammo,
             icon=look(book.ammo[weapon.ammo]) if weapon.ammo else "target",
             empty=weapon.empty,
-            only_smokes=makes_smoke(effects) and "non-lethal" in effects,
+            only_smokes=only_smokes(effects),
             spares=list(Counter(weapon.spares).items()),
             standard=None if needs_spare(kind, book) else kind.standard,
         )
@@ -53,7 +56,7 @@ class Orders(Struct):
     on_map: bool
     volley: bool
     specials: list[Gun]
-    reloads: list[Gun]
+    reloads: list[tuple[Reload, Gun]]
     reloaded_together: int
     special_order: bool
     escape: bool
@@ -76,10 +79,15 @@ class SquadCard(Struct):
 
 
 def squad_card(
-    squad: SquadState, platoon: str, state: MonkeysState, book: Rulebook, viewer: Viewer
+    squad: SquadState,
+    platoon: str,
+    state: MonkeysState,
+    book: Rulebook,
+    viewer: Viewer,
+    offered: Offered,
 ) -> Part:
     units = squad.units
-    is_acting = may_act(squad, state)
+    is_acting = may_act(state, squad)
     left = actions_left(squad, book)
     card = SquadCard(
         id=squad.id,
@@ -90,29 +98,13 @@ def squad_card(
         marks=[f"{condition_of(unit)}{' hull' * (unit in squad.vehicles)}" for unit in units],
         badges=_badges(squad, state),
         pips=[pip < left for pip in range(max(left, book.battle.actions) * is_acting)],
-        orders=_orders(squad, state, book) if may_order(squad, state, viewer) else None,
+        orders=_orders(squad, state, book, offered) if offered.to(squad, Move) else None,
     )
-    return Part(f"squad-{squad.id}", "battles/monkeys/parts/squad.html", card)
-
-
-def may_act(squad: SquadState, state: MonkeysState) -> bool:
-    is_up = state.status == "playing" and squad.platoon == state.active
-    return is_up and any(unit.can_act for unit in squad.units)
-
-
-def may_order(squad: SquadState, state: MonkeysState, viewer: Viewer) -> bool:
-    return may_act(squad, state) and state.side_of(squad) in viewer.seats
-
-
-def can_fire(squad: SquadState, state: MonkeysState, book: Rulebook) -> list[WeaponState]:
-    """With those that a player could overrule, so that the attack can say why not."""
-    weapons = (weapon for unit in squad.units for weapon in unit.weapons)
-    return [weapon for weapon in weapons if is_ready(state, weapon, book, overrule=True)]
+    return Part(f"squad-{squad.id}", "monkeys/parts/squad.html", card)
 
 
 def has_tracer(unit: UnitState, state: MonkeysState) -> bool:
-    marked = (tracer.target for tracer in unit.tracers if tracer.round == state.round)
-    return any(victims_in(state, state.pieces[target]) for target in marked)
+    return any(victims_in(state, state.pieces[target]) for target in state.marked_by(unit))
 
 
 def _badges(squad: SquadState, state: MonkeysState) -> list[tuple[str, str]]:
@@ -130,20 +122,17 @@ def _badges(squad: SquadState, state: MonkeysState) -> list[tuple[str, str]]:
     return badges + [("warn", "Must test morale")] * squad.morale_due
 
 
-def _orders(squad: SquadState, state: MonkeysState, book: Rulebook) -> Orders:
-    ready, plain = can_fire(squad, state, book), plain_reloads(squad, book)
-    together = plain if len(plain) > 1 else []
-    empty = (w for unit in squad.units if unit.can_act for w in unit.weapons if w.empty)
-    reloads = (Gun.of(weapon, state, book) for weapon in empty if weapon not in together)
-    officer = orderer(state, squad)
+def _orders(squad: SquadState, state: MonkeysState, book: Rulebook, offered: Offered) -> Orders:
+    attacks = offered.to(squad, Fire)
     return Orders(
         on_map=state.map is not None,
-        volley=any(not is_special(weapon, book) for weapon in ready),
-        specials=[Gun.of(weapon, state, book) for weapon in ready if is_special(weapon, book)],
-        reloads=[gun for gun in reloads if gun.standard or gun.spares],
-        reloaded_together=len(together),
-        special_order=bool(
-            officer and officer.can_act and actions_left(state.squad_of(officer), book) > 0
-        ),
-        escape=state.scenario == "ambush" and state.side_of(squad) == DEFENDER,
+        volley=any(attack.is_volley for attack in attacks),
+        specials=[Gun.of(a.weapons[0], state, book) for a in attacks if not a.is_volley],
+        reloads=[
+            (reload, Gun.of(reload.chosen(state), state, book))
+            for reload in offered.to(squad, Reload)
+        ],
+        reloaded_together=len(plain_reloads(squad, book)) if offered.to(squad, ReloadSquad) else 0,
+        special_order=bool(offered.to(squad, SpecialOrder)),
+        escape=bool(offered.to(squad, Escape)),
     )

@@ -2,18 +2,19 @@
 
 from msgspec import Struct
 
+from battles.live.parts import Part, Viewer
 from battles.monkeys.pages.effects import in_effect
 from battles.monkeys.pages.map import map_part
+from battles.monkeys.pages.offered import Offered
 from battles.monkeys.pages.squads import squad_card
-from battles.monkeys.rules.scenario import verdict
+from battles.monkeys.rules.morale import MoraleTest
+from battles.monkeys.rules.scenario import EndBattle, verdict
 from battles.monkeys.rules.state import MonkeysState, PlatoonState
-from battles.monkeys.rules.turns import next_platoons
+from battles.monkeys.rules.turns import EndTurn, StartTurn, next_platoons
 from battles.monkeys.wording import CONDITIONS, PILES, result, why
-from battles.parts import Part, Viewer
 from rulebooks.catalogue import Rulebook
 
-TEMPLATE = "battles/monkeys/parts/table.html#"
-LOG_LINES = 8
+TEMPLATE = "monkeys/parts/table.html#"
 
 
 class Head(Struct):
@@ -56,20 +57,16 @@ class SidePiles(Struct):
     piles: list[tuple[str, list[str]]]
 
 
-def frame(state: MonkeysState) -> object:
-    """What the page around the parts shows of the state."""
-    setting = state.is_deploying and (state.scenario, len(state.points))
-    injuries = state.reason and [p.injuries for squad in state.squads for p in squad.primates]
-    return state.map and (state.map.width, state.map.height), setting, injuries
-
-
 def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
     is_playing = state.status == "playing"
     waiting = next_platoons(state) if is_playing and not state.active else []
     up = state.pieces.get(state.active or "") if is_playing else None
     first = up or (waiting[0] if len(waiting) == 1 else None)
     is_open = viewer.is_display or len(state.platoons) <= 2
-    panels = {p.id: _panel(p, is_open or p is first, state, book, viewer) for p in state.platoons}
+    offered = Offered(state, viewer.seats, book)
+    panels = {
+        p.id: _panel(p, is_open or p is first, state, book, viewer, offered) for p in state.platoons
+    }
     # Each platoon keeps a slot of its own, so that a new turn changes only three parts.
     slots = [
         Part(f"slot-{p.id}", f"{TEMPLATE}list", [] if p is first else [panels[p.id]])
@@ -78,15 +75,15 @@ def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part
     effects = in_effect(state) if is_playing else []
     models = {
         "head": _head(state, viewer, up, waiting),
-        "prompts": _prompts(state, viewer, waiting),
+        "prompts": _prompts(state, offered),
         "timed": {"effects": effects, "is_linked": not viewer.is_display},
         "piles": [_piles(state, side, name) for side, name in state.seats.items()],
-        "dock": _dock(state, viewer, up, waiting),
+        "dock": _dock(state, offered, up, waiting),
     }
     laid_out = {id: Part(id, TEMPLATE + id, model) for id, model in models.items()}
     laid_out["now"] = Part("now", f"{TEMPLATE}list", [panels[first.id]] if first else [])
     laid_out["others"] = Part("others", f"{TEMPLATE}list", slots)
-    return laid_out | ({"map": layers} if (layers := map_part(state, viewer)) else {})
+    return laid_out | ({"map": layers} if (layers := map_part(state, viewer, offered)) else {})
 
 
 def _head(
@@ -110,23 +107,26 @@ def _head(
     return Head(state.title, heading, side, note, order if len(state.platoons) > 2 else [])
 
 
-def _prompts(state: MonkeysState, viewer: Viewer, waiting: list[PlatoonState]) -> Prompts:
-    if state.status != "playing" or not viewer.seats:
-        return Prompts([], [], None)
-    choices = [(p.id, state.platoon_name(p.id)) for p in waiting if p.side in viewer.seats]
-    due = (squad for squad in state.squads if squad.morale_due)
-    tests = [(squad.id, squad.name) for squad in due if state.side_of(squad) in viewer.seats]
+def _prompts(state: MonkeysState, offered: Offered) -> Prompts:
+    starts = (start.platoon for start in offered.to(None, StartTurn))
+    choices = [(id, state.platoon_name(id)) for id in starts if id]
+    tests = [(squad.id, squad.name) for squad in state.squads if offered.to(squad, MoraleTest)]
     ending = None
-    if won := verdict(state):
+    if offered.to(None, EndBattle) and (won := verdict(state)):
         ending = won.winner, result(state, won.winner), why(state, won.winner, won.reason)
     return Prompts(choices if len(choices) > 1 else [], tests, ending)
 
 
 def _panel(
-    platoon: PlatoonState, is_open: bool, state: MonkeysState, book: Rulebook, viewer: Viewer
+    platoon: PlatoonState,
+    is_open: bool,
+    state: MonkeysState,
+    book: Rulebook,
+    viewer: Viewer,
+    offered: Offered,
 ) -> Part:
     name, units = state.platoon_name(platoon.id), platoon.units
-    squads = [squad_card(squad, name, state, book, viewer) for squad in platoon.squads]
+    squads = [squad_card(squad, name, state, book, viewer, offered) for squad in platoon.squads]
     count = Part(
         f"count-{platoon.id}",
         f"{TEMPLATE}count",
@@ -138,7 +138,7 @@ def _panel(
 
 
 def _dock(
-    state: MonkeysState, viewer: Viewer, up: PlatoonState | None, waiting: list[PlatoonState]
+    state: MonkeysState, offered: Offered, up: PlatoonState | None, waiting: list[PlatoonState]
 ) -> Dock:
     line = state.platoon_name(up.id) if up else "Pick a platoon" if waiting else ""
     if len(waiting) == 1:
@@ -147,8 +147,8 @@ def _dock(
         turn=state.turn,
         figure=f"Round {state.round}" if state.status == "playing" else state.status.capitalize(),
         line=line,
-        may_end=bool(up and up.side in viewer.seats),
-        may_start=len(waiting) == 1 and waiting[0].side in viewer.seats,
+        may_end=bool(offered.to(None, EndTurn)),
+        may_start=len(offered.to(None, StartTurn)) == 1,
     )
 
 

@@ -50,6 +50,8 @@ class Aim(Command, kw_only=True):
 
 
 class Firefight(Struct):
+    """An aim that has been checked: who fires what at whom."""
+
     squad: SquadState
     weapons: list[WeaponState]
     target: Target
@@ -136,6 +138,14 @@ def gunports(state: MonkeysState, weapon: WeaponState) -> str | None:
     """The vehicle whose gunports it fires through, if any."""
     ride = state.ride_of(state.holder(weapon))
     return ride.id if ride and "open-topped" not in ride.traits else None
+
+
+def targets_of(state: MonkeysState, squad: SquadState) -> list[Target]:
+    """The enemy's squads and vehicles, as far as there is anything of them to shoot at."""
+    side = state.side_of(squad)
+    enemies = (other for p in state.platoons if p.side != side for other in p.squads)
+    targets = (target for other in enemies for target in list[Target]([other, *other.vehicles]))
+    return [target for target in targets if victims_in(state, target)]
 
 
 def victims_in(state: MonkeysState, target: Target) -> list[Victim]:

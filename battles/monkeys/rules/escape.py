@@ -3,11 +3,13 @@
 from typing import ClassVar
 
 from battles.engine import Event, Table, Warned
+from battles.grid import Grid
 from battles.monkeys.rules.actions import SquadCommand, spend
 from battles.monkeys.rules.conditions import enter, with_consequences
 from battles.monkeys.rules.events.flow import Acted
 from battles.monkeys.rules.movement import braced_objection
-from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.rules.scenario import DEFENDER
+from battles.monkeys.rules.state import MonkeysState, SquadState
 from core.errors import Refusal
 from core.words import listed
 
@@ -27,9 +29,20 @@ class Escape(SquadCommand, tag="escape"):
             state, [enter(state, u, "escaped", "escape") for u in leaving]
         )
         happened += braced_objection(squad, self)
+        if not may_escape(state, squad):
+            happened.append(Warned("Only an ambush's defender leaves the board.", "scenarios"))
         if state.map:
-            beyond = -1 if state.side_of(squad) == "a" else state.map.height
+            beyond = exit_row(state.map, state.side_of(squad))
             if far := [u.name for u in leaving if u.at and abs(u.at[1] - beyond) > u.speed]:
                 message = f"More than a move from the enemy's edge: {listed(far)}."
                 happened.append(Warned(message, "scenarios"))
         return happened
+
+
+def may_escape(state: MonkeysState, squad: SquadState) -> bool:
+    return state.scenario == "ambush" and state.side_of(squad) == DEFENDER
+
+
+def exit_row(grid: Grid, side: str) -> int:
+    """The first row beyond the enemy's edge."""
+    return -1 if side == "a" else grid.height

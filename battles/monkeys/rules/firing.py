@@ -30,10 +30,10 @@ from battles.monkeys.rules.events.fighting import (
 )
 from battles.monkeys.rules.events.flow import Acted
 from battles.monkeys.rules.events.harm import ConditionChanged
-from battles.monkeys.rules.plan import Plan, plan_attack, weapon_effects
-from battles.monkeys.rules.shot import after_both, case_of, is_out, resolve
+from battles.monkeys.rules.plan import Plan, Shot, plan_attack, weapon_effects
+from battles.monkeys.rules.shot import Case, Outcome, after_both, case_of, is_out, resolve
 from battles.monkeys.rules.smoke import new_cloud, whereabouts
-from battles.monkeys.rules.state import MonkeysState, UnitState, WeaponState
+from battles.monkeys.rules.state import TRACER_BONUS, MonkeysState, UnitState, WeaponState
 from battles.monkeys.rules.terrain import in_range
 from battles.monkeys.rules.volley import Share
 from core.errors import Refusal
@@ -83,19 +83,9 @@ class Attack(Aim, tag="attack"):
             target = shot.target
             if is_out(fates.get(target.id)):
                 continue
-            outcome = resolve(case_of(shot, plan.score or 0), effect, wound, table.book)
-            fired.append(
-                FiredShot(
-                    primate=target.id,
-                    ammo=shot.share.weapon.ammo,
-                    defense=shot.defense,
-                    cover=shot.cover,
-                    effect=effect,
-                    wound=wound if outcome.used_wound_die else None,
-                    result=outcome.result,
-                    stunned=outcome.stunned,
-                )
-            )
+            case = case_of(shot, plan.score or 0)
+            outcome = resolve(case, effect, wound, table.book)
+            fired.append(_fired(shot, case, effect, wound, outcome))
             fates[target.id] = condition = after_both(fates.get(target.id), outcome.condition)
             if condition and outcome.condition:
                 changes[target.id] = _hit(state, target, condition, shot.share, "attack")
@@ -194,6 +184,23 @@ def _firing_action(
     return spend(state, Acted(squad.id, "attack", shared, target, shooters, braced), order, book)
 
 
+def _fired(shot: Shot, case: Case, effect: int, wound: int, outcome: Outcome) -> FiredShot:
+    total = outcome.wound_total
+    return FiredShot(
+        primate=shot.target.id,
+        ammo=shot.share.weapon.ammo,
+        defense=shot.defense,
+        cover=shot.cover,
+        effect=effect,
+        wound=wound if outcome.used_wound_die else None,
+        result=outcome.result,
+        stunned=outcome.stunned,
+        wound_total=total,
+        # Whatever else `resolve` counted, so that the log's sum adds up under any rule.
+        wound_modifier=0 if total is None else total - wound - case.margin,
+    )
+
+
 def _attacked(plan: Plan, shots: list[FiredShot], by_hand: bool = False) -> Event:
     fight, dealt = plan.fight, [shot.share.weapon.ammo for shot in plan.shots]
     weapons = [FiredWeapon(s.weapon.id, s.weapon.ammo, s.tracer) for s in plan.fired]
@@ -213,8 +220,8 @@ def _hit(
 def _traces(state: MonkeysState, plan: Plan, table: Table) -> Iterator[Event]:
     """What firing leaves behind whether or not it hits: tracer bonuses and smoke."""
     target = plan.fight.target
-    if units := [share.weapon.unit for share in plan.fired if "tracer" in share.effects]:
-        yield TracersFired(list(dict.fromkeys(units)), target.id, state.round + 1)
+    if plan.tracer_units:
+        yield TracersFired(plan.tracer_units, target.id, state.round + 1, TRACER_BONUS)
     if smoking := [s for s in plan.fired if makes_smoke(s.effects) and s.idle_for != "range"]:
         effects, weapon = frozenset().union(*(s.effects for s in smoking)), smoking[0].weapon
         at = state.position(target) if isinstance(target, UnitState) else None

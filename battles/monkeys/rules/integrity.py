@@ -2,6 +2,9 @@
 
 from collections.abc import Container, Iterable
 
+from battles.engine import Event
+from battles.monkeys.rules.events.fighting import Attacked, SmokeMade
+from battles.monkeys.rules.events.harm import ConditionChanged
 from battles.monkeys.rules.state import SIDES, MonkeysState
 from battles.monkeys.rules.terrain import LETTERS
 from core.errors import Malformed
@@ -59,6 +62,16 @@ def check(state: MonkeysState, book: Rulebook) -> None:
         ]
         squares = [*(unit.at for unit in units), *origins]
         _holds("Someone is not on its map.", all(at and at in grid for at in squares))
+
+
+def check_event(event: Event, book: Rulebook) -> None:
+    """For the ammo that an event names and that never reaches the state."""
+    match event:
+        case Attacked():
+            fired = [weapon.ammo for weapon in event.weapons] + [shot.ammo for shot in event.shots]
+            _known("ammo", [*fired, *event.dealt], book.ammo)
+        case SmokeMade() | ConditionChanged():
+            _known("ammo", [event.ammo], book.ammo)
 
 
 def _known(what: str, keys: Iterable[str | None], known: Container[str]) -> None:

@@ -59,7 +59,7 @@ class MoraleTest(SquadCommand, tag="morale"):
         morale = nerve(state, squad, self.near, table.book).morale
         roll = None if self.outcome else table.roll(self.die)
         outcome = self.outcome or morale_outcome((roll or 0) + morale, table.book)
-        tested = MoraleTested(squad.id, roll, morale, outcome)
+        tested = MoraleTested(squad.id, roll, morale, outcome, table.book.battle.morale_target)
         if outcome == "holds":
             return [tested]
         shaken = (p for p in squad.standing if outcome == "routed" or not p.stunned)

@@ -1,4 +1,4 @@
-"""Moving (T4, T6, T7). The map measures and warns, and never forbids."""
+"""Moving (T4, T6, T7). The map measures and warns, and only a strict battle forbids."""
 
 from collections.abc import Iterator
 from typing import Annotated, ClassVar
@@ -48,7 +48,7 @@ class MoveSquad(SquadCommand, tag="move"):
         moved = Moved(squad.id, self.to, max(lengths, default=None), again)
         spent = spend(state, Acted(squad.id, "move", shared, on_map=True), self, table.book)
         after = evolve(state, [*spent, moved])
-        warnings = [*_pace_warnings(movers, ways), *_place_warnings(after, movers)]
+        warnings = [*_pace_warnings(movers, ways), *_place_warnings(state, after, movers)]
         return [*spent, moved, *overruled, *warnings]
 
 
@@ -68,7 +68,7 @@ class Place(Command, tag="place", kw_only=True):
         rows = deployment_rows(state.require_map(), side)
         if state.is_deploying and (outside := [u for u in movers if self.to[u.id][1] not in rows]):
             happened.append(Warned(f"Outside the deployment zone: {_names(outside)}.", "T6"))
-        return [*happened, *_place_warnings(evolve(state, happened), movers)]
+        return [*happened, *_place_warnings(state, evolve(state, happened), movers)]
 
 
 def measure(
@@ -103,11 +103,26 @@ def strays(state: MonkeysState, squad: SquadState) -> list[PrimateState]:
     return [primate for primate, at in afoot if at not in placed]
 
 
+def leader_first(primates: list[PrimateState]) -> list[PrimateState]:
+    return sorted(primates, key=lambda primate: primate.role not in ("sergeant", "co"))
+
+
 def _anchors(state: MonkeysState, squad: SquadState) -> list[PrimateState]:
     """Its sergeant, else its CO, else its first primate; and an XO with Follow Me."""
-    leader = sorted(squad.standing, key=lambda primate: primate.role not in ("sergeant", "co"))[:1]
+    leader = leader_first(squad.standing)[:1]
     comrades = (primate for other in state.platoon_of(squad).squads for primate in other.standing)
     return leader + [primate for primate in comrades if FOLLOW_ME in primate.talents]
+
+
+def _straying(state: MonkeysState, id: str) -> dict[str, int]:
+    """How far each of a squad's strays is from its leader."""
+    squad = state.get(SquadState, id)
+    anchors = [at for leader in _anchors(state, squad) if (at := state.position(leader))]
+    return {
+        stray.id: min(distance(stray.at, at) for at in anchors)
+        for stray in strays(state, squad)
+        if stray.at
+    }
 
 
 def _movers(
@@ -135,10 +150,15 @@ def _pace_warnings(movers: list[UnitState], ways: dict[str, int | None]) -> Iter
         yield Warned(f"Moved while pinned or stunned: {_names(held)}.", "stunned")
 
 
-def _place_warnings(state: MonkeysState, movers: list[UnitState]) -> Iterator[Warned]:
+def _place_warnings(
+    before: MonkeysState, state: MonkeysState, movers: list[UnitState]
+) -> Iterator[Warned]:
+    """A stray that is no further out than it was passes, or a strict battle would strand it."""
     for id in dict.fromkeys(unit.squad for unit in movers):
-        if lost := strays(state, state.get(SquadState, id)):
-            yield Warned(f"Out of cohesion: {_names(list(lost))}.", "T7")
+        if now := _straying(state, id):
+            was = _straying(before, id)
+            if lost := [state.get(UnitState, p) for p, gap in now.items() if gap > was.get(p, 0)]:
+                yield Warned(f"Out of cohesion: {_names(lost)}.", "T7")
     squares = [unit.at for unit in state.units if unit.is_standing and not unit.aboard]
     if crowded := [u for u in movers if squares.count(state.get(UnitState, u.id).at) > 1]:
         yield Warned(f"Sharing a square: {_names(crowded)}.", "T6")

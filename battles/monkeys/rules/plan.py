@@ -16,9 +16,9 @@ from battles.monkeys.rules.aim import (
 )
 from battles.monkeys.rules.reach import CoverSource, in_blast, line_of_fire
 from battles.monkeys.rules.state import (
+    TRACER_BONUS,
     MonkeysState,
     PrimateState,
-    Tracer,
     UnitState,
     VehicleState,
     WeaponState,
@@ -26,7 +26,7 @@ from battles.monkeys.rules.state import (
 from battles.monkeys.rules.talents import coaching
 from battles.monkeys.rules.volley import Effects, Group, Share, Volley, volley
 from core.errors import Refusal
-from roster.rules.troop import LEADERS
+from roster.rules.troop import LEADERS, Primate
 from rulebooks.catalogue import Rulebook
 
 
@@ -58,6 +58,11 @@ class Plan(Struct):
     def fired(self) -> list[Share]:
         return [share for share in self.shares if share.idle_for != "sight"]
 
+    @property
+    def tracer_units(self) -> list[str]:
+        """Those that earn a tracer bonus by it."""
+        return list(dict.fromkeys(s.weapon.unit for s in self.fired if "tracer" in s.effects))
+
 
 def plan_attack(state: MonkeysState, aim: Aim, book: Rulebook) -> Plan:
     fight = take_aim(state, aim, book)
@@ -77,7 +82,7 @@ def plan_attack(state: MonkeysState, aim: Aim, book: Rulebook) -> Plan:
         planned.from_blast = from_blast
         return planned
 
-    direct = list(_assign(fire.dealt, victims))
+    direct = list(deal(fire.dealt, victims))
     shots = [shot(victim, group) for victim, group in direct]
     shots += [
         shot(victim, group, True) for victim, group in _blast(state, aim, shares, direct, book)
@@ -127,8 +132,8 @@ def _shares(
     bonus, shares = coaching(state, fight.squad, aim.near, book), []
     for weapon, to_victims in zip(fight.weapons, lines, strict=True):
         unit = state.holder(weapon)
-        tracer = Tracer(fight.target.id, state.round) in unit.tracers
-        share = Share.of(weapon, unit.accuracy + bonus + tracer, book)
+        tracer = fight.target.id in state.marked_by(unit)
+        share = Share.of(weapon, unit.accuracy + bonus + TRACER_BONUS * tracer, book)
         reached = (victim for victim in victims if to_victims[victim.id].is_clear)
         share.least_armor = least_armor(reached, share.effects, book)
         share.tracer, share.lines = tracer, to_victims
@@ -136,12 +141,15 @@ def _shares(
     return shares
 
 
-def _assign(dealt: list[Group], victims: list[Victim]) -> Iterator[tuple[Victim, Group]]:
-    """Each shot goes to the next primate that its group can reach. A vehicle takes them all."""
+def deal(dealt: list[Group], victims: list[Victim]) -> Iterator[tuple[Victim, Group]]:
+    """Each shot goes to the next primate that its group can reach. A vehicle takes them all.
+
+    Shares with no lines of fire reach everyone.
+    """
     waiting = list(victims)
     for group in dealt:
         for victim in waiting:
-            if any(share.lines[victim.id].is_clear for share in group):
+            if not group[0].lines or any(share.lines[victim.id].is_clear for share in group):
                 if isinstance(victim, PrimateState):
                     waiting.remove(victim)
                 yield victim, group
@@ -176,7 +184,11 @@ def dealing_order(state: MonkeysState, target: Target, chosen: Sequence[str] = (
         if primate.squad != target.id:
             raise Refusal("not-in-target", f"{primate.name} is not in {target.name}.", rule="A4")
     rest = (victim for victim in victims_in(state, target) if victim.id not in chosen)
-    return [*first, *sorted(rest, key=lambda v: isinstance(v, PrimateState) and v.role in LEADERS)]
+    return [*first, *sorted(rest, key=is_dealt_last)]
+
+
+def is_dealt_last(victim: Victim | Primate) -> bool:
+    return not isinstance(victim, VehicleState) and victim.role in LEADERS
 
 
 def _exposed_primates(state: MonkeysState, ids: Sequence[str], path: str) -> list[PrimateState]:

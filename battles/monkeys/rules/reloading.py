@@ -68,6 +68,14 @@ class Reload(WeaponCommand, tag="reload"):
         return [Reloaded(weapon.id, self.spare or standard, self.spare is not None), *early]
 
 
+def reloads_for(weapon: WeaponState, book: Rulebook) -> list[Reload]:
+    """With each kind of spare that it has, and with its standard ammo if that needs none."""
+    kind = book.weapons[weapon.weapon]
+    spares: list[str | None] = [*dict.fromkeys(weapon.spares)] if kind.standard else []
+    spares += [] if needs_spare(kind, book) else [None]
+    return [Reload(weapon=weapon.id, spare=spare) for spare in spares]
+
+
 def plain_reloads(squad: SquadState, book: Rulebook) -> list[WeaponState]:
     """The empty weapons whose reload leaves nothing to choose."""
     return [

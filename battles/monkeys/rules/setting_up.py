@@ -29,21 +29,27 @@ class SetTable(Command, tag="set_table"):
     scenario: Scenario | None = None
     points: PointCount | None = None
     map: bool | None = None
+    strict: bool | None = None
 
     anyone_undoes: ClassVar[bool] = True
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        return self.laid_out(state, table.book)
+
+    def laid_out(self, state: MonkeysState, book: Rulebook) -> list[Event]:
         if not state.is_deploying:
             raise Refusal("already-started", "The table is set before the first turn.")
         grid = state.map if self.map is not False else None
         if self.map and grid is None:
-            grid = _blank_map(table.book)
+            grid = _blank_map(book)
         scenario = self.scenario or state.scenario
         count = (self.points or len(state.points) or USUAL_POINTS) * (scenario == "battle")
         is_same = len(state.points) == count and grid is state.map
         if grid is not state.map and state.smoke:
             raise Refusal("smoke-stands", "Lift the smoke before you add or remove the map.")
-        table_set = TableSet(scenario, state.points if is_same else _points(count, grid), grid)
+        points = state.points if is_same else _points(count, grid)
+        strict = state.strict if self.strict is None else self.strict
+        table_set = TableSet(scenario, points, grid, strict)
         if grid is state.map:
             return [table_set]
         return [table_set, *line_up(evolve(state, [table_set]), *state.seats)]

@@ -16,6 +16,7 @@ class Outcome(Struct, frozen=True):
     result: ShotResult
     stunned: bool = False
     used_wound_die: bool = False
+    wound_total: int | None = None
 
     @property
     def condition(self) -> Condition | None:
@@ -69,7 +70,7 @@ def resolve(case: Case, effect: int, wound: int, book: Rulebook) -> Outcome:
         result = "kia"
     elif total >= rolls.wia_from:
         result = "wia"
-    return Outcome(result, stuns and result == "unharmed", used_wound_die=True)
+    return Outcome(result, stuns and result == "unharmed", used_wound_die=True, wound_total=total)
 
 
 def after_both(first: Condition | None, second: Condition | None) -> Condition | None:

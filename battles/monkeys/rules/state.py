@@ -23,6 +23,7 @@ Scenario = Literal["battle", "ambush", "free"]
 Reason = Literal["declared", "conceded", "points", "ambushed", "escaped", "wiped-out"]
 
 SIDES = {"a": "First side", "b": "Second side"}
+TRACER_BONUS = 1
 
 
 class WeaponState(Struct):
@@ -222,10 +223,11 @@ class MonkeysState(State):
     winner: str | None = None
     reason: Reason | None = None
     """How the battle ended, once it has."""
+    strict: bool = False
 
     @property
     def status(self) -> Status:
-        if not all(side.deployed for side in self.sides):
+        if self.seats_without_troops:
             return "lobby"
         return "finished" if self.reason else "playing"
 
@@ -236,6 +238,14 @@ class MonkeysState(State):
     @property
     def seats(self) -> dict[str, str]:
         return {side.id: side.name for side in self.sides}
+
+    @property
+    def seats_without_troops(self) -> dict[str, str]:
+        return {side.id: side.name for side in self.sides if not side.deployed}
+
+    @property
+    def is_strict(self) -> bool:
+        return self.strict
 
     @property
     def turn(self) -> str:
@@ -299,6 +309,10 @@ class MonkeysState(State):
 
     def other_side(self, side: str) -> str:
         return next(other.id for other in self.sides if other.id != side)
+
+    def marked_by(self, unit: UnitState) -> list[str]:
+        """The targets against which it has its tracer bonus now."""
+        return [tracer.target for tracer in unit.tracers if tracer.round == self.round]
 
     def require_side(self, side: str, path: str) -> str:
         if side not in self.seats:

@@ -42,12 +42,18 @@ def reach_of(band: Range | None, book: Rulebook) -> int | None:
 
 
 def way(grid: Grid, unit: UnitState, start: Square, goal: Square) -> int | None:
-    """The squares of Speed that a move takes. A primate climbs what a vehicle can't cross."""
+    """The squares of Speed that a move takes."""
     if "flying" in unit.traits:
         return distance(start, goal)
+    return cheapest_way(grid, start, goal, step_costs(unit).__getitem__)
+
+
+def step_costs(unit: UnitState) -> dict[str, int | None]:
+    """By terrain. A primate climbs what a vehicle can't cross."""
+    if "flying" in unit.traits:
+        return dict.fromkeys(LETTERS.values(), 1)
     climbing = None if isinstance(unit, VehicleState) else 1 if "arboreal" in unit.traits else 2
-    costs = {OPEN: 1, COVER: 1, ROUGH: 1 if "rugged" in unit.traits else 2, BLOCKING: climbing}
-    return cheapest_way(grid, start, goal, costs.__getitem__)
+    return {OPEN: 1, COVER: 1, ROUGH: 1 if "rugged" in unit.traits else 2, BLOCKING: climbing}
 
 
 def deployment_rows(grid: Grid, side: str) -> range:

@@ -16,6 +16,7 @@ from battles.monkeys.rules.state import MonkeysState, PrimateState, UnitState, V
 from core.errors import Refusal
 from core.shapes import Reference
 from core.words import counted, listed
+from rulebooks.catalogue import Rulebook
 
 
 class Boarding(Command, kw_only=True):
@@ -57,9 +58,9 @@ class Embark(Boarding, tag="embark", kw_only=True):
             raise Refusal("no-ride", f"{vehicle.name} can't carry them.", rule="passengers")
         if inside := [rider.name for rider in riders if rider.aboard]:
             raise Refusal("aboard", f"Already aboard: {listed(inside)}.", rule="passengers")
-        room = table.book.vehicles[vehicle.vehicle].passengers - len(state.passengers(vehicle))
+        room = room_in(state, vehicle, table.book)
         if len(riders) > room:
-            message = f"{vehicle.name} has room for {counted(max(room, 0), 'more passenger')}."
+            message = f"{vehicle.name} has room for {counted(room, 'more passenger')}."
             raise Refusal("vehicle-full", message, rule="passengers")
         happened = [Boarded(vehicle.id, [r.id for r in riders], True), *self.action(state, table)]
         if (door := state.position(vehicle)) and not state.is_deploying:
@@ -78,6 +79,11 @@ class Disembark(Boarding, tag="disembark"):
         if vehicle is None or any(rider.aboard != vehicle.id for rider in riders):
             raise Refusal("not-aboard", "They are not all in one vehicle.", rule="passengers")
         return [*set_down(state, vehicle, riders), *self.action(state, table)]
+
+
+def room_in(state: MonkeysState, vehicle: VehicleState, book: Rulebook) -> int:
+    seats = book.vehicles[vehicle.vehicle].passengers
+    return seats and max(0, seats - len(state.passengers(vehicle)))
 
 
 def set_down(state: MonkeysState, vehicle: UnitState, riders: Sequence[UnitState]) -> list[Event]:

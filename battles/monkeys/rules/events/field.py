@@ -18,9 +18,10 @@ class TableSet(Event, tag="table_set"):
     scenario: Scenario
     points: list[VictoryPoint]
     map: Grid | None
+    strict: bool = False
 
     def apply(self, state: MonkeysState) -> None:
-        state.scenario, state.lead = self.scenario, None
+        state.scenario, state.lead, state.strict = self.scenario, None, self.strict
         state.points, state.map = list(map(clone, self.points)), self.map and clone(self.map)
 
 
@@ -90,3 +91,8 @@ class BattleEnded(Event, tag="battle_ended"):
 
     def apply(self, state: MonkeysState) -> None:
         state.winner, state.reason = self.winner, self.reason
+
+
+FieldEvent = (
+    TableSet | Painted | Placed | Moved | Boarded | PointChanged | LeadChanged | BattleEnded
+)

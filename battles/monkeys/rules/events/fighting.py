@@ -25,6 +25,8 @@ class FiredWeapon(Struct):
 
 
 class FiredShot(Struct):
+    """`wound_total` is the wound die + attack − defense + `wound_modifier`."""
+
     primate: str
     ammo: str | None
     defense: int
@@ -33,6 +35,8 @@ class FiredShot(Struct):
     wound: int | None
     result: ShotResult
     stunned: bool
+    wound_total: int | None = None
+    wound_modifier: int = 0
 
 
 class Attacked(Event, tag="attacked"):
@@ -47,11 +51,16 @@ class Attacked(Event, tag="attacked"):
     """The ammo of each shot, rolled here or at the table."""
     by_hand: bool = False
 
+    @property
+    def has_headline(self) -> bool:
+        return bool(self.shots)
+
 
 class TracersFired(Event, tag="tracers_fired"):
     units: list[str]
     target: str
     round: int
+    bonus: int = 1
 
     def apply(self, state: MonkeysState) -> None:
         for id in self.units:
@@ -132,3 +141,17 @@ class TracersSet(Event, tag="tracers_set"):
 
     def apply(self, state: MonkeysState) -> None:
         state.get(UnitState, self.unit).tracers = list(self.tracers)
+
+
+FightingEvent = (
+    Attacked
+    | TracersFired
+    | AmmoRolled
+    | Emptied
+    | Reloaded
+    | SmokeMade
+    | SmokeChanged
+    | SmokeLifted
+    | WeaponSet
+    | TracersSet
+)

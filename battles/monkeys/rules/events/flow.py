@@ -80,3 +80,6 @@ class ActionsGranted(Event, tag="actions_granted"):
 
     def apply(self, state: MonkeysState) -> None:
         state.get(SquadState, self.squad).extra_actions += self.count
+
+
+FlowEvent = Deployed | TurnStarted | TurnEnded | RoundStarted | Acted | ActionsGranted

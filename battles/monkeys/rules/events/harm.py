@@ -43,12 +43,13 @@ class MoraleDue(Event, tag="morale_due"):
 
 
 class MoraleTested(Event, tag="morale_tested"):
-    """Without a `roll`, the outcome was settled at the table."""
+    """Without a `roll`, the outcome was settled at the table. `target` is what passes."""
 
     squad: str
     roll: int | None
     morale: int
     outcome: MoraleOutcome
+    target: int | None = None
 
     def apply(self, state: MonkeysState) -> None:
         state.get(SquadState, self.squad).morale_due = False
@@ -63,3 +64,6 @@ class Injured(Event, tag="injured"):
 
     def apply(self, state: MonkeysState) -> None:
         state.get(PrimateState, self.primate).injuries = list(self.injuries)
+
+
+HarmEvent = ConditionChanged | MoraleDue | MoraleTested | Injured

@@ -1,0 +1,95 @@
+"""The pages that let someone in."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse, reverse_lazy
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods
+
+from accounts import forms, handover, registration, resets
+from accounts.guests import actor, visitor
+from accounts.merging import absorb
+from accounts.models import User
+from core.links import link_to
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def sign_up(request: HttpRequest, secret: str = "") -> HttpResponse:
+    current = visitor(request)
+    if current and not current.is_guest:
+        return redirect("account")
+    form = registration.sign_up_form(current, secret, request.POST or None)
+    if user := registration.sign_up(request, form, secret):
+        login(request, user)
+        back = request.GET.get("next", "")
+        is_safe = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+        return redirect(back if is_safe else "account")
+    return render(request, "accounts/sign_up.html", {"form": form})
+
+
+class SignInView(LoginView):
+    form_class = forms.SignInForm
+    template_name = "accounts/sign_in.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(sign_up=settings.SIGN_UP, guests=settings.GUESTS, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        absorb(visitor(self.request), form.get_user())
+        return super().form_valid(form)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def forgotten(request: HttpRequest) -> HttpResponse:
+    form = forms.ForgottenForm(request, request.POST or None)
+    if form.is_valid():
+        resets.mail_link(request, form)
+        messages.info(request, "If an account has that address, a link is on its way.")
+        return redirect("sign-in")
+    context = {"form": form, "no_mail": "" if settings.SENDS_MAIL else resets.NO_MAIL}
+    return render(request, "accounts/forgotten.html", context)
+
+
+class ResetView(PasswordResetConfirmView):
+    form_class = forms.NewPasswordForm
+    template_name = "accounts/reset.html"
+    success_url = reverse_lazy("sign-in")
+
+    def get_user(self, uidb64: str) -> User:
+        return resets.user_named(uidb64)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if not self.validlink:
+            raise resets.spent()
+        return super().get_context_data(**kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.info(self.request, "Your password is set. Sign in with it.")
+        return super().form_valid(form)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def carry(request: HttpRequest) -> HttpResponse:
+    link = None
+    if request.method == "POST":
+        secret, _ = handover.offer(actor(request))
+        link = link_to(request, reverse("arrive", args=[secret]))
+    minutes = handover.LINK_LASTS.seconds // 60
+    return render(request, "accounts/carry.html", {"link": link, "minutes": minutes})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def arrive(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening the link only asks, since scanners and chat apps open links unbidden."""
+    if request.method != "POST":
+        is_same = handover.offered(secret).user_id == request.user.pk
+        return render(request, "accounts/arrive.html", {"is_same": is_same})
+    login(request, handover.accept(secret, visitor(request)))
+    messages.info(request, "Your troops and games are now on this device too.")
+    return redirect("home")

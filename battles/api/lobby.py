@@ -1,0 +1,80 @@
+"""Making a battle, finding it, joining it and leaving it."""
+
+from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from accounts.authentication import caller
+from battles import seats, starting, writer
+from battles.access import (
+    battle_to_manage,
+    battle_to_rearrange,
+    battle_to_watch,
+    battles_of,
+)
+from battles.api.answers import BattleDetail, BattleSummary, detail, summary
+from battles.games import any_setup
+from battles.starting import BattlePatch
+from core import rest
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation
+
+
+class BattlesView(APIView):
+    @operation("list_battles", answers=rest.Page[BattleSummary], parameters=[CURSOR])
+    def get(self, request: Request) -> Response:
+        """Those that the caller made or joined, the newest first."""
+        battles = battles_of(caller(request))
+        return rest.paged(request, battles, "-created", lambda rows: list(map(summary, rows)))
+
+    @operation(
+        "create_battle",
+        takes=any_setup(),
+        answers=BattleDetail,
+        status=201,
+        parameters=[IDEMPOTENCY_KEY],
+    )
+    def post(self, request: Request) -> Response:
+        """Its maker plays every seat that no one else takes."""
+        user, setup = caller(request), rest.body(request, any_setup())
+        return rest.created(rest.attempt(request), lambda: detail(starting.start(user, setup)))
+
+
+class JoinView(APIView):
+    @operation(
+        "join_battle", takes=starting.Joining, answers=BattleDetail, parameters=[IDEMPOTENCY_KEY]
+    )
+    def post(self, request: Request) -> Response:
+        """Takes a side or a hero, and may bring a troop to a side that has none."""
+        user, joining = caller(request), rest.body(request, starting.Joining)
+        invitation = starting.look_up(request, joining.code)
+        id = rest.attempt(request).once(lambda: starting.join(user, invitation, joining).battle.pk)
+        return Response(detail(battle_to_watch(user, id)))
+
+
+class LeaveView(APIView):
+    @operation("leave_seat", takes=starting.Leaving, status=204, parameters=[IDEMPOTENCY_KEY])
+    def post(self, request: Request, id: str) -> Response:
+        """Gives up the caller's seat. The battle's maker can free anyone's."""
+        user = caller(request)
+        seat = rest.body(request, starting.Leaving).seat
+
+        def leave() -> str:
+            return seats.leave(user, battle_to_rearrange(user, id).battle.pk, seat).battle.pk
+
+        rest.attempt(request).once(leave)
+        return Response(status=204)
+
+
+class BattleView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation("get_battle", answers=BattleDetail)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(detail(battle_to_watch(request.user, id)))
+
+    @operation("update_battle", takes=BattlePatch, answers=BattleDetail)
+    def patch(self, request: Request, id: str) -> Response:
+        sitting = battle_to_manage(request.user, id)
+        writer.set_visibility(sitting.battle, rest.body(request, BattlePatch).visibility)
+        return Response(detail(sitting))

@@ -1,0 +1,69 @@
+// Shows the Action clock by the server's time. This device's own date is never read: we ask the
+// server a few times, trust the quickest answer, and count on from there with a steady timer.
+
+import { screen } from "../scripts/screen.js";
+import { signal } from "./sounds.js";
+
+const WARNING = 15_000;
+const TICK = 50;
+const SAMPLES = 5;
+const ASK_AGAIN_AFTER = 30_000;
+const RETRY_AFTER = 2000;
+
+let offset = null;
+let asking = null;
+let before = null;
+
+async function sample() {
+  const sent = performance.now();
+  const { now } = await (await fetch("/api/v1/time/", { signal: AbortSignal.timeout(5000) })).json();
+  const trip = performance.now() - sent;
+  return { trip, offset: now - (sent + trip / 2) };
+}
+
+async function synchronize() {
+  clearTimeout(asking);
+  if (document.hidden || !document.getElementById("time")) return;
+  let best = null;
+  for (let count = 0; count < SAMPLES; count += 1) {
+    const found = await sample().catch(() => null);
+    if (!found) break;
+    if (!best || found.trip < best.trip) best = found;
+    // A slow answer moves a good offset only if the two can't both be right, as after a sleep.
+    if (offset === null || Math.abs(best.offset - offset) > best.trip / 2) offset = best.offset;
+  }
+  if (best?.trip < TICK) offset = best.offset;
+  clearTimeout(asking);
+  asking = setTimeout(synchronize, best ? ASK_AGAIN_AFTER : RETRY_AFTER);
+}
+
+function timeLeft({ left, since }) {
+  if (!since) return Number(left);
+  const { frozen } = screen().dataset;
+  if (!frozen && offset === null) return null;
+  const now = frozen ? frozen * 1000 : performance.now() + offset;
+  return Math.max(0, left - Math.max(0, now - since));
+}
+
+function tick() {
+  const time = document.getElementById("time");
+  const left = time && timeLeft(time.dataset);
+  if (left === null) return;
+  const seconds = Math.ceil(left / 1000);
+  const text = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+  if (time.textContent !== text) time.textContent = text;
+  const isRunning = Boolean(time.dataset.since);
+  const state = !isRunning ? "standing" : left === 0 ? "over" : left <= WARNING ? "warning" : "running";
+  document.documentElement.dataset.clock = state;
+  // Whoever joins late hears nothing of what is already past.
+  const isNews = before && before !== state && (state === "over" || before === "running");
+  if (isNews && (state === "over" || state === "warning") && !screen().dataset.frozen) signal(state);
+  before = state;
+}
+
+document.addEventListener("screen:changed", tick);
+document.addEventListener("visibilitychange", synchronize);
+addEventListener("online", synchronize);
+setInterval(tick, TICK);
+synchronize();
+tick();

@@ -1,0 +1,98 @@
+"""The list of battles, and the screen that one is played on."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods, require_safe
+from msgspec.structs import replace
+
+from accounts.guests import actor, visitor
+from battles import log, undo, writer
+from battles.access import Sitting, battle_to_play, battle_to_watch, battles_of
+from battles.engine import Command
+from battles.games import GAMES
+from battles.live import feeds, screens
+from battles.live.parts import Viewer
+from battles.pages import pages_of
+from battles.views.lobby import Invitations
+from core.errors import Problem
+from core.shapes import to_json
+from core.taps import Notice, screen, tap_attempt, tapped
+
+PAGE_SIZE = 100
+
+
+@require_safe
+def battles(request: HttpRequest) -> HttpResponse:
+    found = battles_of(visitor(request)).order_by("-updated")
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    links = [link for game in GAMES.values() if (link := pages_of(game).start_link)]
+    return render(request, "battles/battles.html", {"page": page, "start_links": links})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def battle(request: HttpRequest, id: str) -> HttpResponse:
+    if request.method != "POST":
+        return _battle_screen(request, battle_to_watch(request.user, id), request.GET)
+    game, user, order = battle_to_play(request.user, id).battle.game, actor(request), None
+    try:
+        order = tapped(request.POST, game.commands)
+        attempt = tap_attempt(request, user.pk)
+        pages_of(game).before_tap(order, request.POST, user.pk)
+        sitting, seq = writer.play_once(attempt, user, id, order)
+    except Problem as problem:
+        return _battle_screen(
+            request, battle_to_watch(user, id), request.GET, _refusal(problem, order)
+        )
+    (entry,) = log.narrated(sitting, sitting.entry_at(seq))
+    notice = Notice(
+        entry.summary, undoable=isinstance(order, Command), is_warning=entry.has_warning
+    )
+    after = pages_of(game).sheet_after(order, seq) or request.POST.get("then", "")
+    return _battle_screen(request, sitting, QueryDict(after), notice)
+
+
+@require_safe
+def big_screen(request: HttpRequest, id: str) -> HttpResponse:
+    sitting = battle_to_watch(request.user, id)
+    context = screens.context(sitting, Viewer(is_display=True))
+    context |= {"invitations": Invitations(request, sitting), "view": feeds.DISPLAY}
+    return screen(request, f"{sitting.battle.game_key}/display.html", context)
+
+
+@require_safe
+def updates(request: HttpRequest, id: str) -> HttpResponse:
+    view = feeds.DISPLAY if request.GET.get("view") == feeds.DISPLAY else feeds.TABLE
+    return feeds.page_stream(battle_to_watch(request.user, id), view)
+
+
+def _refusal(problem: Problem, order: Command | None) -> Notice:
+    """With the tap that goes ahead, where the player may."""
+    if order and problem.code == "confirm-needed":
+        return Notice.of(problem, to_json(replace(order, confirm=True)))
+    if order and "may_overrule" in problem.details:
+        return Notice.of(problem, to_json(replace(order, overrule=True)))
+    return Notice.of(problem)
+
+
+def _battle_screen(
+    request: HttpRequest, sitting: Sitting, query: QueryDict, notice: Notice | None = None
+) -> HttpResponse:
+    battle, state = sitting.battle, sitting.state
+    context: dict[str, Any] = screens.context(sitting, Viewer(tuple(sitting.seats))) | {
+        "invitations": Invitations(request, sitting),
+        "undo": undo.latest_to_undo(sitting),
+        "redo": undo.latest_to_redo(sitting),
+        "view": feeds.TABLE,
+    }
+    if battle.status == "finished":
+        context["ending"] = undo.ending(sitting)
+    form = request.POST if notice and notice.is_refusal else query
+    context |= pages_of(battle.game).context(request, sitting, state, query, form)
+    if "menu" in query:
+        context["sheet"] = {"template": f"{battle.game_key}/menu.html"}
+    if "invite" in query and sitting.is_player:
+        context["sheet"] = {"template": "battles/invite.html"}
+    return screen(request, f"{battle.game_key}/battle.html", context, notice, query.urlencode())
