@@ -106,28 +106,31 @@ def toward(
 def _search(
     grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None]
 ) -> Iterator[tuple[Square, int]]:
-    """A*: each square as it is reached, and what that cost."""
-    ties = count()
+    """A*: each square as it is reached, and what that cost. `odd` counts its diagonal steps."""
+    rows, width, height, ties = grid.rows, grid.width, grid.height, count()
     frontier = [(0, 0, next(ties), start, False)]
     best = {(start, False): 0}
     while frontier:
-        _, minus_spent, _, here, odd = heappop(frontier)
-        yield here, -minus_spent
+        _, minus_spent, _, (x, y), odd = heappop(frontier)
+        yield (x, y), -minus_spent
         for dx, dy in (*STRAIGHT, *DIAGONAL):
-            there, diagonal = (here[0] + dx, here[1] + dy), bool(dx and dy)
-            if there not in grid or (cost := cost_of(grid.at(there))) is None:
+            there, diagonal = (x + dx, y + dy), bool(dx and dy)
+            if not (0 <= x + dx < width and 0 <= y + dy < height):
+                continue
+            if (cost := cost_of(rows[y + dy][x + dx])) is None:
                 continue
             if diagonal:
                 # No slipping between two squares that touch at a corner.
-                beside = [cost_of(grid.at(s)) for s in ((there[0], here[1]), (here[0], there[1]))]
+                beside = cost_of(rows[y][x + dx]), cost_of(rows[y + dy][x])
                 if not any(beside):
                     continue
                 cost = max(cost, min(filter(None, beside)))
-            spent = cost * (2 if diagonal and odd else 1) - minus_spent
-            if spent < best.get((there, odd != diagonal), spent + 1):
-                best[there, odd != diagonal] = spent
-                estimate = spent + distance(there, goal)
-                heappush(frontier, (estimate, -spent, next(ties), there, odd != diagonal))
+            spent, is_odd = cost * (2 if diagonal and odd else 1) - minus_spent, odd != diagonal
+            if spent < best.get((there, is_odd), spent + 1):
+                best[there, is_odd] = spent
+                across, down = abs(there[0] - goal[0]), abs(there[1] - goal[1])
+                estimate = spent + max(across, down) + (min(across, down) + is_odd) // 2
+                heappush(frontier, (estimate, -spent, next(ties), there, is_odd))
 
 
 def crossings(a: Square, b: Square) -> Iterator[tuple[Square, ...]]:

@@ -1,7 +1,13 @@
 import random
+from functools import partial
 
+from battles.match import Match
+from battles.monkeys.game import MONKEYS
 from battles.monkeys.preview import preview
 from battles.monkeys.rules.firing import Attack
+from battles.monkeys.rules.opening import NewMonkeysBattle
+from battles.monkeys.rules.terrain import ScatterTerrain
+from battles.monkeys.rules.turns import StartTurn
 from core.shapes import parse
 from lab.rules.advisor import advise
 from roster.rules.appraisal import appraise
@@ -24,6 +30,14 @@ def cases():
         200,
         5,
     )
+
+    for place, map in (("without a map", False), ("on a map", True)):
+        pick = random.Random(1)
+        setup = NewMonkeysBattle(["red-fangs", "canopy-guard"], map=map)
+        match = Match(MONKEYS, setup, partial(pick.randint, 1, 6))
+        for command in [*[ScatterTerrain()] * 4 * map, StartTurn()]:
+            match.play(command)
+        yield f"A platoon's options as its turn starts, {place}", match.legal_commands, 20, 250
 
     own, enemy = (build(army(random.Random(seed), platoons=5, size=(7, 10))) for seed in (1, 2))
     for left in (100, 600):
