@@ -85,7 +85,8 @@ class Sitting:
 
     @property
     def free_seats(self) -> list[str]:
-        return [id for id, _, players in self.seating if not players]
+        computers = self.state.computer_seats
+        return [id for id, _, players in self.seating if not players and id not in computers]
 
     def require_seat(self, seat: str | None) -> str:
         """The seat to act for: this one, or with None any of this person's."""
@@ -94,7 +95,8 @@ class Sitting:
         if seat is None or not self.is_player:
             raise Forbidden("You have no seat in this game, so you can only watch.")
         if seat not in self.seats:
-            raise Forbidden(f"Someone else plays {self.state.seats[seat]}.")
+            who = "The computer" if seat in self.state.computer_seats else "Someone else"
+            raise Forbidden(f"{who} plays {self.state.seats[seat]}.")
         return seat
 
 

@@ -9,6 +9,7 @@ urlpatterns = [
     path("battles/<id:id>/", lobby.BattleView.as_view(), name="api-battle"),
     path("battles/<id:id>/leave/", lobby.LeaveView.as_view(), name="api-leave"),
     path("battles/<id:id>/options/", play.OptionsView.as_view(), name="api-options"),
+    path("battles/<id:id>/hint/", play.HintView.as_view(), name="api-hint"),
     path("battles/<id:id>/commands/", play.CommandsView.as_view(), name="api-commands"),
     path("battles/<id:id>/stream/", play.StreamView.as_view(), name="api-stream"),
     path("time/", play.TimeView.as_view(), name="api-time"),

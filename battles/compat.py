@@ -27,7 +27,8 @@ def start_monkeys(
     visibility: VisibilityName = "private",
     injuries: Injuries | None = None,
 ) -> Sitting:
-    return writer.start(maker, MONKEYS, opening(troops, setting, rulebook, injuries), visibility)
+    opened = opening(troops, setting, writer.library_of(maker), injuries)
+    return writer.start(maker, MONKEYS, opened, visibility)
 
 
 def start_elite(

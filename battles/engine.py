@@ -3,7 +3,7 @@
 Events hold dice and outcomes, so a later fix to the rules never rewrites an old game.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, TypeVar
 
@@ -47,6 +47,15 @@ class State(Struct, dict=True, kw_only=True):
     @property
     def seats_without_troops(self) -> dict[str, str]:
         """Those that the lobby is waiting for."""
+        return {}
+
+    @property
+    def has_a_troop(self) -> bool:
+        return len(self.seats_without_troops) < len(self.seats)
+
+    @property
+    def computer_seats(self) -> Mapping[str, str]:
+        """Those that the computer plays, with its level."""
         return {}
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Annotated, Any, Literal
@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from django.db import transaction
 from django.http import HttpResponse
+from django.utils import timezone
 from msgspec import Meta, Struct
 
 from accounts.models import User
@@ -17,6 +18,7 @@ from battles import formats, writer
 from battles.access import Sitting
 from battles.engine import Command, LogEvent, Record, Redone, State, Undone
 from battles.games import GAMES, Game
+from battles.match import Match
 from battles.models import Battle, Entry
 from battles.narration import text_of
 from core import json_files
@@ -63,16 +65,28 @@ class SavedBattle(Struct):
 
 
 def write(sitting: Sitting) -> bytes:
+    battle = sitting.battle
+    entries = ((e.created, e.seat, e.record(battle.game)) for e in sitting.entries.order_by("seq"))
+    return _written(battle.game, as_published(battle.rulebook_id), entries)
+
+
+def write_match(match: Match[Any]) -> bytes:
+    now = timezone.now()
+    entries = ((now, seat, record) for seat, record in zip(match.seats, match.log, strict=True))
+    return _written(match.game, match.book, entries)
+
+
+def _written(
+    game: Game[Any], book: Rulebook, entries: Iterable[tuple[datetime, str, Record]]
+) -> bytes:
     """An entry to a line, which keeps it short and still fit to read."""
-    battle, lines = sitting.battle, []
-    for entry in sitting.entries.order_by("seq"):
-        record = entry.record(battle.game)
-        events, format = list(record.events), formats.entry_format(battle.game)
-        saved = SavedEntry(entry.created, events, entry.seat, record.command, record.rolls, format)
-        lines.append(to_json(saved))
-    entries, book = ",\n".join(lines), to_json(as_published(battle.rulebook_id))
-    head = f'"format":1,"game":"{battle.game_key}"'
-    return f'{{{head},"entries":[\n{entries}\n],\n"rulebook":{book}}}\n'.encode()
+    format = formats.entry_format(game)
+    lines = ",\n".join(
+        to_json(SavedEntry(time, list(record.events), seat, record.command, record.rolls, format))
+        for time, seat, record in entries
+    )
+    head = f'"format":1,"game":"{game.key}"'
+    return f'{{{head},"entries":[\n{lines}\n],\n"rulebook":{to_json(book)}}}\n'.encode()
 
 
 def download(sitting: Sitting) -> HttpResponse:

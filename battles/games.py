@@ -7,8 +7,8 @@ from operator import or_
 from typing import Any, Generic
 
 from battles.engine import LogEvent, Record, S, State
-from battles.options import Option
-from battles.setup import Library, Opening, Rulebooks, Setup
+from battles.options import Decision, Option
+from battles.setup import Library, Opening, Setup
 from roster.rules.troop import Troop
 from rulebooks.catalogue import Rulebook
 
@@ -37,7 +37,7 @@ class Game(Generic[S]):
     setup: type[Setup]
     set_up: Callable[[Any, Library], Opening]
     one_seat_each: bool = True
-    bring_troop: Callable[[S, str, Troop, str, Rulebooks], Opening] | None = None
+    bring_troop: Callable[[S, str, Troop, str, Library], Opening] | None = None
     """Puts a troop on a seat of a battle that is on that rulebook version."""
     joining_events: Any = LogEvent
     """What can happen with no command, once the game is set up."""
@@ -46,6 +46,8 @@ class Game(Generic[S]):
     """What these seats can do."""
     verdict: Callable[[S], object] | None = None
     """The result, once the rules have decided one. Its return type is in the API's schema."""
+    computer: Callable[[S, str, Rulebook], Decision | None] | None = None
+    """What it would do next for a seat: its own move, or a player's hint."""
     warnings: Callable[[S], list[str]] | None = None
     narrate: Callable[[Any, S, Rulebook], Iterable[str]]
     """One of its own events, in a player's words."""

@@ -1,12 +1,12 @@
 """Geometry on a grid of squares, for both games. `(0, 0)` is the top left square."""
 
 from collections.abc import Callable, Iterator
-from heapq import heappop, heappush
-from itertools import count
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from battles.bitmap import Bitmap, bitmap_of
 from core.errors import Malformed
 
 MOST_SQUARES_A_SIDE = 150
@@ -38,6 +38,10 @@ class Grid(Struct):
     def height(self) -> int:
         return len(self.rows)
 
+    @property
+    def bitmap(self) -> Bitmap:
+        return bitmap_of(tuple(self.rows))
+
     def __contains__(self, square: Square) -> bool:
         return 0 <= square[1] < len(self.rows) and 0 <= square[0] < len(self.rows[0])
 
@@ -67,70 +71,30 @@ class Grid(Struct):
         """Every square, in rings around this one."""
         x, y = center
         for ring in range(max(self.width, self.height)):
-            sides = ((along, end) for along in range(-ring, ring + 1) for end in (-ring, ring))
-            offsets = {pair for dx, dy in sides for pair in ((dx, dy), (dy, dx))}
-            for dx, dy in sorted(offsets, key=lambda d: (abs(d[0]) + abs(d[1]), abs(d[1]), d)):
-                if (x + dx, y + dy) in self:
-                    yield x + dx, y + dy
+            yield from ((x + dx, y + dy) for dx, dy in _ring(ring) if (x + dx, y + dy) in self)
+
+
+@lru_cache(maxsize=16)
+def _ring(radius: int) -> list[tuple[int, int]]:
+    sides = ((along, end) for along in range(-radius, radius + 1) for end in (-radius, radius))
+    offsets = {pair for dx, dy in sides for pair in ((dx, dy), (dy, dx))}
+    return sorted(offsets, key=lambda d: (abs(d[0]) + abs(d[1]), abs(d[1]), d))
 
 
 def distance(a: Square, b: Square) -> int:
     """In steps, of which every second diagonal one counts double."""
     across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
-    return max(across, down) + min(across, down) // 2
+    return across + down // 2 if across > down else down + across // 2
 
 
 def cheapest_way(
     grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None]
 ) -> int | None:
     """`distance`, with each step multiplied by the cost of the square entered. None bars one."""
-    return next(
-        (spent for here, spent in _search(grid, start, goal, cost_of) if here == goal), None
-    )
-
-
-def toward(
-    grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None], limit: int
-) -> list[Square]:
-    """Squares on the way that cost at most `limit` to reach, the nearest to the goal first."""
-    passed = {}
-    for here, spent in _search(grid, start, goal, cost_of):
-        if spent > limit:
-            break
-        passed[here] = distance(here, goal)
-        if here == goal:
-            break
-    return sorted(passed, key=passed.__getitem__)
-
-
-def _search(
-    grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None]
-) -> Iterator[tuple[Square, int]]:
-    """A*: each square as it is reached, and what that cost. `odd` counts its diagonal steps."""
-    rows, width, height, ties = grid.rows, grid.width, grid.height, count()
-    frontier = [(0, 0, next(ties), start, False)]
-    best = {(start, False): 0}
-    while frontier:
-        _, minus_spent, _, (x, y), odd = heappop(frontier)
-        yield (x, y), -minus_spent
-        for dx, dy in (*STRAIGHT, *DIAGONAL):
-            there, diagonal = (x + dx, y + dy), bool(dx and dy)
-            if not (0 <= x + dx < width and 0 <= y + dy < height):
-                continue
-            if (cost := cost_of(rows[y + dy][x + dx])) is None:
-                continue
-            if diagonal:
-                # No slipping between two squares that touch at a corner.
-                beside = cost_of(rows[y][x + dx]), cost_of(rows[y + dy][x])
-                if not any(beside):
-                    continue
-                cost = max(cost, min(filter(None, beside)))
-            spent, is_odd = cost * (2 if diagonal and odd else 1) - minus_spent, odd != diagonal
-            if spent < best.get((there, is_odd), spent + 1):
-                best[there, is_odd] = spent
-                across, down = abs(there[0] - goal[0]), abs(there[1] - goal[1])
-                estimate = spent + max(across, down) + (min(across, down) + is_odd) // 2
-                heappush(frontier, (estimate, -spent, next(ties), there, is_odd))
+    bitmap = grid.bitmap
+    flood = bitmap.flood(bitmap.bit(start), {letter: cost_of(letter) for letter in bitmap.layers})
+    wanted = bitmap.bit(goal)
+    return next((spent for spent, reached in enumerate(flood) if reached & wanted), None)
 
 
 def crossings(a: Square, b: Square) -> Iterator[tuple[Square, ...]]:
@@ -146,6 +110,28 @@ def crossings(a: Square, b: Square) -> Iterator[tuple[Square, ...]]:
         error += 2 * (across * onward - down * sideways)
         if (x, y) != b:
             yield ((x, y),)
+
+
+def line_meets(bitmap: Bitmap, layer: int, a: Square, b: Square, beyond: int = 0) -> bool:
+    """Whether any of its `crossings` is wholly in the layer, more than `beyond` away from `a`."""
+    squares, corners, gap = _line(b[0] - a[0], b[1] - a[1], bitmap.stride, beyond)
+    layer >>= min(a[1], b[1]) * bitmap.stride + min(a[0], b[0])
+    return bool(layer & squares or layer & corners & layer >> gap)
+
+
+@lru_cache(maxsize=8192)
+def _line(across: int, down: int, stride: int, beyond: int) -> tuple[int, int, int]:
+    """Its squares as bits, one of each two that meet at a corner, and how far on the other is."""
+    start = max(0, -across), max(0, -down)
+    squares = corners = gap = 0
+    for crossed in crossings(start, (start[0] + across, start[1] + down)):
+        if distance(start, crossed[0]) > beyond:
+            first, *other = sorted(y * stride + x for x, y in crossed)
+            if other:
+                corners, gap = corners | 1 << first, other[0] - first
+            else:
+                squares |= 1 << first
+    return squares, corners, gap
 
 
 def enters_circle(a: Square, b: Square, corner: Square, width: int) -> bool:

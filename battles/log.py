@@ -45,9 +45,8 @@ def narrated(sitting: Sitting, entries: Iterable[Entry]) -> list[LogEntry]:
     game = sitting.battle.game
     setting = sitting.state, game, sitting.battle.book
     records = [(entry, entry.record(game)) for entry in entries]
-    meant = {
-        e.seq for _, record in records for e in record.events if isinstance(e, Undone | Redone)
-    }
+    firsts = (event for _, record in records for event in record.events[:1])
+    meant = {event.seq for event in firsts if isinstance(event, Undone | Redone)}
     headlines = {
         entry.seq: text_of(entry.record(game), entry.seat, *setting, {})[0]
         for entry in (sitting.entries.filter(seq__in=meant) if meant else ())

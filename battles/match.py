@@ -9,25 +9,33 @@ from battles.options import LegalCommand, legal_commands
 from battles.setup import Library, Setup
 from core.ids import new_id
 from core.shapes import unknown
-from roster.examples import EXAMPLES, example_file
+from roster.examples import ALL_EXAMPLES, example_file
 from roster.rules.file import Reader, TroopFile
 from roster.rules.moving import moved
 from roster.rules.troop import Troop
 from rulebooks.catalogue import Rulebook, version_id
-from rulebooks.starter import starter_id, starters
+from rulebooks.starter import resolved, starter_id, starters
 
 
 class Match(Generic[S]):
     """`die` rolls one d6. `now` is the time in milliseconds, and moves only when it is set."""
 
     def __init__(
-        self, game: Game[S], setup: Setup, die: Callable[[], int], library: Library | None = None
+        self,
+        game: Game[S],
+        setup: Setup,
+        die: Callable[[], int],
+        troops: Mapping[str, TroopFile] | None = None,
+        rulebooks: Iterable[Rulebook] = (),
     ) -> None:
-        library = library or library_of()
+        """Besides the examples and starters, the set-up may name these troops and rulebooks."""
+        library = _library(troops or {}, rulebooks, die)
         opening = game.set_up(setup, library)
         self.game, self.die, self.now = game, die, 0
         self.book = library.rulebook(opening.version)
         self.log = [Record(0, opening.events)]
+        self.seats = [""]
+        """For each entry of the log, the seat that it was for."""
         self.state = evolve(game.state(), opening.events)
 
     def legal_commands(self, seats: Sequence[str] | None = None) -> list[LegalCommand]:
@@ -37,20 +45,21 @@ class Match(Generic[S]):
         return list(legal_commands(options, self.state, self.book, self.now))
 
     def play(self, command: Command) -> Record:
+        """Changes `state` in place, or raises a Problem and leaves it."""
         record = decide(self.state, command, Table(len(self.log), self.book, self.die, self.now))
         self.log.append(record)
-        self.state = evolve(self.state, record.events)
+        self.seats.append(command.seat(self.state) or next(iter(self.state.seats)))
+        for event in record.events:
+            event.apply(self.state)
         return record
 
     def report(self) -> object:
         return self.game.report(self.state, self.log, self.book, self.now)
 
 
-def library_of(
-    troops: Mapping[str, TroopFile] | None = None, rulebooks: Iterable[Rulebook] = ()
+def _library(
+    troops: Mapping[str, TroopFile], rulebooks: Iterable[Rulebook], die: Callable[[], int]
 ) -> Library:
-    """These troop files by any ids and these rulebooks, with the examples and the starters."""
-    files = {key: example_file(key) for key in EXAMPLES} | dict(troops or {})
     books = starters() | {version_id(book): book for book in rulebooks}
 
     def rulebook(version: str) -> Rulebook:
@@ -59,10 +68,13 @@ def library_of(
         return books[version]
 
     def troop(id: str, version: str | None) -> Troop:
-        if id not in files:
-            raise unknown("troop", id, files, "/troops")
-        own = files[id].rulebook or starter_id()
-        found = Reader(rulebook(own), new_id).troop(files[id], own)
-        return moved(found, rulebook(own), rulebook(version), version) if version else found
+        if id not in troops and id not in ALL_EXAMPLES:
+            raise unknown("troop", id, [*troops, *ALL_EXAMPLES], "/troops")
+        file = troops.get(id) or example_file(id)
+        own = resolved(file.rulebook or starter_id())
+        found = Reader(rulebook(own), new_id).troop(file, own)
+        if version is None or (version := resolved(version)) == own:
+            return found
+        return moved(found, rulebook(own), rulebook(version), version)
 
-    return Library(troop, rulebook)
+    return Library(troop, rulebook, die)

@@ -23,6 +23,8 @@ def text_of(
                 lines.append(f"{event.player or 'A player'} takes {seats[event.seat]}.")
             case SeatFreed():
                 lines.append(f"{event.player or 'A player'} no longer plays {seats[event.seat]}.")
+            case Undone() | Redone() if event is not record.events[0]:
+                lines[1:] = ["The computer's answer goes with it."]
             case Undone() | Redone():
                 who = f"{event.player} ({seats[seat]})" if event.player else seats[seat]
                 verb = "undoes" if isinstance(event, Undone) else "redoes"

@@ -44,6 +44,14 @@ class LegalCommand(Struct, omit_defaults=True):
     mean_casualties: float | None = None
 
 
+class Decision(Struct):
+    """What the computer would do next, and why. `title` is the command in a player's words."""
+
+    command: Any
+    reason: str
+    title: str = ""
+
+
 def legal_commands(
     options: Iterable[Option], state: State, book: Rulebook, now: int = 0
 ) -> Iterator[LegalCommand]:
@@ -51,15 +59,15 @@ def legal_commands(
     for option in options:
         what = option.what
         for command in what.commands(state, book) if isinstance(what, Choice) else [what]:
-            if _goes_through(command, state, book, now):
+            if goes_through(command, state, book, now):
                 legal = LegalCommand(command, option.seat, option.piece)
                 if isinstance(what, Choice):
                     legal.mean_casualties = what.mean_casualties(command, state, book)
                 yield legal
 
 
-def _goes_through(command: Command, state: State, book: Rulebook, now: int) -> bool:
-    """No rule refuses a command for how its dice fall, so any face will do."""
+def goes_through(command: Command, state: State, book: Rulebook, now: int = 0) -> bool:
+    """Whether it is accepted with no remark. No rule refuses one for its dice, so any will do."""
     try:
         record = decide(state, command, Table(0, book, lambda: 1, now))
     except Problem:

@@ -5,11 +5,10 @@ from django.db import transaction
 from accounts.models import User
 from battles.access import Invitation, Sitting
 from battles.engine import Event, Record, SeatFreed, SeatTaken, evolve
-from battles.writer import append, lock
+from battles.writer import append, library_of, lock
 from core.errors import Refusal
 from core.shapes import unknown
 from roster.rules.troop import Troop
-from rulebooks.models import rulebook
 
 
 @transaction.atomic
@@ -18,6 +17,8 @@ def join(user: User, invitation: Invitation, seat: str, name: str, troop: Troop 
     sitting = lock(user, invitation.battle.pk)
     battle, state = sitting.battle, sitting.state
     _require_known(sitting, seat)
+    if seat in state.computer_seats:
+        raise Refusal("seat-taken", f"The computer plays {state.seats[seat]}.")
     events: list[Event] = []
     holders = [player.user_id for player in sitting.players if player.seat == seat]
     # The maker brings a troop to a free side without claiming it, so another can still take it.
@@ -32,7 +33,7 @@ def join(user: User, invitation: Invitation, seat: str, name: str, troop: Troop 
     if troop:
         if (bring_troop := battle.game.bring_troop) is None:
             raise Refusal("no-troops", f"{battle.game.name} is not played with troops.")
-        opening = bring_troop(state, seat, troop, battle.rulebook_id, rulebook)
+        opening = bring_troop(state, seat, troop, battle.rulebook_id, library_of(user))
         battle.rulebook_id = opening.version
         events += opening.events
     if events:

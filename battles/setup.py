@@ -21,11 +21,13 @@ class Setup(Shape, tag_field="game", kw_only=True):
 
 @dataclass
 class Library:
-    """Where a game finds what a set-up names: in a site's database, or in a script's memory."""
+    """Where a game finds what a set-up needs: on a site, or in a script's memory."""
 
     troop: Callable[[str, str | None], Troop]
     """By its id. With a rulebook's version, it is a copy that is moved to that one."""
     rulebook: Rulebooks
+    die: Callable[[], int]
+    """For what is rolled before any command."""
 
 
 @dataclass

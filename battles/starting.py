@@ -1,7 +1,5 @@
 """How a battle is asked for and joined, from a page or the API alike."""
 
-from functools import partial
-
 from django.db import transaction
 from django.http import HttpRequest
 
@@ -9,13 +7,13 @@ from accounts.models import User
 from battles import seats, writer
 from battles.access import Invitation, Sitting, invitation_with
 from battles.games import GAMES
-from battles.setup import Library, Setup
+from battles.setup import Setup
 from core.errors import Malformed
 from core.models import VisibilityName
 from core.rates import Rate, guess, network
 from core.shapes import OptionalName, Reference, Shape
 from roster import sources
-from rulebooks.models import rulebook
+from roster.examples import ALL_EXAMPLES
 
 WRONG_CODES = Rate("wrong codes", most=20, minutes=15)
 NETWORKS_WRONG_CODES = Rate("wrong codes from your network", most=300, minutes=15)
@@ -42,7 +40,7 @@ class BattlePatch(Shape):
 @transaction.atomic
 def start(maker: User, setup: Setup) -> Sitting:
     game = GAMES[str(setup.__struct_config__.tag)]
-    opening = game.set_up(setup, Library(partial(sources.named, maker), rulebook))
+    opening = game.set_up(setup, writer.library_of(maker))
     sitting = writer.start(maker, game, opening, setup.visibility)
     if opening.makers_seat:
         return seats.join(maker, Invitation(sitting.battle), opening.makers_seat, "", None)
@@ -58,5 +56,8 @@ def look_up(request: HttpRequest, code: str) -> Invitation:
 def join(user: User, invitation: Invitation, joining: Joining) -> Sitting:
     if (seat := joining.seat or invitation.seat) is None:
         raise Malformed("/seat is missing.", path="/seat")
-    troop = sources.named(user, joining.troop, joining.rulebook) if joining.troop else None
+    version, battle = joining.rulebook, invitation.battle
+    if joining.troop in ALL_EXAMPLES and battle.read_state().has_a_troop:
+        version = version or battle.rulebook_id
+    troop = sources.named(user, joining.troop, version) if joining.troop else None
     return seats.join(user, invitation, seat, joining.name, troop)

@@ -1,5 +1,7 @@
 """Which entry an undo or a redo means, and the states that the log leads to."""
 
+from itertools import takewhile
+
 from django.db.models import QuerySet
 
 from battles.access import Sitting
@@ -10,6 +12,7 @@ from battles.engine import (
     State,
     Undo,
     Undone,
+    evolve,
     flipped_since_undo,
     replay,
     revise,
@@ -39,9 +42,10 @@ def latest_to_redo(sitting: Sitting) -> Entry | None:
 
 def ending(sitting: Sitting) -> int | None:
     """The entry that ended the game, if it is the last that stands and this player may undo it."""
-    standing = sitting.battle.entries.filter(undone_by=None).exclude(command_json="")
-    entry = standing.defer("checkpoint").order_by("-seq").first()
-    return entry.seq if entry and sitting.seats and _is_anyones(entry, sitting) else None
+    entry = _commands(sitting).filter(undone_by=None).order_by("-seq").first()
+    if entry is None or not sitting.seats or entry.seat in sitting.state.computer_seats:
+        return None
+    return entry.seq if _is_anyones(entry, sitting) else None
 
 
 def entry_meant(sitting: Sitting, order: Undo | Redo) -> Entry:
@@ -57,17 +61,48 @@ def entry_meant(sitting: Sitting, order: Undo | Redo) -> Entry:
     elif 0 <= seq <= sitting.battle.seq:
         entry = sitting.battle.entries.get(seq=seq)
         match entry.record(sitting.battle.game).events:
-            case [Undone(seq=meant)] if not undoing:
+            case [Undone(seq=meant), *_] if not undoing:
                 entry = sitting.battle.entries.get(seq=meant)
-            case [Redone(seq=meant)] if undoing:
+            case [Redone(seq=meant), *_] if undoing:
                 entry = sitting.battle.entries.get(seq=meant)
     if entry is None or not entry.command_json:
         raise Refusal(f"nothing-to-{verb}", f"There is nothing there to {verb}.")
+    if entry.seat in sitting.state.computer_seats:
+        message = f"That was the computer's. If you {verb} your own command, its answer goes too."
+        raise Refusal(f"nothing-to-{verb}", message)
     sitting.require_seat(None if undoing and _is_anyones(entry, sitting) else entry.seat)
     if (entry.undone_by is None) != undoing:
         state = "already undone" if undoing else "not undone"
         raise Refusal(f"nothing-to-{verb}", f"Entry {entry.seq} is {state}.")
     return entry
+
+
+def take_back(sitting: Sitting, entry: Entry, seq: int) -> tuple[State, list[int]]:
+    """Undoes the entry and the computer's answer. Returns the state, and which were undone."""
+    answer = []
+    if computers := sitting.state.computer_seats:
+        later = _commands(sitting).filter(seq__gt=entry.seq, undone_by=None).order_by("seq")
+        seats = list(later.values_list("seq", "seat"))
+        answer = [later for later, _ in takewhile(lambda row: row[1] in computers, seats)]
+        if answer and (since := [later for later, seat in seats if seat not in computers]):
+            message = f"The computer has answered that. Undo entry {since[-1]} first."
+            raise Refusal("log-conflict", message, entry=since[-1])
+        later.filter(seq__in=answer).update(undone_by=seq)
+    return flip(sitting, entry, seq), [entry.seq, *answer]
+
+
+def put_back(sitting: Sitting, entry: Entry) -> tuple[State, list[int]]:
+    """Redoes the entry. The computer's answer comes back too, unless the game has since changed."""
+    battle, state = sitting.battle, flip(sitting, entry, None)
+    later = _commands(sitting).filter(seq__gt=entry.seq).order_by("seq")
+    answer = [each.record(battle.game) for each in later.filter(undone_by=entry.undone_by)]
+    since = sitting.entries.filter(seq__gte=entry.undone_by or 0).order_by("seq")
+    flips = (each.record(battle.game) for each in (since if answer else ()))
+    if not answer or later.filter(undone_by=None).exists() or flipped_since_undo(flips, entry.seq):
+        return state, [entry.seq]
+    later.filter(undone_by=entry.undone_by).update(undone_by=None)
+    state = evolve(state, (event for record in answer for event in record.events))
+    return state, [entry.seq, *(record.seq for record in answer)]
 
 
 def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> State:
@@ -83,7 +118,11 @@ def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> State:
         return revise(state, records, entry.seq, battle.book, battle.game.check)
     except Refusal as conflict:
         later = entries.filter(seq=conflict.details.get("entry", -1)).first()  # type: ignore[misc]
-        if later and later.seat not in sitting.seats:
+        if later and later.seat in sitting.state.computer_seats:
+            conflict.message = (
+                "The computer has since acted on that. Undo your later commands first."
+            )
+        elif later and later.seat not in sitting.seats:
             whose = sitting.state.seats[later.seat]
             conflict.message = (
                 f"Entry {later.seq} would then come out differently. Ask {whose} to undo it first."
@@ -115,5 +154,8 @@ def _just_given(sitting: Sitting) -> Entry | None:
 
 
 def _own_commands(sitting: Sitting) -> QuerySet[Entry]:
-    entries = sitting.battle.entries.filter(author=sitting.user_id, seat__in=sitting.seats)
-    return entries.exclude(command_json="").defer("checkpoint")
+    return _commands(sitting).filter(author=sitting.user_id, seat__in=sitting.seats)
+
+
+def _commands(sitting: Sitting) -> QuerySet[Entry]:
+    return sitting.battle.entries.exclude(command_json="").defer("checkpoint")

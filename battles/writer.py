@@ -1,6 +1,7 @@
 """The one writer of battles: it locks the row, decides, logs and commits."""
 
 import secrets
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
@@ -25,22 +26,30 @@ from battles.engine import (
 )
 from battles.games import Game
 from battles.models import Battle, Entry
-from battles.setup import Opening
+from battles.setup import Library, Opening
 from core import moments
 from core.errors import Refusal
 from core.idempotency import Attempt
 from core.models import VisibilityName
 from core.shapes import to_json
+from roster import sources
+from rulebooks.models import rulebook
 
 CHECKPOINT_EVERY = 25
 """Undo replays from the last stored state before its entry, and so about this many entries."""
 
+battle_saved = Signal()
+"""Sent with `battle` and its new `state`, within the transaction."""
 battle_changed = Signal()
 """Sent with the battle's id as `topic`, once the change is committed."""
 
 
 def roll_die() -> int:
     return secrets.randbelow(6) + 1
+
+
+def library_of(user: User) -> Library:
+    return Library(partial(sources.named, user), rulebook, roll_die)
 
 
 @transaction.atomic
@@ -77,14 +86,23 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     require_fresh(sitting.state, battle.seq, order)
     if isinstance(order, Command):
         seat = sitting.require_seat(order.seat(sitting.state))
-        record = decide(sitting.state, order, Table(seq, battle.book, roll_die, moments.now()))
-        return append(sitting, seat, record, evolve(sitting.state, record.events))
+        return give(sitting, seat, order)
     undoing = isinstance(order, Undo)
     entry = undo.entry_meant(sitting, order)
-    state = undo.flip(sitting, entry, seq if undoing else None)
-    event = (Undone if undoing else Redone)(entry.seq, sitting.name)
+    state, flipped = (
+        undo.take_back(sitting, entry, seq) if undoing else undo.put_back(sitting, entry)
+    )
+    events = [(Undone if undoing else Redone)(each, sitting.name) for each in flipped]
     seat = entry.seat if entry.seat in sitting.seats else sitting.seats[0]
-    return append(sitting, seat, Record(seq, [event]), state)
+    return append(sitting, seat, Record(seq, events), state)
+
+
+def give(sitting: Sitting, seat: str, command: Command) -> Sitting:
+    """The battle must be locked."""
+    battle = sitting.battle
+    table = Table(battle.seq + 1, battle.book, roll_die, moments.now())
+    record = decide(sitting.state, command, table)
+    return append(sitting, seat, record, evolve(sitting.state, record.events))
 
 
 def mark_arranged(battle: Battle) -> None:
@@ -124,6 +142,7 @@ def save(battle: Battle, seq: int, state: State) -> None:
     battle.seq, battle.state_json = seq, formats.write_state(battle.game, state)
     battle.title, battle.status = state.title, state.status
     battle.save()
+    battle_saved.send(Battle, battle=battle, state=state)
 
 
 def entry_for(battle: Battle, seat: str, author: str | None, record: Record) -> Entry:

@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "django_tasks_db",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "template_partials",
@@ -118,6 +119,10 @@ TEMPLATES = [
 database = environment.database(env.str("DATABASE_URL", ""), DATA_DIR / "bandolier.sqlite3")
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Each queue has its own worker, so that no simulation delays a live game.
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["live", "slow"]}}
+COMPUTER_PAUSE = env.float("BANDOLIER_COMPUTER_PAUSE", 0.4)
 
 TROOP_TREASURER = "campaigns.treasury.CampaignTreasurer"
 
@@ -206,6 +211,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "filters": [log_briefly]}},
     "loggers": {
         "django": {"handlers": ["stderr"], "level": "ERROR"},
+        "django_tasks": {"handlers": ["stderr"], "level": "ERROR"},
         "django.security.DisallowedHost": {"filters": [environment.name_our_setting]},
     },
 }

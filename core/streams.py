@@ -26,7 +26,8 @@ App = Callable[[Message, Receive, Send], Awaitable[None]]
 T = TypeVar("T")
 
 HANDOVER = "x-listener"
-POLL_SECONDS = 1.0
+POLL_SECONDS = 0.25
+"""Short enough that the moves of the computer, which is another process, show one by one."""
 PING_SECONDS = 15.0
 PINGS_BETWEEN_CHECKS = 8
 MAX_UNSENT = 64

@@ -62,9 +62,13 @@ _held: HeldFile | None = None
 
 def hold() -> None:
     global _held
+    _held = HeldFile(Path(connection.settings_dict["NAME"]).resolve())
+    forbid_creating()
+
+
+def forbid_creating() -> None:
+    """A thread that connects later must not make an empty database in its place."""
     path = Path(connection.settings_dict["NAME"]).resolve()
-    _held = HeldFile(path)
-    # A thread that connects later must not make an empty database in its place.
     connection.settings_dict["NAME"] = f"{path.as_uri()}?mode=rw"
 
 

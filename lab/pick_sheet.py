@@ -13,6 +13,7 @@ from core.words import counted
 from lab.address import to_query
 from lab.rules.setup import Setup, Shooters, facing, targets_in
 from roster import sources
+from roster.examples import ALL_EXAMPLES
 from roster.loading import load_many
 from roster.rules.troop import Troop, title
 from roster.search import find_troops
@@ -30,9 +31,9 @@ class PickSheet:
     def __init__(self, role: str, setup: Setup, book: Rulebook, user: User | None) -> None:
         self.role, self.closed = role, to_query(setup)
         rows = find_troops(user).filter(rulebook=setup.rulebook)[:MAX_TROOPS]
-        examples = (sources.from_file(sources.example_file(key)) for key in sources.EXAMPLES)
+        examples = (sources.example(key, setup.rulebook) for key in ALL_EXAMPLES)
         named = [(roster.troop.name, roster.troop) for roster in load_many(list(rows))]
-        named += ((f"{t.name} (example)", t) for t in examples if t.rulebook == setup.rulebook)
+        named += ((f"{t.name} (example)", t) for t in examples)
         picks = _shooters if role == "shooters" else _targets
         self.troops = [(name, list(picks(t, setup, book))) for name, t in named if t.units]
 

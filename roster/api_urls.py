@@ -9,7 +9,7 @@ urlpatterns = [
     path("troops/<id:id>/", troops.TroopView.as_view(), name="api-troop"),
     path("troops/<id:id>/edits/", troops.EditsView.as_view(), name="api-troop-edits"),
     path(
-        "troops/<id:id>/move/<id:version>/",
+        "troops/<id:id>/move/<version:version>/",
         troops.MovePreviewView.as_view(),
         name="api-move-preview",
     ),
@@ -21,6 +21,12 @@ urlpatterns = [
     ),
     path("troops/import/", transfer.ImportView.as_view(), name="api-import-troop"),
     path("troops/import/check/", transfer.ImportCheckView.as_view(), name="api-check-import"),
-    path("rulebooks/<id:id>/export/gst", transfer.GameSystemView.as_view(), name="api-game-system"),
-    path("rulebooks/<id:id>/export/cat", transfer.CatalogueView.as_view(), name="api-catalogue"),
+    path(
+        "rulebooks/<version:id>/export/gst",
+        transfer.GameSystemView.as_view(),
+        name="api-game-system",
+    ),
+    path(
+        "rulebooks/<version:id>/export/cat", transfer.CatalogueView.as_view(), name="api-catalogue"
+    ),
 ]

@@ -4,7 +4,7 @@ from accounts.models import User
 from core.models import Visibility
 from core.shapes import unknown
 from roster import models
-from roster.examples import EXAMPLES, example_file
+from roster.examples import ALL_EXAMPLES, example_file
 
 SHELVES = {"mine": "Mine", "archived": "Archived", "public": "Public"}
 MAX_WORDS = 8
@@ -33,5 +33,5 @@ def find_troops(user: User | None, shelf: str = "mine", words: str = "") -> Quer
 
 def troop_choices(user: User | None, **only: bool) -> dict[str, list[tuple[str, str]]]:
     own = find_troops(user).filter(**only).values_list("id", "name")[:MAX_TROOPS_OFFERED]
-    examples = [(key, example_file(key).name) for key in EXAMPLES]
+    examples = [(key, example_file(key).name) for key in ALL_EXAMPLES]
     return {"Your troops": list(own), "Examples": examples}

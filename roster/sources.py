@@ -8,6 +8,7 @@ from core.ids import new_id
 from core.shapes import NAME_LENGTH
 from core.words import shortened
 from roster.access import troop_to_read
+from roster.examples import ALL_EXAMPLES
 from roster.examples import EXAMPLES as EXAMPLES
 from roster.examples import example_file as example_file
 from roster.loading import Roster, load
@@ -18,11 +19,11 @@ from roster.rules.troop import Troop
 from rulebooks.access import version_to_read
 from rulebooks.catalogue import Rulebook
 from rulebooks.models import rulebook
-from rulebooks.starter import starter_id
+from rulebooks.starter import resolved, starter_id
 
 
 def rulebook_named(version: str | None) -> tuple[str, Rulebook]:
-    version = version or starter_id()
+    version = resolved(version or starter_id())
     try:
         return version, version_to_read(version)
     except NotFound:
@@ -51,9 +52,18 @@ def copy_of(roster: Roster, *, rename: bool) -> Troop:
     return troop
 
 
+def example(key: str, version: str | None = None) -> Troop:
+    return _on_rulebook(from_file(example_file(key)), version)
+
+
 def named(user: User | AnonymousUser, id: str, version: str | None = None) -> Troop:
     """A troop that the user may read, or an example. With `version`, a copy moved to it."""
-    troop = from_file(example_file(id)) if id in EXAMPLES else load(troop_to_read(user, id)).troop
+    if id in ALL_EXAMPLES:
+        return example(id, version)
+    return _on_rulebook(load(troop_to_read(user, id)).troop, version)
+
+
+def _on_rulebook(troop: Troop, version: str | None) -> Troop:
     if version is None:
         return troop
-    return moved(troop, rulebook(troop.rulebook), version_to_read(version), version)
+    return moved(troop, rulebook(troop.rulebook), version_to_read(version), resolved(version))

@@ -27,8 +27,10 @@ class Import:
     notices: list[str]
 
 
-def read(content: bytes) -> Import:
-    reading = formats.read(content, sources.rulebook_named)
+def read(content: bytes, default: str | None = None) -> Import:
+    """`default` is the rulebook for a file that names none."""
+    reading = formats.read(content, lambda version: sources.rulebook_named(version or default))
+    reading.file.rulebook = reading.file.rulebook or default
     troop = sources.from_file(reading.file)
     appraisal = appraise(troop, rulebook(troop.rulebook))
     notices, stated = reading.notices, reading.stated_cost

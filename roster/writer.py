@@ -19,6 +19,7 @@ from roster.rules.troop import Troop
 from roster.saving import save
 from roster.treasurer import treasurer
 from rulebooks.access import version_to_read
+from rulebooks.starter import resolved
 from rulebooks.writer import shelve
 
 UNDO_STEPS = 100
@@ -84,9 +85,9 @@ def file_away(
 def _changed(before: Roster, request: Change | SetRulebook) -> tuple[Troop, str]:
     if isinstance(request, Change):
         return edited(before.troop, request, before.book, new_id)
-    book = version_to_read(request.rulebook)
-    shelve(before.row.owner_id, request.rulebook)
-    return moved(before.troop, before.book, book, request.rulebook), f"Moved to {book.title}"
+    book = version_to_read(version := resolved(request.rulebook))
+    shelve(before.row.owner_id, version)
+    return moved(before.troop, before.book, book, version), f"Moved to {book.title}"
 
 
 def _remember(before: Roster, summary: str) -> None:

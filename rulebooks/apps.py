@@ -4,8 +4,10 @@ from typing import Any
 from django.apps import AppConfig
 from django.apps import apps as installed_apps
 from django.db.models.signals import post_migrate
+from django.urls import register_converter
 
 from core.shapes import to_json
+from rulebooks.converters import VersionConverter
 from rulebooks.starter import starters
 
 
@@ -13,6 +15,7 @@ class RulebooksConfig(AppConfig):
     name = "rulebooks"
 
     def ready(self) -> None:
+        register_converter(VersionConverter, "version")
         post_migrate.connect(store_starters, sender=self)
         import_module("rulebooks.receivers")
 

@@ -74,7 +74,21 @@ class Rolls(Section):
 
 
 class Options(Section):
+    """Each after the first is a house rule, and is off by default."""
+
     stun_grenade_wounds: bool
+    roll_off: bool = False
+    points_need_holders: bool = False
+    points_count_after: Count = 0
+    round_limit: Count = 0
+    keep_score: bool = False
+    head_start: Count = 0
+    oversize_penalty: Count = 0
+    best_armor_only: bool = False
+    half_armor: bool = False
+    cover_defense: Count = 0
+    smoke_defense: Count = 0
+    battlefields: bool = False
 
 
 class Ranges(Section):

@@ -17,7 +17,7 @@ FEATURES: dict[Feature, tuple[str, str]] = {
     "incendiary": ("Incendiary", "It takes no special ammo."),
 }
 AREA = ("Area of Effect", "Everyone within that many squares of a target is shot at too.")
-ARC = ("Firing Arc", "It may fire into targeting smoke despite complete cover.")
+ARC = ("Firing Arc", "It may fire into targeting smoke, over any cover that its arc clears.")
 TRAITS: dict[Trait, tuple[str, str]] = {
     "insular": ("Insular", "−1 Morale when the squad holds another species."),
     "arboreal": ("Arboreal", "Climbs at full speed."),
@@ -62,14 +62,15 @@ def effect_text(effect: Effect, book: Rulebook) -> EffectText:
     stuns = f"An effect roll of {book.battle.stun_from} or more stuns, in cover or not."
     stun_from = house_figures(book, "battle", "stun_from")
     also_wounds = "A hit still takes its wound roll."
+    size = "The Size that powered armor adds is not armor, and still counts."
     match effect:
         case "abundant":
             text = "It counts only on a weapon's standard ammo, which then reloads without a spare."
             return EffectText("Abundant", text)
         case "burning":
-            return EffectText("Burning", "Worn armor doesn't count. A vehicle's still does.")
+            return EffectText("Burning", "Worn armor doesn't count. A vehicle's still does.", size)
         case "gas":
-            return EffectText("Gas", "No armor counts, not even a vehicle's.")
+            return EffectText("Gas", "No armor counts, not even a vehicle's.", size)
         case "wounding":
             text = "Those it wounds roll twice for injury after the battle; the worse roll stands."
             return EffectText("Wounding", text)
@@ -83,6 +84,7 @@ def effect_text(effect: Effect, book: Rulebook) -> EffectText:
             return EffectText("Choking", stuns, also_wounds, stun_from)
         case "stun":
             ruling = also_wounds if book.options.stun_grenade_wounds else "It wounds no one."
+            ruling += " Against armor above its Damage it does nothing, and stuns no one."
             return EffectText("Stun", stuns, ruling, stun_from)
         case "non-lethal":
             return EffectText("Non-lethal", "It does no damage, and so fires no shots.")
@@ -94,5 +96,9 @@ def effect_text(effect: Effect, book: Rulebook) -> EffectText:
             width = house_figures(book, "battle", "smoke_width")
             return EffectText("Obscuring smoke", text, "Vehicles get no cover from it.", width)
         case "targeting-smoke":
-            text = "Firing Arc weapons may target anyone in the cloud, despite complete cover."
-            return EffectText("Targeting smoke", text)
+            text = (
+                "A Firing Arc weapon may target a primate or vehicle in the cloud despite complete "
+                "cover, if its arc would give it sight with the smoke ignored."
+            )
+            ruling = "The map has no heights, so there any Firing Arc clears any blocking terrain."
+            return EffectText("Targeting smoke", text, ruling)

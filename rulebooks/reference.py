@@ -64,8 +64,17 @@ def _rule_texts() -> dict[str, dict[str, list[Any]]]:
 def _rules(book: Rulebook) -> Iterator[Article]:
     for topic, rules in _rule_texts().items():
         for id, (title, *parts) in rules.items():
-            passages = [_with_figures(standing, text, book) for standing, text in parts]
+            passages = [
+                _with_figures(standing, text, book)
+                for standing, text, *conditions in parts
+                if all(_holds(condition, book) for condition in conditions)
+            ]
             yield Article(id, topic, title, passages, id if id[-1].isdigit() else "")
+
+
+def _holds(condition: str, book: Rulebook) -> bool:
+    option = condition.removeprefix("not ")
+    return bool(getattr(book.options, option)) == (option == condition)
 
 
 def _with_figures(standing: str, text: str, book: Rulebook) -> Passage:

@@ -92,6 +92,18 @@ _FIELDS = {
     "medium": ("Medium range", ""),
     "long": ("Long range", "Extreme has no limit."),
     "stun_grenade_wounds": ("Stun also wounds, as Choking does", ""),
+    "roll_off": ("The sides roll off for the first turn", ""),
+    "points_need_holders": ("A victory point is held only while someone holds it uncontested", ""),
+    "points_count_after": ("Victory points count from the end of round", "0 for from the start."),
+    "round_limit": ("A battle ends after round", "0 for no limit."),
+    "keep_score": ("Victory points held add up to a score, which decides at the round limit", ""),
+    "head_start": ("The side that goes second starts with a score of", ""),
+    "oversize_penalty": ("Accuracy lost for each size that a weapon has over its bearer", ""),
+    "best_armor_only": ("Damage need only match the best piece of worn armor", ""),
+    "half_armor": ("Worn armor adds half its figure to defense", ""),
+    "cover_defense": ("Cover adds to defense", ""),
+    "smoke_defense": ("Being inside smoke adds to defense", "As well as its cover."),
+    "battlefields": ("Scattering terrain makes a whole battlefield", ""),
 }
 
 

@@ -3,12 +3,15 @@ import os
 import socket
 import threading
 import time
+from itertools import cycle
 
 import pytest
 import uvicorn
 from django.db import connections
 from hypothesis import HealthCheck, settings
 
+from battles import writer
+from battles.setup import Library
 from hosting.management.commands.serve import SERVER_OPTIONS
 from tests.cast import Person
 
@@ -40,6 +43,20 @@ def member(db):
 @pytest.fixture
 def stranger(db):
     return Person()
+
+
+@pytest.fixture
+def roll_off(monkeypatch):
+    """Says which side wins it: the first, until this is called with `b`."""
+
+    def won_by(side):
+        def library(troop, rulebook, die):
+            return Library(troop, rulebook, cycle([6, 1] if side == "a" else [1, 6]).__next__)
+
+        monkeypatch.setattr(writer, "Library", library)
+
+    won_by("a")
+    return won_by
 
 
 @pytest.fixture

@@ -71,8 +71,8 @@ def is_listening(port):
 class Server:
     """Starts at once. On leaving, it is stopped as by Ctrl-C."""
 
-    def __init__(self, data, *args, **options):
-        self.port = free_port()
+    def __init__(self, data, *args, tasks=False, **options):
+        self.port, args = free_port(), args if tasks else [*args, "--no-tasks"]
         self.site = f"http://127.0.0.1:{self.port}"
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (closed on leaving)
         streams = {"stdout": self._log, "stderr": self._log}

@@ -23,3 +23,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 RATE_LIMITS = False
+COMPUTER_PAUSE = 0

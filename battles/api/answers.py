@@ -13,7 +13,7 @@ from battles.access import (
 )
 from battles.games import GAMES
 from battles.models import Battle
-from battles.options import LegalCommand
+from battles.options import Decision, LegalCommand
 from core.openapi import any_of
 from core.shapes import options
 
@@ -35,6 +35,12 @@ class OptionAnswer(LegalCommand):
     command: Annotated[Any, Meta(extra_json_schema=ANY_COMMAND)]
 
 
+class HintAnswer(Decision):
+    """`command` can be posted as it is. `title` says what it is, and `reason` why."""
+
+    command: Annotated[Any, Meta(extra_json_schema=ANY_COMMAND)]
+
+
 class BattleSummary(Struct):
     id: str
     game: str
@@ -49,7 +55,8 @@ class BattleSummary(Struct):
 class SeatAnswer(Struct):
     """`players` are those who have taken it. `yours` says whether the caller may act for it.
 
-    `code` is the caller's own for this seat: whoever joins with it shares the seat.
+    `code` is the caller's own for this seat: whoever joins with it shares the seat. `computer`
+    is the computer's level, if it plays the seat.
     """
 
     id: str
@@ -57,6 +64,7 @@ class SeatAnswer(Struct):
     players: list[str]
     yours: bool
     code: str | None
+    computer: str | None
 
 
 class BattleDetail(BattleSummary):
@@ -100,6 +108,7 @@ def detail(sitting: Sitting) -> BattleDetail:
                 [player.name for player in players],
                 id in sitting.seats,
                 next((p.code for p in players if p.user_id == sitting.user_id), None),
+                state.computer_seats.get(id),
             )
             for id, name, players in sitting.seating
         ],

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import caller
-from battles import writer
+from battles import computer, writer
 from battles.access import (
     battle_to_play,
     battle_to_watch,
@@ -17,6 +17,7 @@ from battles.access import (
 from battles.api.answers import (
     ANY_COMMAND,
     BattleDetail,
+    HintAnswer,
     OptionAnswer,
     detail,
 )
@@ -34,6 +35,13 @@ class OptionsView(APIView):
         battle, state = sitting.battle, sitting.state
         options = battle.game.options(state, [] if battle.is_sealed else sitting.seats, battle.book)
         return Response(rest.Page(list(legal_commands(options, state, battle.book, moments.now()))))
+
+
+class HintView(APIView):
+    @operation("get_hint", answers=HintAnswer)
+    def get(self, request: Request, id: str) -> Response:
+        """What a veteran would do next in the caller's place. It needs a map."""
+        return Response(computer.hint(battle_to_play(request.user, id)))
 
 
 class CommandsView(APIView):

@@ -1,12 +1,13 @@
 from battles.engine import LogEvent, Redo, Undo
 from battles.games import Game
+from battles.monkeys import computer
 from battles.monkeys.narration import narrate
 from battles.monkeys.report import report
 from battles.monkeys.rules import integrity, muster, opening, scenario
 from battles.monkeys.rules.commands import MonkeysCommand
 from battles.monkeys.rules.events import MonkeysEvent
-from battles.monkeys.rules.events.field import Placed
-from battles.monkeys.rules.events.flow import Deployed
+from battles.monkeys.rules.events.field import Placed, Scored
+from battles.monkeys.rules.events.flow import Deployed, RolledOff, ScoringSet
 from battles.monkeys.rules.options import options
 from battles.monkeys.rules.state import MonkeysState
 from battles.monkeys.upgrades import add_working
@@ -22,9 +23,10 @@ MONKEYS = Game(
     setup=opening.NewMonkeysBattle,
     set_up=opening.set_up,
     bring_troop=opening.bring_troop,
-    joining_events=Deployed | Placed,
+    joining_events=Deployed | Placed | ScoringSet | RolledOff | Scored,
     options=options,
     verdict=scenario.verdict,
+    computer=computer.decide,
     warnings=muster.warnings,
     narrate=narrate,
     report=report,

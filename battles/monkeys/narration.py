@@ -39,6 +39,16 @@ def _flow(event: flow.FlowEvent, state: MonkeysState) -> Iterator[str]:
         case flow.Deployed(side=side):
             platoons = counted(len(event.platoons), "platoon")
             yield f"{side.name} deploys: {platoons}, {number(side.cost)} scrap."
+        case flow.ScoringSet(scoring=scoring):
+            if scoring.round_limit:
+                yield f"The battle lasts up to {counted(scoring.round_limit, 'round')}."
+        case flow.RolledOff():
+            rolls = listed(f"{state.seats[side]} {roll}" for side, roll in event.rolls.items())
+            yield f"{state.seats[event.winner]} wins the roll-off and goes first ({rolls})."
+        case flow.ComputerSeated():
+            yield f"The computer plays {state.seats[event.side]}, as a {event.level}."
+        case flow.Readied():
+            yield "The troops are in place."
         case flow.TurnStarted():
             yield f"{state.platoon_name(event.platoon)} starts its turn."
         case flow.TurnEnded():
@@ -138,6 +148,14 @@ def _field(event: field.FieldEvent, state: MonkeysState) -> Iterator[str]:
             yield f"{SCENARIOS[event.scenario]}{points}, with {'a' if event.map else 'no'} map."
             if event.strict:
                 yield "It is strict: what the rules would warn of is refused."
+            elif event.strict is not None:
+                yield "It is no longer strict: an illegal move goes ahead, with a warning."
+        case field.Scored(head_start=True):
+            yield f"{state.seats[event.side]} goes second, and starts with a score of {event.total}."
+        case field.Scored():
+            yield f"{state.seats[event.side]} scores {event.points}, and has {event.total}."
+        case field.BattlefieldMade():
+            yield f"The battlefield: {event.kind}."
         case field.Painted():
             yield f"{counted(len(event.squares), 'square')} painted as {_TERRAINS[event.letter]}."
         case field.Placed(by_hand=True):

@@ -20,6 +20,8 @@ CONDITIONS: dict[Condition, str] = {
     "escaped": "Off the board",
 }
 SCENARIOS: dict[Scenario, str] = {"battle": "Battle", "ambush": "Ambush", "free": "No scenario"}
+BATTLEFIELDS = {"any": "Any", "jungle": "Jungle", "ruins": "Ruins", "plains": "Plains"}
+LEVELS = {"recruit": "Recruit", "veteran": "Veteran"}
 _RESULTS = {
     "blocked": "stopped by armor",
     "miss": "missed",
@@ -33,6 +35,7 @@ _REASONS: dict[Reason, str] = {
     "ambushed": "Over half of the platoons of {loser} were destroyed.",
     "escaped": "{winner} got over half of its platoons off the board.",
     "wiped-out": "{loser} had no one left to fight.",
+    "time": "The last round is over, and {winner} has more of its troop standing.",
 }
 
 
@@ -48,8 +51,17 @@ def result(state: MonkeysState, winner: str | None) -> str:
     return f"Victory for {state.seats[winner]}" if winner else "A draw"
 
 
+def round_of(state: MonkeysState) -> str:
+    if 0 < (limit := state.scoring.round_limit) < state.round:
+        return f"After round {limit}"
+    return f"Round {state.round}" + f" of {limit}" * bool(limit)
+
+
 def why(state: MonkeysState, winner: str | None, reason: Reason) -> str:
     if winner is None:
         return "Neither side won."
-    seats = state.seats
-    return _REASONS[reason].format(winner=seats[winner], loser=seats[state.other_side(winner)])
+    seats, loser = state.seats, state.other_side(winner)
+    won, lost = (state.score.get(side, 0) for side in (winner, loser))
+    if reason == "time" and won > lost:
+        return f"The last round is over, and {seats[winner]} leads by {won} to {lost}."
+    return _REASONS[reason].format(winner=seats[winner], loser=seats[loser])

@@ -28,7 +28,6 @@ from campaigns.territory import give_ground, hand_to
 from core.errors import Forbidden, Refusal
 from core.shapes import Reference, parse
 from core.words import counted, listed
-from rulebooks.models import rulebook
 
 
 class Pair(CampaignOrder, tag="pair", kw_only=True):
@@ -104,7 +103,9 @@ class StartBattle(BattleOrder, tag="start_battle"):
     def _open(self, context: OrderContext, fixture: Fixture) -> Battle:
         setting = parse({"scenario": fixture.scenario, "map": self.map}, SetTable)
         injuries = {id: keys for side in fixture.sides for id, keys in injuries_of(side).items()}
-        deployed = opening(fixture.fought, setting, rulebook, injuries)
+        deployed = opening(
+            fixture.fought, setting, battle_writer.library_of(context.user), injuries
+        )
         sitting = battle_writer.start(context.user, MONKEYS, deployed, "link")
         for seat, member in zip(SIDES, fixture.players, strict=True):
             if member.user:

@@ -22,6 +22,7 @@ from core.shapes import Reference
 from core.words import counted, number
 from roster import sources
 from roster import writer as roster_writer
+from roster.examples import ALL_EXAMPLES
 from roster.rules.file import to_file
 from roster.rules.moving import moved, preview_move
 from roster.rules.troop import Troop
@@ -62,7 +63,7 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
         source, version = sources.named(context.user, self.troop), context.campaign.rulebook_id
         books = rulebook(source.rulebook), context.campaign.book
         move = preview_move(source, *books, version)
-        if move.gone or move.repriced:
+        if move.gone or (move.repriced and self.troop not in ALL_EXAMPLES):
             price = f"On {move.after.name} it costs {number(move.after.cost)} scrap."
             self.require_confirmation(" ".join([price, *move.gone[:5]]))
         return sources.from_file(to_file(moved(source, *books, version), context.campaign.book))

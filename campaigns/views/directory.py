@@ -10,7 +10,8 @@ from campaigns import writer
 from campaigns.access import campaign_inviting, find_campaigns
 from core.errors import Problem
 from core.taps import Notice, tap_attempt, tapped
-from rulebooks.access import shelf_of
+from rulebooks.access import latest_first, shelf_of
+from rulebooks.starter import LATEST
 
 PAGE_SIZE = 24
 
@@ -21,6 +22,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             new, user = tapped(request.POST, writer.NewCampaign), actor(request)
+            new.rulebook = new.rulebook or LATEST
             attempt = tap_attempt(request, user.pk)
             return redirect("campaign", attempt.once(lambda: writer.create(user, new).campaign.pk))
         except Problem as problem:
@@ -29,7 +31,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     context = {
         "own": find_campaigns(visitor(request)).order_by("-updated"),
         "page": Paginator(public, PAGE_SIZE).get_page(request.GET.get("page")),
-        "shelf": shelf_of(request.user.pk),
+        "shelf": latest_first(shelf_of(request.user.pk)),
         "notice": notice,
     }
     status = notice.status if notice else 200

@@ -1,6 +1,7 @@
 """Small charts as SVG. Each comes with the same figures as a table, for screen readers."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django import template
 
@@ -52,3 +53,15 @@ def points(values: Sequence[float], top: float) -> str:
     return " ".join(
         f"{28 + i * step:.0f},{82 - 76 * v / (top or 1):.1f}" for i, v in enumerate(values)
     )
+
+
+@register.filter
+def points_of_percent(share: float) -> str:
+    return f"{100 * share:.0f}"
+
+
+@register.inclusion_tag("core/charts.html#rate-bar")
+def rate_bar(rate: Any) -> dict[str, object]:
+    """A `share` from 0 to 1, with its `margin` of error, against a mark at one half."""
+    ends = rate.share, max(0, rate.share - rate.margin), min(1, rate.share + rate.margin)
+    return dict(zip(("width", "low", "high"), (f"{end:.1%}" for end in ends), strict=True))

@@ -9,11 +9,12 @@ from django.views.decorators.http import require_safe
 from accounts.guests import visitor
 from battles.access import battles_of
 from roster import sources
+from roster.examples import ALL_EXAMPLES
 from roster.loading import load_many
 from roster.rules.appraisal import appraise
 from roster.rules.troop import Troop, carried
 from roster.search import find_troops
-from rulebooks.starter import starter
+from rulebooks.starter import LATEST, latest
 
 RECENT = 3
 BELT_LOOPS = 10
@@ -33,8 +34,8 @@ def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
     context = {
         "guests": settings.GUESTS,
-        "book": starter(),
-        "belt": list(starter().ammo.values())[:BELT_LOOPS],
+        "book": latest(),
+        "belt": list(latest().ammo.values())[:BELT_LOOPS],
         "examples": _examples(),
         "rosters": load_many(list(find_troops(user)[:RECENT])),
         "battles": battles_of(user).order_by("-updated")[:RECENT],
@@ -44,9 +45,9 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @cache
 def _examples() -> list[Example]:
-    book, examples = starter(), []
-    for key, opponent in zip(sources.EXAMPLES, reversed(sources.EXAMPLES), strict=True):
-        troop = sources.from_file(sources.example_file(key))
+    book, examples = latest(), []
+    for index, key in enumerate(ALL_EXAMPLES):
+        troop, opponent = sources.example(key, LATEST), ALL_EXAMPLES[index ^ 1]
         weapons = [weapon for unit in troop.units for _, weapon in carried(unit)]
         bought = {ammo for weapon in weapons for ammo in (weapon.ammo, *weapon.spares)}
         ammo = [k for k, a in book.ammo.items() if k in bought and "abundant" not in a.effects]

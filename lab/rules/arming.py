@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ammo.rules import fitting_ammo, load_price
+from battles.monkeys.rules.plan import accuracy_with
 from battles.monkeys.rules.state import MonkeysState, WeaponState
 from battles.monkeys.rules.talents import coaching
 from battles.monkeys.rules.volley import TICKS, Share, volley
@@ -39,7 +40,9 @@ class Arming:
     ) -> None:
         self.squad, self._gunnery, self._book = state.squad_of(weapons[0]), gunnery, book
         bonus = coaching(state, self.squad, None, book)
-        self.present = [Share.of(w, state.holder(w).accuracy + bonus, book) for w in weapons]
+        self.present = [
+            Share.of(w, accuracy_with(state.holder(w), w, book) + bonus, book) for w in weapons
+        ]
         kinds: dict[Hashable, list[Share]] = {}
         self._fixed = []
         for share in self.present:

@@ -13,6 +13,7 @@ from core.shapes import Shape
 from roster import answers, loadouts, sources, writer
 from roster.access import troop_to_edit, troop_to_read
 from roster.answers import Check, TroopDetail, TroopSummary
+from roster.examples import EXAMPLES, LATEST_EXAMPLES, example_file
 from roster.loading import load, load_many
 from roster.rules.appraisal import appraise
 from roster.rules.edits import Edit
@@ -74,8 +75,8 @@ class CheckView(APIView):
 class ExamplesView(APIView):
     @operation("list_example_troops", answers=rest.Page[TroopFile])
     def get(self, request: Request) -> Response:
-        """The troop files that the home page offers."""
-        return Response(rest.Page([sources.example_file(key) for key in sources.EXAMPLES]))
+        """The troop files that ship with Bandolier. Those of the first starter come first."""
+        return Response(rest.Page([example_file(key) for key in [*EXAMPLES, *LATEST_EXAMPLES]]))
 
 
 class TroopView(APIView):

@@ -8,6 +8,17 @@ import msgspec
 from roster.rules.file import TroopFile
 
 EXAMPLES = ["red-fangs", "canopy-guard"]
+"""Those of the first starter."""
+LATEST_EXAMPLES = [
+    "ember-company",
+    "iron-silverbacks",
+    "night-raid",
+    "long-watch",
+    "road-hogs",
+    "the-swarm",
+]
+"""Those that were made for the latest starter."""
+ALL_EXAMPLES = [*LATEST_EXAMPLES, *EXAMPLES]
 
 
 @cache

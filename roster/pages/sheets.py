@@ -18,10 +18,10 @@ from roster.rules.findings import Finding
 from roster.rules.gear_checks import accessory_misfit
 from roster.rules.moving import preview_move
 from roster.rules.troop import MOST_WEAPONS, Platoon, Primate, Squad, Weapon
-from rulebooks.access import shelf_of, version_to_read
+from rulebooks.access import latest_first, shelf_of, version_to_read
 from rulebooks.catalogue import SIZE_NAMES, scrap
 from rulebooks.glossary import EffectText, describe
-from rulebooks.starter import starters
+from rulebooks.starter import resolved, starters
 from rulebooks.wording import accessory_stats, talent_stats, weapon_stats
 
 
@@ -46,10 +46,10 @@ class RulebookSheet:
     template = "roster/sheets/rulebook.html"
 
     def __init__(self, roster: Roster, to: str) -> None:
-        if to and to != roster.troop.rulebook:
+        if to and (to := resolved(to)) != roster.troop.rulebook:
             self.move = preview_move(roster.troop, roster.book, version_to_read(to), to)
         else:
-            self.shelf = shelf_of(roster.row.owner_id)
+            self.shelf = latest_first(shelf_of(roster.row.owner_id))
 
 
 class PartSheet:

@@ -19,6 +19,7 @@ from roster.pages.printout import Printout
 from roster.rules.file import TroopFile
 from roster.views.troops import create
 from rulebooks.models import rulebook
+from rulebooks.starter import latest_id
 
 _SALT = "troop-import"
 
@@ -31,7 +32,7 @@ def import_troop(request: HttpRequest) -> HttpResponse:
     try:
         if "checked" in request.POST:
             return create(request, sources.from_file(_unsealed(request.POST["checked"])))
-        found = transfer.read(uploaded(request))
+        found = transfer.read(uploaded(request), default=latest_id())
     except Problem as problem:
         context = {"notice": Notice.of(problem), "errors": problem.details.get("errors")}
         return render(request, "roster/import.html", context, status=problem.status)

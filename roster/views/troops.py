@@ -11,6 +11,7 @@ from core.shapes import unknown
 from core.taps import Notice, screen, tap_attempt, tapped
 from roster import models, sources, writer
 from roster.access import troop_to_edit, troop_to_read
+from roster.examples import ALL_EXAMPLES
 from roster.loading import load, load_many
 from roster.pages import taps
 from roster.pages.overview import Overview
@@ -19,6 +20,7 @@ from roster.rules.edits import SetRulebook
 from roster.rules.edits.base import Change
 from roster.rules.troop import Troop
 from roster.search import SHELVES, find_troops
+from rulebooks.starter import LATEST
 
 TROOPS_A_PAGE = 24
 
@@ -43,10 +45,10 @@ def troops(request: HttpRequest) -> HttpResponse:
 def new_troop(request: HttpRequest) -> HttpResponse:
     example = request.POST.get("example")
     if example is None:
-        return create(request, sources.from_template(request.POST.get("rulebook")))
-    if example not in sources.EXAMPLES:
-        raise unknown("example", example, sources.EXAMPLES, "/example")
-    return create(request, sources.from_file(sources.example_file(example)))
+        return create(request, sources.from_template(request.POST.get("rulebook") or LATEST))
+    if example not in ALL_EXAMPLES:
+        raise unknown("example", example, ALL_EXAMPLES, "/example")
+    return create(request, sources.example(example, LATEST))
 
 
 @require_POST

@@ -1,5 +1,7 @@
 """The pages for reading, sharing and importing rulebooks."""
 
+from itertools import takewhile
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,10 +13,11 @@ from core.links import link_to
 from core.taps import Notice
 from core.transfers import attachment, uploaded
 from rulebooks import files, reference, writer
-from rulebooks.access import drafts_of, shelf_of, version_to_read
-from rulebooks.differences import differences
+from rulebooks.access import drafts_of, latest_first, shelf_of, version_to_read
+from rulebooks.catalogue import Rulebook
+from rulebooks.differences import Difference, differences
 from rulebooks.models import as_published
-from rulebooks.starter import starter, starter_id, starters
+from rulebooks.starter import latest_id, starters
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -27,9 +30,9 @@ def rulebooks(request: HttpRequest) -> HttpResponse:
         except Problem as problem:
             notice, errors = Notice.of(problem), problem.details.get("errors")
     context = {
-        "shelf": shelf_of(request.user.pk),
+        "shelf": latest_first(shelf_of(request.user.pk)),
         "drafts": drafts_of(request.user.pk),
-        "starter": starter_id(),
+        "starter": latest_id(),
         "notice": notice,
         "errors": errors,
     }
@@ -39,7 +42,7 @@ def rulebooks(request: HttpRequest) -> HttpResponse:
 @require_safe
 def rules(request: HttpRequest, id: str = "") -> HttpResponse:
     """A version's reference, whose address is also the link that shares it."""
-    version, words = id or starter_id(), request.GET.get("q", "")
+    version, words = id or latest_id(), request.GET.get("q", "")
     book = version_to_read(version)
     context = {
         "version": version,
@@ -48,11 +51,17 @@ def rules(request: HttpRequest, id: str = "") -> HttpResponse:
         "articles": reference.search(book, words),
         "is_starter": version in starters(),
         "is_kept": version in shelf_of(request.user.pk),
-        "changes": list(differences(starter(), as_published(version))),
+        "changes": _changes(as_published(version)),
         "draft": drafts_of(request.user.pk).filter(base=version).first(),
         "link": link_to(request, request.path),
     }
     return render(request, "rulebooks/reference.html", context)
+
+
+def _changes(book: Rulebook) -> list[Difference]:
+    """From the starter that it is most like. A starter's are from the one before it."""
+    earlier = takewhile(lambda starter: starter != book, starters().values())
+    return min((list(differences(starter, book)) for starter in earlier), key=len, default=[])
 
 
 @require_POST

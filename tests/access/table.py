@@ -221,6 +221,8 @@ BATTLES = (
     *(api("GET battles/{shared_battle}/" + part, anyone()) for part in BATTLE_READS),
     api("GET battles/{battle}/options/", private(200, 401)),
     api("GET battles/{shared_battle}/options/", with_token()),
+    api("GET battles/{battle}/hint/", private(200, 401)),
+    api("GET battles/{shared_battle}/hint/", owners(200, 401)),
     api("PATCH battles/{battle}/", private(200, 401), visibility="public"),
     api("PATCH battles/{shared_battle}/", owners(200, 401), visibility="public"),
     api("POST battles/{battle}/commands/", private(200, 401), START),
@@ -335,4 +337,25 @@ ORDERS = (
     ),
 )
 
-ROWS = table(*SITE, *ACCOUNTS, *RULEBOOKS, *TROOPS, *BATTLES, *CAMPAIGNS, *ORDERS)
+DUEL = {"kind": "duel", "opponent": "red-fangs"}
+SIMULATIONS = (
+    page("GET /troops/{troop}/duel/", private()),
+    page("GET /troops/{shared_troop}/duel/", anyone()),
+    page("POST /troops/{shared_troop}/duel/", anyone(302), do=DUEL | {"troop": "{shared_troop}"}),
+    page("POST /troops/{shared_troop}/duel/", private(302), do=DUEL | {"troop": "{troop}"}),
+    page("GET /lab/balance/", anyone()),
+    page("GET /lab/balance/?draft={draft}", private()),
+    page("POST /lab/balance/", anyone(302), do={"kind": "balance"}),
+    page("POST /lab/balance/", private(302), do={"kind": "balance", "draft": "{draft}"}),
+    page("GET /lab/simulations/{simulation}/", private()),
+    page("POST /lab/simulations/{simulation}/", private(302)),
+    page("POST /lab/simulations/{simulation}/replay/", private(302)),
+    api("GET simulations/", with_token()),
+    api("POST simulations/", private(201, 401), DUEL | {"troop": "{troop}"}),
+    api("POST simulations/", private(201, 401), kind="balance", draft="{draft}"),
+    api("GET simulations/{simulation}/", private(200, 401)),
+    api("POST simulations/{simulation}/cancel/", private(200, 401)),
+    api("POST simulations/{simulation}/replay/", private(200, 401)),
+)
+
+ROWS = table(*SITE, *ACCOUNTS, *RULEBOOKS, *TROOPS, *BATTLES, *SIMULATIONS, *CAMPAIGNS, *ORDERS)

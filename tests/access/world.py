@@ -11,6 +11,7 @@ from rulebooks.starter import starter_id
 from tests.accounts.people import signed_up
 from tests.cast import Person
 from tests.rulebooks.club import club_file
+from tests.tasks import run_tasks
 
 SQUAD = {"name": "Alpha", "kind": "standard", "primates": [{"species": "baboon", "count": 2}]}
 TROOP = {"format": 1, "name": "Few", "platoons": [{"name": "First", "squads": [SQUAD]}]}
@@ -26,6 +27,7 @@ class World:
         )
         self.names = self._account() | self._rulebooks() | self._troops()
         self.names |= self._battles() | self._private_campaign() | self._public_campaign()
+        self.names |= self._simulation()
 
     def _account(self):
         *_, uid, token, _ = reset_path(self.rival.user).split("/")
@@ -67,6 +69,12 @@ class World:
             "mission": player.mission()["id"],
             "card": player.make("cards/", {"name": "Minigun"})["id"],
         }
+
+    def _simulation(self):
+        duel = {"kind": "duel", "troop": self.names["troop"], "opponent": self.names["troop"]}
+        made = self.player.make("simulations/", duel | {"games": 1})
+        run_tasks()
+        return {"simulation": made["id"]}
 
     def _private_campaign(self):
         campaign = Founded(self.organizer, self.names["shared_troop"], "private")

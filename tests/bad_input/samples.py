@@ -190,7 +190,11 @@ class Stage(World):
                 people = (self.organizer, self.player, self.stranger, None)
                 for person, status in zip(people, row.statuses, strict=True):
                     if status < 300:
-                        kind = row.method, route_of(row), row.body.get("type")
+                        kind = (
+                            row.method,
+                            route_of(row),
+                            row.body.get("type") or row.body.get("kind"),
+                        )
                         found.setdefault(kind, (person, row))
         for person, row in found.values():
             address = filled(row.address, self.names)
@@ -210,6 +214,10 @@ class Stage(World):
             "board": [10, 8],
         }
         yield Sample(self.player, "POST", f"{API}battles/", mission)
+        waiting = self.player.make(
+            "battles/", monkeys | {"computer": {"a": "recruit"}, "ready": False}
+        )
+        yield from self._posts(f"battles/{waiting['id']}/commands/", {"ready": {}})
         for stages, body in (MONKEYS, monkeys), (ELITE, mission):
             for name, (before, commands) in stages.items():
                 battle = self.player.make("battles/", body)

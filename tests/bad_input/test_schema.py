@@ -64,7 +64,7 @@ def is_kind(api, sample, route, method, struct):
     if method != sample.method.lower() or not re.fullmatch(pattern(route), sample.address):
         return False
     fields = api["components"]["schemas"][struct]["properties"] if struct else {}
-    tags = (name for name in ("type", "game") if name in fields)
+    tags = (name for name in ("type", "game", "kind") if "enum" in fields.get(name, ()))
     return sample.body.keys() - {"text"} <= fields.keys() and all(
         fields[name]["enum"] == [sample.body[name]] for name in tags
     )

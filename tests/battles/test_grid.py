@@ -1,3 +1,4 @@
+import random
 from fractions import Fraction
 
 import pytest
@@ -5,7 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battles.drawing import outline
-from battles.grid import Grid, cheapest_way, crossings, distance, enters_circle
+from battles.grid import (
+    DIAGONAL,
+    STRAIGHT,
+    Grid,
+    cheapest_way,
+    crossings,
+    distance,
+    enters_circle,
+    line_meets,
+)
 
 squares = st.tuples(st.integers(0, 15), st.integers(0, 15))
 COSTS = {".": 1, "r": 2, "b": None}.get
@@ -70,3 +80,42 @@ def test_the_nearest_squares_come_first_and_each_comes_once():
 
 def test_terrain_is_drawn_a_run_at_a_time():
     assert outline(Grid([".cc.", "c..b"]), "c") == "M1 0h2v1h-2zM0 1h1v1h-1z"
+
+
+def random_grid(pick, letters):
+    width, height = pick.randint(2, 9), pick.randint(2, 9)
+    grid = Grid(["".join(pick.choices(letters, k=width)) for _ in range(height)])
+    return grid, *((pick.randrange(width), pick.randrange(height)) for _ in range(2))
+
+
+def step_by_step(grid, start, goal, costs):
+    """The cheapest way, by trying every step from every square."""
+    best, waiting = {(start, 0): 0}, [(start, 0)]
+    for (x, y), odd in waiting:
+        for dx, dy in (*STRAIGHT, *DIAGONAL):
+            if (there := (x + dx, y + dy)) not in grid or not (cost := costs[grid.at(there)]):
+                continue
+            if slant := bool(dx and dy):
+                beside = [costs[grid.at(at)] or 99 for at in ((x + dx, y), (x, y + dy))]
+                cost = max(cost, min(beside)) * (1 + odd)
+            spent, key = best[(x, y), odd] + cost, (there, odd ^ slant)
+            if cost < 99 and spent < best.get(key, 9999):
+                best[key] = spent
+                waiting.append(key)
+    return min((best[goal, odd] for odd in (0, 1) if (goal, odd) in best), default=None)
+
+
+def test_the_flood_finds_the_way_that_single_steps_do():
+    pick, costs = random.Random(1), {".": 1, "r": 2, "m": 3, "b": None}
+    for _ in range(500):
+        grid, start, goal = random_grid(pick, "...rmb")
+        assert cheapest_way(grid, start, goal, costs.get) == step_by_step(grid, start, goal, costs)
+
+
+def test_a_line_meets_a_layer_where_one_of_its_crossings_does():
+    pick = random.Random(1)
+    for _ in range(1000):
+        (grid, a, b), beyond = random_grid(pick, "..b"), pick.randrange(2)
+        far = [crossed for crossed in crossings(a, b) if distance(a, crossed[0]) > beyond]
+        meets = any(all(grid.at(square) == "b" for square in crossed) for crossed in far)
+        assert line_meets(grid.bitmap, grid.bitmap.of("b"), a, b, beyond) == meets

@@ -16,7 +16,7 @@ from battles.elite.game import ELITE
 from battles.elite.rules.setting_up import NewEliteGame
 from battles.engine import Remark, Table, decide
 from battles.grid import distance
-from battles.match import Match, library_of
+from battles.match import Match
 from battles.models import Battle
 from battles.monkeys.game import MONKEYS
 from battles.monkeys.rules.opening import NewMonkeysBattle
@@ -166,7 +166,7 @@ class TestElite:
 def ordered_fangs():
     fangs = example("red-fangs")
     fangs["platoons"][0]["squads"][0]["primates"][0]["talents"] = ["special-order"]
-    return library_of({"red-fangs": parse(fangs, TroopFile)})
+    return {"red-fangs": parse(fangs, TroopFile)}
 
 
 def take_an_option(match, pick):

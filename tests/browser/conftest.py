@@ -33,7 +33,7 @@ def chromium():
 
 
 @pytest.fixture
-def device(site, chromium):
+def device(site, chromium, roll_off):
     """Opens a new browser. A script error or a breach of the CSP in it fails the test.
 
     Playwright can't route the requests of a service worker, so a test has to ask for one.

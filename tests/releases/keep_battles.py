@@ -3,7 +3,7 @@
 When a command or an event is added, set BANDOLIER_DATA to an empty folder and keep a new set:
 
     manage.py migrate
-    manage.py shell -c "from tests.releases.keep_battles import keep; keep('VERSION')"
+    manage.py shell -c "from tests.releases.keep_battles import keep; keep('VERSION', 'SCRIPT')"
 
 A folder that has been released is never changed.
 """
@@ -21,18 +21,20 @@ from battles import writer
 from tests.cast import Person
 from tests.releases.keep_site import FOLDER, fetch, write
 from tests.releases.scripts import SCRIPTS
+from tests.tasks import run_tasks
 
 
-def keep(version):
+def keep(version, *names):
     settings.ALLOWED_HOSTS.append("testserver")
-    settings.RATE_LIMITS = False
+    settings.RATE_LIMITS, settings.COMPUTER_PAUSE = False, 0
     (folder := FOLDER / f"{version}-battles").mkdir()
-    host, guest, pick, kept = Person(), Person(), random.Random(1), {}
-    for script in SCRIPTS:
+    host, guest, pick, kept = Person(), Person(), random.Random(5), {}
+    for script in (script for script in SCRIPTS if script.__name__ in names):
         with patch.object(writer, "roll_die", lambda: pick.randint(1, 6)):
             battle, commands = script(host, guest)
             for type, fields in commands:
                 host.play(battle, type, **fields)
+                run_tasks()
         route = f"battles/{battle['id']}/"
         write(folder / f"{script.__name__}.json.gz", fetch(host, f"{route}export/json").content)
         log = fetch(host, f"{route}log/").json()["results"]

@@ -141,4 +141,20 @@ def on_the_board(host, guest):
     ]
 
 
-SCRIPTS = [ambush, on_map, at_the_table, on_the_board]
+def against_the_computer(host, guest):
+    """On the second starter. Its dice have the computer win the roll-off."""
+    troops = ["road-hogs", "ember-company"]
+    battle = host.battle(troops=troops, computer={"a": "veteran"}, battlefield="ruins", ready=False)
+    turn = [("start_turn", {}), ("end_turn", {})]
+    return battle, [
+        ("scatter_terrain", {"battlefield": "jungle"}),
+        ("ready", {}),
+        *turn,
+        ("undo", {}),
+        ("redo", {}),
+        *turn * 2,
+        ("undo", {}),
+    ]
+
+
+SCRIPTS = [ambush, on_map, at_the_table, on_the_board, against_the_computer]

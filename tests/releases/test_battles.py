@@ -111,7 +111,9 @@ def test_each_entry_flips_as_it_did_and_keeps_its_outcome(kept, rules, tmp_path)
             for entry in (entry for entry in then["log"] if entry["command"]):
                 there, back = ("redo", "undo") if entry["undone"] else ("undo", "redo")
                 answer = host.post(f"{route}commands/", type=there, seq=entry["seq"])
-                assert answer.status == 200 or answer.json["code"] == "log-conflict"
+                is_computers = entry["seat"] in then["battle"]["state"].get("computers", ())
+                refusal = f"nothing-to-{there}" if is_computers else "log-conflict"
+                assert answer.status == 200 or answer.json["code"] == refusal
                 flips[str(entry["seq"])] = answer.status == 200
                 if answer.status == 200:
                     host.make(f"{route}commands/", type=back, seq=entry["seq"])

@@ -62,7 +62,7 @@ def test_a_stored_troop_answers_as_it_did_and_its_export_names_the_rulebook(owne
         (file(name="a\n"), "/name", "one line"),
         (file(name="x" * 121), "/name", "at most 120 characters"),
         (file(budget=-1), "/budget", "a number of at least 0."),
-        (file(format=2), "/format", "must be 1"),
+        (file(format=2), "/format", "newer Bandolier"),
         (file(rulebook="abc"), "/rulebook", "which this site doesn't have"),
         ([], "", "must be an object, not a list"),
     ],

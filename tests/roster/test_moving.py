@@ -90,7 +90,7 @@ def test_a_battle_needs_one_version_and_offers_the_move(owner, club):
 
 def test_someone_who_joins_is_offered_the_move_too(owner, member, club):
     lobby = owner.battle(troops=["red-fangs"], rulebook=club)
-    form = {"code": lobby["code"], "seat": "b", "troop": "canopy-guard"}
+    form = {"code": lobby["code"], "seat": "b", "troop": member.troop("canopy-guard")["id"]}
     assert "Move Canopy Guard for this battle" in member.browser.post("/join/", form).text
     assert member.browser.post("/join/", form | {"rulebook": club}).url == lobby["page"]
 

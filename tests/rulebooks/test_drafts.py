@@ -152,7 +152,7 @@ def test_a_draft_is_its_owners_alone_and_a_version_is_for_anyone_with_the_link(
     assert {response.status_code for response in responses} == {404}
     assert client.get(version["page"]).status_code == 200
     stranger.make(f"rulebooks/{version['id']}/keep/")
-    assert stranger.get("rulebooks/").json()["results"][1] == version
+    assert stranger.get("rulebooks/").json()["results"][-1] == version
 
 
 def test_a_discarded_draft_can_be_restored(editor, owner):
@@ -181,7 +181,7 @@ def test_after_the_last_edition_a_rulebook_needs_a_new_name(owner):
     editor.send("rename", name="New Club")
     editor.publish()
     editions = [book["edition"] for book in owner.get("rulebooks/").json()["results"]]
-    assert editions == [1, 1, 1_000_000]
+    assert editions == [1, 2, 1, 1_000_000]
 
 
 def test_a_refund_may_exceed_a_price_in_a_draft_but_not_when_published(editor, owner):

@@ -10,7 +10,7 @@ from core.errors import Malformed, Problem, Unreadable
 from rulebooks import files, reference
 from rulebooks.catalogue import version_id
 from rulebooks.models import Version
-from rulebooks.starter import FOLDER, starter_id
+from rulebooks.starter import FOLDER, starter_id, starters
 from tests.cast import refusal
 from tests.rulebooks.club import CLUB, club_file, upload
 from tests.troops import BOOK
@@ -110,8 +110,8 @@ def test_a_damaged_file_is_refused_or_can_be_used(text, data):
 def test_import_gives_the_same_content_the_same_id_and_lists_it_for_its_importer(owner, stranger):
     id = upload(owner, club_file()).json()["id"]
     exported = stranger.get(f"rulebooks/{id}/export/toml").content
-    assert [book["id"] for book in owner.get("rulebooks/").json()["results"]] == [starter_id(), id]
-    assert len(stranger.get("rulebooks/").json()["results"]) == 1
+    assert [book["id"] for book in owner.get("rulebooks/").json()["results"]] == [*starters(), id]
+    assert len(stranger.get("rulebooks/").json()["results"]) == len(starters())
     assert upload(stranger, exported).json()["id"] == id
     assert upload(owner, files.write(BOOK, "json")).json()["id"] == starter_id()
     assert refusal(upload(owner, b"{}{")) == (400, "malformed")

@@ -5,10 +5,10 @@ from msgspec import Struct
 from battles.drawing import outline
 from battles.grid import Grid
 from battles.live.parts import Part, Viewer
-from battles.monkeys.pages.offered import Offered
 from battles.monkeys.rules.choices import Move
 from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.movement import strays
+from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.state import MonkeysState, SquadState, UnitState, VehicleState
 from battles.monkeys.rules.terrain import LETTERS, deployment_rows
 from roster.rules.troop import LEADERS

@@ -25,7 +25,12 @@ class MonkeysPages(Pages[MonkeysState]):
         return parts(state, book, viewer)
 
     def frame(self, state: MonkeysState) -> object:
-        setting = state.is_deploying and (state.scenario, len(state.points), state.strict)
+        setting = state.is_deploying and (
+            state.scenario,
+            len(state.points),
+            state.strict,
+            state.ready,
+        )
         injuries = state.reason and [p.injuries for squad in state.squads for p in squad.primates]
         return state.map and (state.map.width, state.map.height), setting, injuries
 

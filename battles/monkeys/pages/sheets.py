@@ -5,10 +5,9 @@ from collections import Counter
 from django.http import QueryDict
 
 from ammo.rules import fitting_ammo
-from battles import log
+from battles import computer, log
 from battles.access import Sitting
 from battles.monkeys.pages.attack_sheet import AttackSheet, Tick, officers
-from battles.monkeys.pages.offered import Offered
 from battles.monkeys.pages.squads import Gun, has_tracer
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.choices import GetInOrOut
@@ -16,6 +15,7 @@ from battles.monkeys.rules.conditions import condition_of, conditions_for
 from battles.monkeys.rules.events.fighting import Attacked
 from battles.monkeys.rules.firing import Attack, RecordAttack, ammo_die_matters
 from battles.monkeys.rules.morale import morale_outcome, nerve
+from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.plan import armor_against
 from battles.monkeys.rules.shot import FACES
 from battles.monkeys.rules.state import (
@@ -30,6 +30,7 @@ from battles.monkeys.rules.state import (
 )
 from battles.monkeys.rules.talents import platoon_talents
 from battles.monkeys.wording import CONDITIONS, PILES, shot_result, until
+from core.errors import Problem
 from core.shapes import whole_number
 from core.words import signed
 from roster.rules.troop import LEADERS, ROLE_NAMES
@@ -172,6 +173,16 @@ class ResultSheet:
         self.headline, self.after = entry.text[0], entry.text[1 + len(attack.shots) :]
 
 
+class HintSheet:
+    template = f"{FOLDER}/hint.html"
+
+    def __init__(self, sitting: Sitting) -> None:
+        try:
+            self.decision = computer.hint(sitting)
+        except Problem as problem:
+            self.why_not = problem.message
+
+
 def sheet_for(
     sitting: Sitting, state: MonkeysState, query: QueryDict, form: QueryDict
 ) -> object | None:
@@ -193,6 +204,8 @@ def sheet_for(
             return SmokeSheet(state, book, piece, form)
         case "morale", SquadState() if is_own and piece.standing:
             return MoraleSheet(state, book, piece, form)
+    if "hint" in query and is_playing:
+        return HintSheet(sitting)
     if "points" in query and state.points:
         return {"template": f"{FOLDER}/points.html", "may_change": is_playing}
     if cloud := next((c for c in state.smoke if is_playing and c.id == query.get("cloud")), None):

@@ -7,13 +7,12 @@ from msgspec import Struct
 from ammo.descriptions import look
 from ammo.rules import needs_spare, only_smokes
 from battles.live.parts import Part, Viewer
-from battles.monkeys.pages.offered import Offered
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.aim import victims_in
 from battles.monkeys.rules.choices import Fire, Move
 from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.escape import Escape
-from battles.monkeys.rules.options import may_act
+from battles.monkeys.rules.options import Offered, may_act
 from battles.monkeys.rules.plan import weapon_effects
 from battles.monkeys.rules.reloading import Reload, ReloadSquad, plain_reloads
 from battles.monkeys.rules.state import MonkeysState, SquadState, UnitState, WeaponState

@@ -5,13 +5,14 @@ from msgspec import Struct
 from battles.live.parts import Part, Viewer
 from battles.monkeys.pages.effects import in_effect
 from battles.monkeys.pages.map import map_part
-from battles.monkeys.pages.offered import Offered
 from battles.monkeys.pages.squads import squad_card
 from battles.monkeys.rules.morale import MoraleTest
+from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.scenario import EndBattle, verdict
+from battles.monkeys.rules.setting_up import Ready
 from battles.monkeys.rules.state import MonkeysState, PlatoonState
 from battles.monkeys.rules.turns import EndTurn, StartTurn, next_platoons
-from battles.monkeys.wording import CONDITIONS, PILES, result, why
+from battles.monkeys.wording import CONDITIONS, PILES, result, round_of, why
 from rulebooks.catalogue import Rulebook
 
 TEMPLATE = "monkeys/parts/table.html#"
@@ -49,6 +50,7 @@ class Dock(Struct):
     line: str
     may_end: bool
     may_start: bool
+    may_ready: bool
 
 
 class SidePiles(Struct):
@@ -97,7 +99,9 @@ def _head(
     side = (up or waiting[0]).side
     heading = f"Round {state.round}: {state.platoon_name(up.id)}" if up else f"Round {state.round}"
     note = "" if up else f"{state.seats[side]} goes next."
-    if len(viewer.seats) == 1:
+    if side in state.computers:
+        note = "The computer is playing." if state.ready else "The computer goes first."
+    elif len(viewer.seats) == 1:
         note = "Your turn." if side in viewer.seats else f"Waiting for {state.seats[side]}."
     later = [platoon.id for platoon in state.platoons if platoon.id not in state.order]
     order = [
@@ -145,10 +149,11 @@ def _dock(
         line = f"Next: {state.platoon_name(waiting[0].id)}"
     return Dock(
         turn=state.turn,
-        figure=f"Round {state.round}" if state.status == "playing" else state.status.capitalize(),
+        figure=round_of(state) if state.status == "playing" else state.status.capitalize(),
         line=line,
         may_end=bool(offered.to(None, EndTurn)),
         may_start=len(offered.to(None, StartTurn)) == 1,
+        may_ready=bool(offered.to(None, Ready)),
     )
 
 

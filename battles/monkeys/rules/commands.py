@@ -17,6 +17,7 @@ from battles.monkeys.rules import (
 
 MonkeysCommand = (
     setting_up.SetTable
+    | setting_up.Ready
     | terrain.Paint
     | terrain.ScatterTerrain
     | turns.StartTurn

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from battles.engine import Event, Table, Warned
-from battles.grid import Grid
+from battles.grid import Grid, Square
 from battles.monkeys.rules.actions import SquadCommand, spend
 from battles.monkeys.rules.conditions import enter, with_consequences
 from battles.monkeys.rules.events.flow import Acted
@@ -46,3 +46,8 @@ def may_escape(state: MonkeysState, squad: SquadState) -> bool:
 def exit_row(grid: Grid, side: str) -> int:
     """The first row beyond the enemy's edge."""
     return -1 if side == "a" else grid.height
+
+
+def exit_square(grid: Grid, side: str, start: Square) -> Square:
+    """The last on the board, straight on from here."""
+    return start[0], min(max(exit_row(grid, side), 0), grid.height - 1)

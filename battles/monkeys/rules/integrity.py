@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 from battles.engine import Event
 from battles.monkeys.rules.events.fighting import Attacked, SmokeMade
 from battles.monkeys.rules.events.harm import ConditionChanged
+from battles.monkeys.rules.opening import require_fit_for_computer
 from battles.monkeys.rules.state import SIDES, MonkeysState
 from battles.monkeys.rules.terrain import LETTERS
 from core.errors import Malformed
@@ -21,6 +22,9 @@ def check(state: MonkeysState, book: Rulebook) -> None:
     targets = {*vehicles, *(squad.id for squad in squads)}
     sides = [
         state.winner,
+        state.first,
+        *state.computers,
+        *state.score,
         state.lead.side if state.lead else None,
         *(p.holder for p in state.points),
     ]
@@ -55,6 +59,8 @@ def check(state: MonkeysState, book: Rulebook) -> None:
         state.active is not None or len(state.started) < len(platoons) or not state.started,
         all(abs(squad.extra_actions) <= len(squad.actions) + 100 for squad in squads),
     )
+    if state.computers:
+        require_fit_for_computer(state)
     if grid := state.map:
         grid.require_made_of("".join(LETTERS.values()))
         origins = [

@@ -12,7 +12,7 @@ from battles.monkeys.rules.events.field import Moved, Placed
 from battles.monkeys.rules.events.flow import Acted
 from battles.monkeys.rules.state import MonkeysState, PrimateState, SquadState, UnitState
 from battles.monkeys.rules.talents import FOLLOW_ME
-from battles.monkeys.rules.terrain import deployment_rows, way
+from battles.monkeys.rules.terrain import outside_their_zone, way
 from core.errors import Refusal
 from core.shapes import Reference
 from core.words import listed
@@ -65,10 +65,11 @@ class Place(Command, tag="place", kw_only=True):
         if any(state.side_of(unit) != side for unit in movers):
             raise Refusal("mixed-sides", "Place one side's pieces at a time.")
         happened: list[Event] = [Placed(self.to, by_hand=True)]
-        rows = deployment_rows(state.require_map(), side)
-        if state.is_deploying and (outside := [u for u in movers if self.to[u.id][1] not in rows]):
-            happened.append(Warned(f"Outside the deployment zone: {_names(outside)}.", "T6"))
-        return [*happened, *_place_warnings(state, evolve(state, happened), movers)]
+        after = evolve(state, happened)
+        placed = [after.get(UnitState, id) for id in self.to]
+        if state.is_deploying and (outside := outside_their_zone(after, placed)):
+            happened.append(Warned(f"Outside the deployment zone: {listed(outside)}.", "T6"))
+        return [*happened, *_place_warnings(state, after, movers)]
 
 
 def measure(

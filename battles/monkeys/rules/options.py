@@ -1,6 +1,7 @@
 """What a side can do now. Corrections by hand, and conceding, are always open and not listed."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from battles.engine import Command
 from battles.monkeys.rules.actions import actions_left
@@ -10,11 +11,14 @@ from battles.monkeys.rules.escape import Escape, may_escape
 from battles.monkeys.rules.morale import MoraleTest
 from battles.monkeys.rules.reloading import ReloadSquad, plain_reloads, reloads_for
 from battles.monkeys.rules.scenario import EndBattle, verdict
+from battles.monkeys.rules.setting_up import Ready
 from battles.monkeys.rules.state import MonkeysState, PlatoonState, SquadState
 from battles.monkeys.rules.talents import SpecialOrder, orderer
 from battles.monkeys.rules.turns import EndTurn, StartTurn, next_platoons
 from battles.options import Choice, Option
 from rulebooks.catalogue import Rulebook
+
+T = TypeVar("T")
 
 
 def options(state: MonkeysState, seats: Sequence[str], book: Rulebook) -> Iterator[Option]:
@@ -28,11 +32,32 @@ def options(state: MonkeysState, seats: Sequence[str], book: Rulebook) -> Iterat
         for squad in platoon.squads:
             for what in _of_squad(state, squad, book):
                 yield Option(platoon.side, what, squad.id)
-    if state.active is None:
+    if not state.ready and state.first in state.computers:
+        yield from (Option(seat, Ready()) for seat in seats if seat not in state.computers)
+    elif state.active is None:
         waiting = (platoon for platoon in next_platoons(state) if platoon.side in seats)
         yield from (Option(platoon.side, StartTurn(platoon.id)) for platoon in waiting)
     elif (side := state.get(PlatoonState, state.active).side) in seats:
         yield Option(side, EndTurn())
+
+
+class Offered:
+    """The options of some seats, to look up by squad and by kind."""
+
+    def __init__(self, state: MonkeysState, seats: Sequence[str], book: Rulebook) -> None:
+        self._by_squad: dict[str | None, list[object]] = {}
+        for option in options(state, seats, book):
+            self._by_squad.setdefault(option.piece, []).append(option.what)
+
+    def to(self, squad: SquadState | None, kind: type[T]) -> list[T]:
+        """With no squad, those of the whole side."""
+        found = self._by_squad.get(squad.id if squad else None, [])
+        return [what for what in found if isinstance(what, kind)]
+
+    def anywhere(self, kind: type[T]) -> list[T]:
+        return [
+            what for found in self._by_squad.values() for what in found if isinstance(what, kind)
+        ]
 
 
 def may_act(state: MonkeysState, squad: SquadState) -> bool:

@@ -78,6 +78,8 @@ def plan_attack(state: MonkeysState, aim: Aim, book: Rulebook) -> Plan:
         cover = next((line.cover for line in lines if line.cover and not aim.no_cover), None)
         cover = cover or ("terrain" if aim.cover is True or victim.id in covered else None)
         planned = shot_at(victim, group[0], cover, book)
+        if planned.cover and any(cloud.obscuring for cloud in state.clouds_over(victim)):
+            planned.defense += book.options.smoke_defense
         planned.defense = planned.defense if aim.defense is None else aim.defense
         planned.from_blast = from_blast
         return planned
@@ -96,7 +98,9 @@ def shot_at(victim: Victim, share: Share, cover: CoverSource | None, book: Ruleb
     armor = armor_against(victim, share.effects, book)
     if isinstance(victim, VehicleState):
         return Shot(victim, share, armor, armor, None)
-    return Shot(victim, share, armor, victim.size + armor, cover)
+    worn, rules = sum(_worn(victim, share.effects, book)), book.options
+    defense = victim.size + (worn // 2 if rules.half_armor else worn)
+    return Shot(victim, share, armor, defense + rules.cover_defense * bool(cover), cover)
 
 
 def least_armor(victims: Iterable[Victim], effects: Effects, book: Rulebook) -> int:
@@ -108,9 +112,20 @@ def armor_against(victim: Victim, effects: Effects, book: Rulebook) -> int:
     if isinstance(victim, VehicleState):
         hull = book.vehicles[victim.vehicle]
         return 0 if "gas" in effects and "gas" not in hull.resists else hull.armor
+    worn = _worn(victim, effects, book)
+    return max(worn, default=0) if book.options.best_armor_only else sum(worn)
+
+
+def _worn(primate: PrimateState, effects: Effects, book: Rulebook) -> list[int]:
     passing = effects & {"burning", "gas"}
-    worn = (book.armor[key] for key in victim.armor)
-    return sum(piece.armor for piece in worn if passing.issubset(piece.resists))
+    pieces = (book.armor[key] for key in primate.armor)
+    return [piece.armor for piece in pieces if passing.issubset(piece.resists)]
+
+
+def accuracy_with(unit: UnitState, weapon: WeaponState, book: Rulebook) -> int:
+    """The shooter's own part of it (A6)."""
+    over = book.weapons[weapon.weapon].size - unit.size if isinstance(unit, PrimateState) else 0
+    return unit.accuracy - book.options.oversize_penalty * max(0, over)
 
 
 def weapon_effects(weapon: WeaponState, book: Rulebook) -> Effects:
@@ -133,7 +148,9 @@ def _shares(
     for weapon, to_victims in zip(fight.weapons, lines, strict=True):
         unit = state.holder(weapon)
         tracer = fight.target.id in state.marked_by(unit)
-        share = Share.of(weapon, unit.accuracy + bonus + TRACER_BONUS * tracer, book)
+        share = Share.of(
+            weapon, accuracy_with(unit, weapon, book) + bonus + TRACER_BONUS * tracer, book
+        )
         reached = (victim for victim in victims if to_victims[victim.id].is_clear)
         share.least_armor = least_armor(reached, share.effects, book)
         share.tracer, share.lines = tracer, to_victims

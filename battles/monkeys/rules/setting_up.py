@@ -10,10 +10,12 @@ from msgspec import Meta
 from battles.engine import Command, Event, Table, evolve
 from battles.grid import MOST_SQUARES_A_SIDE, Grid, Square
 from battles.monkeys.rules.events.field import Placed, TableSet
+from battles.monkeys.rules.events.flow import Readied
 from battles.monkeys.rules.muster import Injuries, deploy
 from battles.monkeys.rules.state import MonkeysState, Scenario, VictoryPoint
-from battles.monkeys.rules.terrain import BLOCKING, deployment_rows
+from battles.monkeys.rules.terrain import BLOCKING, deployment_rows, outside_their_zone
 from core.errors import Refusal
+from core.words import listed
 from roster.rules.troop import LEADERS, Troop
 from rulebooks.catalogue import Rulebook
 
@@ -39,6 +41,8 @@ class SetTable(Command, tag="set_table"):
     def laid_out(self, state: MonkeysState, book: Rulebook) -> list[Event]:
         if not state.is_deploying:
             raise Refusal("already-started", "The table is set before the first turn.")
+        if state.computers and False in (self.map, self.strict):
+            raise Refusal("computer-needs-map", "The computer plays only strict battles on a map.")
         grid = state.map if self.map is not False else None
         if self.map and grid is None:
             grid = _blank_map(book)
@@ -48,11 +52,23 @@ class SetTable(Command, tag="set_table"):
         if grid is not state.map and state.smoke:
             raise Refusal("smoke-stands", "Lift the smoke before you add or remove the map.")
         points = state.points if is_same else _points(count, grid)
-        strict = state.strict if self.strict is None else self.strict
+        strict = None if self.strict == state.strict else self.strict
+        if strict and grid is state.map and (outside := outside_their_zone(state, state.units)):
+            message = f"Outside the deployment zone: {listed(outside)}. Put that right first."
+            raise Refusal("strict", message, rule="T6")
         table_set = TableSet(scenario, points, grid, strict)
         if grid is state.map:
             return [table_set]
         return [table_set, *line_up(evolve(state, [table_set]), *state.seats)]
+
+
+class Ready(Command, tag="ready"):
+    """Lets a computer that goes first begin, in a battle that was made to wait."""
+
+    def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        if state.ready:
+            raise Refusal("already-started", "No one is waiting for that.")
+        return [Readied()]
 
 
 def deployment(

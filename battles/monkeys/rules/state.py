@@ -3,6 +3,7 @@
 Every platoon has one turn a round, so "until the end of its next turn" is kept as a round.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -20,7 +21,9 @@ UnitStatus = Literal["ok", "wia", "kia", "routed", "wrecked", "escaped"]
 Pile = Literal["ordinary", "wounding", "burning"]
 ActionKind = Literal["move", "attack", "reload", "board", "escape", "order"]
 Scenario = Literal["battle", "ambush", "free"]
-Reason = Literal["declared", "conceded", "points", "ambushed", "escaped", "wiped-out"]
+Reason = Literal["declared", "conceded", "points", "ambushed", "escaped", "wiped-out", "time"]
+Battlefield = Literal["jungle", "ruins", "plains"]
+Level = Literal["recruit", "veteran"]
 
 SIDES = {"a": "First side", "b": "Second side"}
 TRACER_BONUS = 1
@@ -184,6 +187,15 @@ class Lead(Struct):
     since: int
 
 
+class Scoring(Struct):
+    """The rulebook's options for winning, which a battle copies as it begins."""
+
+    needs_holders: bool = False
+    counts_after: int = 0
+    round_limit: int = 0
+    keeps_score: bool = False
+
+
 class Side(Struct):
     id: str
     name: str
@@ -224,6 +236,15 @@ class MonkeysState(State):
     reason: Reason | None = None
     """How the battle ended, once it has."""
     strict: bool = False
+    scoring: Scoring = field(default_factory=Scoring)
+    score: dict[str, int] = {}
+    """By side, where it is kept: the victory points held as each of its turns ended."""
+    first: str = "a"
+    """The side that takes the first turn."""
+    computers: dict[str, Level] = {}
+    """By side."""
+    ready: bool = True
+    """Until it is, a computer that goes first waits for the player to deploy."""
 
     @property
     def status(self) -> Status:
@@ -242,6 +263,10 @@ class MonkeysState(State):
     @property
     def seats_without_troops(self) -> dict[str, str]:
         return {side.id: side.name for side in self.sides if not side.deployed}
+
+    @property
+    def computer_seats(self) -> Mapping[str, str]:
+        return self.computers
 
     @property
     def is_strict(self) -> bool:

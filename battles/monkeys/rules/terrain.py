@@ -1,19 +1,24 @@
 """What the map's terrain does to sight and to movement (T6), and painting it."""
 
-from typing import ClassVar, Literal
+from collections.abc import Callable, Iterable
+from typing import ClassVar, Literal, get_args
 
 from msgspec import Struct
 
 from battles.engine import Command, Event, Status, Table
-from battles.grid import OPEN, Grid, Square, Squares, cheapest_way, crossings, distance
-from battles.monkeys.rules.events.field import Painted
-from battles.monkeys.rules.state import MonkeysState, UnitState, VehicleState
+from battles.grid import OPEN, Grid, Square, Squares, cheapest_way, distance, line_meets
+from battles.monkeys.rules.battlefields import BLOCKING as BLOCKING
+from battles.monkeys.rules.battlefields import COVER as COVER
+from battles.monkeys.rules.battlefields import ROUGH as ROUGH
+from battles.monkeys.rules.battlefields import battlefield
+from battles.monkeys.rules.events.field import BattlefieldMade, Painted
+from battles.monkeys.rules.state import Battlefield, MonkeysState, UnitState, VehicleState
 from rulebooks.catalogue import Range, Rulebook
 
-COVER, BLOCKING, ROUGH = "c", "b", "r"
 Terrain = Literal["open", "cover", "blocking", "rough"]
 LETTERS: dict[Terrain, str] = {"open": OPEN, "cover": COVER, "blocking": BLOCKING, "rough": ROUGH}
 DEPLOYMENT_DEPTH = 12
+SEED_DICE = 10
 SCATTERED_PIECES = (ROUGH, ROUGH, COVER, COVER, COVER, COVER, BLOCKING, BLOCKING, BLOCKING)
 
 
@@ -24,12 +29,11 @@ class Sight(Struct):
 
 def sight(grid: Grid, shooter: Square, target: Square) -> Sight:
     """Cover that the shooter stands in or next to is its own, and not its target's."""
-    blocked, cover = False, grid.at(target) == COVER
-    for squares in crossings(shooter, target):
-        letters = {grid.at(square) for square in squares}
-        blocked |= letters == {BLOCKING}
-        cover |= letters <= {COVER, BLOCKING} and distance(shooter, squares[0]) > 1
-    return Sight(blocked, cover)
+    bitmap = grid.bitmap
+    hard = bitmap.layers.get(BLOCKING, 0)
+    sheltering = hard | bitmap.layers.get(COVER, 0)
+    cover = grid.at(target) == COVER or line_meets(bitmap, sheltering, shooter, target, beyond=1)
+    return Sight(line_meets(bitmap, hard, shooter, target), cover)
 
 
 def in_range(band: Range | None, a: Square, b: Square, book: Rulebook) -> bool:
@@ -62,6 +66,14 @@ def deployment_rows(grid: Grid, side: str) -> range:
     return range(grid.height - depth, grid.height) if side == "a" else range(depth)
 
 
+def outside_their_zone(state: MonkeysState, units: Iterable[UnitState]) -> list[str]:
+    """By name."""
+    if (grid := state.map) is None:
+        return []
+    placed = ((unit, unit.at[1]) for unit in units if unit.at and not unit.aboard)
+    return [u.name for u, row in placed if row not in deployment_rows(grid, state.side_of(u))]
+
+
 class MapCommand(Command):
     given_while: ClassVar[tuple[Status, ...]] = ("lobby", "playing")
     anyone_undoes: ClassVar[bool] = True
@@ -80,9 +92,16 @@ class Paint(MapCommand, tag="paint", kw_only=True):
 
 
 class ScatterTerrain(MapCommand, tag="scatter_terrain"):
-    """Adds terrain at random between the deployment zones, the same for both sides."""
+    """Adds terrain at random between the deployment zones, the same for both sides.
+
+    With a `battlefield`, or on a rulebook with that option, it makes a whole new one instead.
+    """
+
+    battlefield: Battlefield | None = None
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
+        if self.battlefield or table.book.options.battlefields:
+            return [new_battlefield(state, self.battlefield, table.roll)]
         grid, pieces = state.require_map(), dict[str, set[Square]]()
         top = len(deployment_rows(grid, "b"))
 
@@ -97,3 +116,15 @@ class ScatterTerrain(MapCommand, tag="scatter_terrain"):
                     opposite = grid.width - 1 - x, grid.height - 1 - y
                     pieces.setdefault(letter, set()).update([(x, y), opposite])
         return [Painted(letter, sorted(squares)) for letter, squares in pieces.items()]
+
+
+def new_battlefield(
+    state: MonkeysState, kind: Battlefield | None, die: Callable[[], int]
+) -> BattlefieldMade:
+    """Without a `kind`, a die picks one."""
+    grid, kinds = state.require_map(), get_args(Battlefield)
+    chosen: Battlefield = kind or kinds[die() % len(kinds)]
+    seed = int("".join(str(die()) for _ in range(SEED_DICE)))
+    depth, points = len(deployment_rows(grid, "b")), [p.at for p in state.points if p.at]
+    made = battlefield(chosen, seed, (grid.width, grid.height), depth, points)
+    return BattlefieldMade(chosen, made)

@@ -18,7 +18,7 @@ def next_platoons(state: MonkeysState) -> list[PlatoonState]:
     if state.round > 1:
         return [state.get(PlatoonState, id) for id in state.order[len(state.started) :][:1]]
     waiting = [platoon for platoon in state.platoons if platoon.id not in state.started]
-    sitting_out = state.sides[-1].id
+    sitting_out = state.other_side(state.first)
     if state.started:
         sitting_out = state.get(PlatoonState, state.started[-1]).side
     return [platoon for platoon in waiting if platoon.side != sitting_out] or waiting

@@ -3,6 +3,7 @@ import os
 import socket
 import sys
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 import ifaddr
@@ -13,6 +14,7 @@ from django.core.management import BaseCommand, CommandError
 
 from hosting.server_lock import hold_server_lock
 from hosting.startup import prepare
+from hosting.workers import running_workers
 
 SERVER_OPTIONS: dict[str, Any] = {
     # httptools drops the body of a request that offers HTTP/2, as Java's client does by default.
@@ -35,6 +37,11 @@ class Command(BaseCommand):
         where.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
         where.add_argument("--lan", action="store_true", help="Serve the local network too.")
         parser.add_argument("--workers", type=int, default=1, help="How many processes serve.")
+        parser.add_argument(
+            "--no-tasks",
+            action="store_true",
+            help="Leave the computer's turns and self-play to `worker` commands run elsewhere.",
+        )
 
     def handle(
         self, *args: Any, host: str, port: int, lan: bool, workers: int, **options: Any
@@ -63,7 +70,7 @@ class Command(BaseCommand):
             self.stdout.write(f"On a phone, scan this for {address}")
             self.stdout.write(terminal_qr_code(address), ending="")
         self.stdout.flush()
-        with hold_server_lock():
+        with hold_server_lock(), nullcontext() if options["no_tasks"] else running_workers():
             uvicorn.run(
                 "config.asgi:served",
                 factory=True,

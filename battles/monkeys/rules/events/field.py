@@ -3,6 +3,7 @@
 from battles.engine import Event
 from battles.grid import Grid, Square
 from battles.monkeys.rules.state import (
+    Battlefield,
     Lead,
     MonkeysState,
     Reason,
@@ -15,13 +16,16 @@ from core.shapes import clone
 
 
 class TableSet(Event, tag="table_set"):
+    """`strict` is null unless it changes."""
+
     scenario: Scenario
     points: list[VictoryPoint]
     map: Grid | None
-    strict: bool = False
+    strict: bool | None = None
 
     def apply(self, state: MonkeysState) -> None:
-        state.scenario, state.lead, state.strict = self.scenario, None, self.strict
+        state.scenario, state.lead = self.scenario, None
+        state.strict = state.strict if self.strict is None else self.strict
         state.points, state.map = list(map(clone, self.points)), self.map and clone(self.map)
 
 
@@ -31,6 +35,16 @@ class Painted(Event, tag="painted"):
 
     def apply(self, state: MonkeysState) -> None:
         state.require_map().paint(self.squares, self.letter)
+
+
+class BattlefieldMade(Event, tag="battlefield_made"):
+    """It takes the place of any terrain that there was."""
+
+    kind: Battlefield
+    map: Grid
+
+    def apply(self, state: MonkeysState) -> None:
+        state.map = clone(self.map)
 
 
 class Placed(Event, tag="placed"):
@@ -78,6 +92,18 @@ class PointChanged(Event, tag="point_changed"):
         state.points = [clone(self.point) if p.id == self.point.id else p for p in state.points]
 
 
+class Scored(Event, tag="scored"):
+    """`total` is the side's score with these `points` in it. A `head_start` is for going second."""
+
+    side: str
+    points: int
+    total: int
+    head_start: bool = False
+
+    def apply(self, state: MonkeysState) -> None:
+        state.score[self.side] = self.total
+
+
 class LeadChanged(Event, tag="lead_changed"):
     lead: Lead | None
 
@@ -94,5 +120,14 @@ class BattleEnded(Event, tag="battle_ended"):
 
 
 FieldEvent = (
-    TableSet | Painted | Placed | Moved | Boarded | PointChanged | LeadChanged | BattleEnded
+    TableSet
+    | Painted
+    | BattlefieldMade
+    | Placed
+    | Moved
+    | Boarded
+    | PointChanged
+    | Scored
+    | LeadChanged
+    | BattleEnded
 )

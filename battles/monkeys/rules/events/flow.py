@@ -4,8 +4,10 @@ from battles.engine import Event
 from battles.monkeys.rules.state import (
     Action,
     ActionKind,
+    Level,
     MonkeysState,
     PlatoonState,
+    Scoring,
     Side,
     SquadState,
 )
@@ -23,12 +25,45 @@ class Deployed(Event, tag="deployed"):
         vars(state).pop("pieces", None)
 
 
+class ScoringSet(Event, tag="scoring_set"):
+    scoring: Scoring
+
+    def apply(self, state: MonkeysState) -> None:
+        state.scoring = self.scoring
+
+
+class RolledOff(Event, tag="rolled_off"):
+    """`rolls` has each side's die, once they differed."""
+
+    rolls: dict[str, int]
+    winner: str
+
+    def apply(self, state: MonkeysState) -> None:
+        state.first = self.winner
+
+
+class ComputerSeated(Event, tag="computer_seated"):
+    """With `waits`, it takes no turn until the player is ready."""
+
+    side: str
+    level: Level
+    waits: bool = False
+
+    def apply(self, state: MonkeysState) -> None:
+        state.computers[self.side], state.ready = self.level, not self.waits
+
+
+class Readied(Event, tag="readied"):
+    def apply(self, state: MonkeysState) -> None:
+        state.ready = True
+
+
 class TurnStarted(Event, tag="turn_started"):
     platoon: str
     round: int
 
     def apply(self, state: MonkeysState) -> None:
-        state.active = self.platoon
+        state.active, state.ready = self.platoon, True
         state.started.append(self.platoon)
         if self.platoon not in state.order:
             state.order.append(self.platoon)
@@ -82,4 +117,15 @@ class ActionsGranted(Event, tag="actions_granted"):
         state.get(SquadState, self.squad).extra_actions += self.count
 
 
-FlowEvent = Deployed | TurnStarted | TurnEnded | RoundStarted | Acted | ActionsGranted
+FlowEvent = (
+    Deployed
+    | ScoringSet
+    | RolledOff
+    | ComputerSeated
+    | Readied
+    | TurnStarted
+    | TurnEnded
+    | RoundStarted
+    | Acted
+    | ActionsGranted
+)

@@ -19,13 +19,14 @@ from roster.loading import load
 from roster.rules.edits.gear import SetLoads
 from roster.search import troop_choices
 from roster.sources import rulebook_named
-from rulebooks.access import shelf_of
+from rulebooks.access import latest_first, shelf_of
+from rulebooks.starter import LATEST
 
 
 @require_safe
 def lab(request: HttpRequest) -> HttpResponse:
     query = request.GET
-    version, book = rulebook_named(query.get("rulebook"))
+    version, book = rulebook_named(query.get("rulebook") or LATEST)
     setup: Setup = usual_setup(book, version)
     context: dict[str, Any] = {"book": book, "version": version}
     try:
@@ -42,7 +43,7 @@ def lab(request: HttpRequest) -> HttpResponse:
         "query": to_query(setup),
         "link": link_to(request, address_of(setup)),
         "armors": armor_choices(setup.targets, book),
-        "shelf": shelf_of(request.user.pk),
+        "shelf": latest_first(shelf_of(request.user.pk)),
     }
     return screen(request, "lab/lab.html", context, keeps_query=True)
 

@@ -1,0 +1,66 @@
+"""A command that has yet to be given, in a player's words."""
+
+from battles.engine import Command
+from battles.grid import Square, distance
+from battles.monkeys.rules.aftermath import RollInjuries
+from battles.monkeys.rules.aim import is_special
+from battles.monkeys.rules.escape import Escape
+from battles.monkeys.rules.firing import Attack, Smoke
+from battles.monkeys.rules.morale import MoraleTest
+from battles.monkeys.rules.movement import MoveSquad
+from battles.monkeys.rules.reloading import Reload, ReloadSquad
+from battles.monkeys.rules.scenario import EndBattle
+from battles.monkeys.rules.setting_up import Ready
+from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.rules.talents import SpecialOrder
+from battles.monkeys.rules.transport import Disembark, Embark
+from battles.monkeys.rules.turns import EndTurn, StartTurn
+from core.words import counted
+from rulebooks.catalogue import Rulebook
+
+_PLAIN: dict[type[Command], str] = {
+    Ready: "Tell the computer that you are ready",
+    StartTurn: "Start your turn",
+    EndTurn: "End your turn",
+    EndBattle: "End the battle",
+    RollInjuries: "Roll for injuries",
+}
+_OF_A_SQUAD: dict[type[Command], str] = {
+    MoraleTest: "Test the morale of {}",
+    ReloadSquad: "Reload {}",
+    Escape: "Take {} off the board",
+    SpecialOrder: "Give {} a Special Order",
+}
+
+
+def title_of(command: Command, state: MonkeysState, book: Rulebook) -> str:
+    pieces = state.pieces
+    match command:
+        case Attack(weapons=[first, *_]):
+            who = state.squad_of(weapon := pieces[first]).name
+            if is_special(weapon, book):
+                who = f"the {book.weapons[weapon.weapon].name} of {who}"
+            return f"Fire {who} at {pieces[command.target].name}"
+        case Smoke():
+            return f"Lay smoke with {state.holder(pieces[command.weapon]).name}"
+        case Reload():
+            weapon = pieces[command.weapon]
+            return f"Reload the {book.weapons[weapon.weapon].name} of {state.holder(weapon).name}"
+        case MoveSquad() if command.to:
+            unit, end = next(iter(command.to.items()))
+            return f"Move {pieces[command.squad].name} {_way(pieces[unit].at, end)}"
+        case Embark(primates=[first, *_]):
+            return f"Put {state.squad_of(pieces[first]).name} in {pieces[command.vehicle].name}"
+        case Disembark(primates=[first, *_]):
+            return f"Get {state.squad_of(pieces[first]).name} out"
+        case MoraleTest() | ReloadSquad() | Escape() | SpecialOrder():
+            return _OF_A_SQUAD[type(command)].format(pieces[command.squad].name)
+        case _:
+            return _PLAIN[type(command)]
+
+
+def _way(start: Square, end: Square) -> str:
+    across, down = end[0] - start[0], end[1] - start[1]
+    ways = [("up", "down")[down > 0]] * (2 * abs(down) >= abs(across))
+    ways += [("left", "right")[across > 0]] * (2 * abs(across) > abs(down))
+    return f"{counted(distance(start, end), 'square')} {' and '.join(ways)}"

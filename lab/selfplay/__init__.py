@@ -1,0 +1,1 @@
+"""The computer against itself. It needs no Django, and a seed settles every die."""
