@@ -151,7 +151,7 @@ def _field(event: field.FieldEvent, state: MonkeysState) -> Iterator[str]:
             elif event.strict is not None:
                 yield "It is no longer strict: an illegal move goes ahead, with a warning."
         case field.Scored(head_start=True):
-            yield f"{state.seats[event.side]} goes second, and starts with a score of {event.total}."
+            yield f"{state.seats[event.side]} goes second, and starts on a score of {event.total}."
         case field.Scored():
             yield f"{state.seats[event.side]} scores {event.points}, and has {event.total}."
         case field.BattlefieldMade():

@@ -23,17 +23,22 @@ MAX_SQUARES = 24
 """Of each kind that is tried: in cover, and in the open."""
 CAUTION = 0.15
 """The share of the fire that could reach a square that is expected there."""
+SMOKE = 0.5
+"""The share of the fire that a cloud would turn aside that is counted as its worth."""
+DIMMED = 1.5
+"""About how many attacks a group makes from under a cloud."""
 PER_DEFENSE = 0.7
 """About the share of casualties that is left by one more defense."""
 
 
 class Spot(Struct):
-    """`fire` is the worth of one attack from it. `danger` is that of the enemy's next turn at it,
-    and `sheltered` the same under smoke. `moves` is how many it takes to get there."""
+    """`fire` is the worth of one attack from it, and `danger` that of the enemy's next turn at it.
+    Under smoke they are `dimmed` and `sheltered`. `moves` is how many it takes to get there."""
 
     at: Square
     moves: int
     fire: float
+    dimmed: float
     danger: float
     sheltered: float
     goal: float
@@ -41,6 +46,11 @@ class Spot(Struct):
     @property
     def worth(self) -> float:
         return self.goal - CAUTION * self.danger
+
+    @property
+    def worth_of_smoke(self) -> float:
+        """The cloud is still there in its own side's next turn, and covers the enemy too."""
+        return SMOKE * (self.danger - self.sheltered) - DIMMED * (self.fire - self.dimmed)
 
 
 class Ground:
@@ -51,6 +61,9 @@ class Ground:
     ) -> None:
         self._grid, self._group = state.require_map(), group
         self._clouds = [cloud for cloud in state.smoke if cloud.obscuring]
+        # One that lifts as this turn ends still spoils our aim, but will shelter no one.
+        now = state.active, state.round
+        self._lasting = [cloud for cloud in self._clouds if (cloud.platoon, cloud.until) != now]
         near = sorted(enemies, key=lambda enemy: distance(group.at, enemy.at))[:MAX_ENEMIES]
         self._duels = [(e, firepower.bands(group, e), firepower.bands(e, group)) for e in near]
         self._regard = _regard_for_danger(state, state.side_of(group.target))
@@ -88,12 +101,12 @@ class Ground:
 
     def spot(self, at: Square, moves: int, goal: float) -> Spot:
         grid, is_afoot = self._grid, not self._group.is_vehicle
-        fire = danger = sheltered = 0.0
-        is_in_smoke = is_afoot and any(cloud.touches(at, at) for cloud in self._clouds)
+        fire = dimmed = danger = sheltered = 0.0
+        is_in_smoke = is_afoot and any(cloud.touches(at, at) for cloud in self._lasting)
         is_in_cover = is_in_smoke or (is_afoot and grid.at(at) == COVER)
         for enemy, ours, theirs in self._duels:
             away = distance(at, enemy.at)
-            is_smoked = any(cloud.touches(at, enemy.at) for cloud in self._clouds)
+            between = [cloud for cloud in self._clouds if cloud.touches(at, enemy.at)]
             open_to_us, open_to_them = within(ours, away, False), within(theirs, away, False)
             # The enemy fires with every action from where it is, or else moves up first.
             attacks, squares = self._actions - 1.2, away - enemy.speed
@@ -101,16 +114,18 @@ class Ground:
             if open_to_us or open_to_them:
                 view = sight(grid, at, enemy.at)
                 if not view.blocked:
-                    fire = max(fire, within(ours, away, view.cover or is_smoked))
+                    fire = max(fire, within(ours, away, view.cover or bool(between)))
+                    dimmed = max(dimmed, within(ours, away, True))
                     if open_to_them:
                         attacks, squares = self._actions, away
-                        is_covered = is_in_cover or is_smoked or sight(grid, enemy.at, at).cover
+                        is_screened = any(cloud in self._lasting for cloud in between)
+                        is_covered = is_in_cover or is_screened or sight(grid, enemy.at, at).cover
             danger += max(0, attacks) * within(theirs, squares, is_covered)
             sheltered += max(0, attacks) * within(theirs, squares, True)
         danger, sheltered = danger * (self._haze if is_in_smoke else 1), sheltered * self._haze
         most = 2 * self._group.worth
         danger, sheltered = (self._regard * min(each, most) for each in (danger, sheltered))
-        return Spot(at, moves, fire, danger, sheltered, goal)
+        return Spot(at, moves, fire, dimmed, danger, sheltered, goal)
 
 
 def _regard_for_danger(state: MonkeysState, side: str) -> float:
