@@ -64,9 +64,11 @@ def is_kind(api, sample, route, method, struct):
     if method != sample.method.lower() or not re.fullmatch(pattern(route), sample.address):
         return False
     fields = api["components"]["schemas"][struct]["properties"] if struct else {}
-    tags = (name for name in ("type", "game", "kind") if "enum" in fields.get(name, ()))
+    tags = (
+        name for name in ("type", "game", "kind") if len(fields.get(name, {}).get("enum", ())) == 1
+    )
     return sample.body.keys() - {"text"} <= fields.keys() and all(
-        fields[name]["enum"] == [sample.body[name]] for name in tags
+        fields[name]["enum"] == [sample.body.get(name)] for name in tags
     )
 
 

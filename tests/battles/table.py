@@ -41,10 +41,10 @@ class Game:
             self.do("start_turn", platoon="a1")
 
     @classmethod
-    def on_map(cls, red=None, blue=None, start=True, book=BOOK, **squares):
+    def on_map(cls, red=None, blue=None, start=True, book=BOOK, scenario="free", **squares):
         """Each keyword is a squad whose members stand in a row from that square rightwards."""
         game = cls(red, blue, book, start=False)
-        game.do("set_table", map=True)
+        game.do("set_table", map=True, scenario=scenario)
         for squad_id, square in squares.items():
             game.do("place", to=game.row(squad_id, *square))
         if start:

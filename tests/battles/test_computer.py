@@ -85,10 +85,7 @@ def test_a_fault_in_its_thinking_costs_it_only_the_turn(monkeypatch, caplog):
 
 
 def position(red, blue=None, **squares):
-    game = Game.on_map(red, blue, start=False, book=LATEST, **squares)
-    game.do("set_table", scenario="free")
-    game.do("start_turn", platoon="a1")
-    return game
+    return Game.on_map(red, blue, book=LATEST, **squares)
 
 
 def take_turn(game):
@@ -126,15 +123,15 @@ def test_it_follows_up_its_tracers(marked):
 
 
 def test_under_fire_it_takes_cover():
-    game = position(rifles(), rifles(weapon="machinegun", count=8), a1s1=(20, 50), b1s1=(20, 21))
-    game.paint("cover", range(28, 38), range(38, 46))
+    game = position(rifles(), primate("gorilla", count=8), a1s1=(20, 50), b1s1=(20, 21))
+    game.paint("cover", range(26, 36), range(36, 44))
     take_turn(game)
     assert all(game.state.map.at(unit.at) == "c" for unit in game["a1s1"].units)
 
 
 def test_it_contests_the_point_that_would_lose_it_the_battle():
     blue = [squad(rifles()), squad(rifles())]
-    game = Game.on_map(rifles(), blue, book=LATEST, a1s1=(20, 60), b1s1=(4, 35), b1s2=(20, 35))
+    game = position(rifles(), blue, scenario="battle", a1s1=(20, 60), b1s1=(4, 35), b1s2=(20, 35))
     game.state.scoring = Scoring(needs_holders=True)
     game.next_turn(2)
     assert game.state.lead.side == "b"
@@ -175,6 +172,6 @@ def test_it_loads_the_spare_that_suits_the_enemy(enemy, spare):
 
 def test_slow_apes_ride_toward_the_points():
     riders = squad(primate("gorilla", count=5), vehicles=[{"vehicle": "apc"}])
-    game = Game.on_map(riders, book=LATEST, a1s1=(20, 70), b1s1=(20, 1))
+    game = position(riders, scenario="battle", a1s1=(20, 70), b1s1=(20, 1))
     assert take_turn(game)[0].title == "Put Squad in APC"
     assert game.state.position(game["a1s1p1"])[1] < 70 - 2 * 12

@@ -72,11 +72,9 @@ def test_it_tests_its_morale_in_the_players_turn_and_rolls_its_injuries(owner, b
     owner.play(battle, "start_turn")
     outcomes = {"b1s2p1": "wia"}
     shot = {"weapons": ["a1s2p1w1"], "target": "b1s2", "outcomes": outcomes, "overrule": True}
-    owner.play(
-        battle,
-        "place",
-        to={"a1s2p1": battle["state"]["platoons"][1]["squads"][1]["primates"][0]["at"]},
-    )
+    x, y = battle["state"]["platoons"][1]["squads"][1]["primates"][0]["at"]
+    squad = battle["state"]["platoons"][0]["squads"][1]["primates"]
+    owner.play(battle, "place", to={p["id"]: [x + n, y + 3] for n, p in enumerate(squad)})
     owner.play(battle, "record_attack", **shot)
     run_tasks()
     assert log(owner, battle)[-1]["command"]["type"] == "morale"

@@ -31,7 +31,7 @@ def with_options(**options):
 
 
 def on_two_points(**scoring):
-    game = Game.on_map(TWO, TWO, a1s1=(6, 37), a1s2=(22, 37))
+    game = Game.on_map(TWO, TWO, scenario="battle", a1s1=(6, 37), a1s2=(22, 37))
     game.state.scoring = Scoring(**scoring)
     return game
 
@@ -83,7 +83,7 @@ def test_points_count_only_from_the_end_of_their_round():
     [(True, ["a1s2p1"], "a"), (False, ["a1s2p1"], "b"), (False, [], None)],
 )
 def test_at_the_round_limit_the_score_decides_and_then_what_stands(keeps_score, fallen, winner):
-    game = Game.on_map(TWO, TWO, a1s1=(6, 37))
+    game = Game.on_map(TWO, TWO, scenario="battle", a1s1=(6, 37))
     game.state.scoring = Scoring(round_limit=2, keeps_score=keeps_score)
     game.mark("kia", *fallen)
     game.next_turn(3)
@@ -124,7 +124,8 @@ def test_the_reference_has_each_option_as_house_and_only_where_it_is_on():
         return {(p.standing, p.text) for article in search(book) for p in article.passages}
 
     usual = texts(BOOK)
-    for option in set(BOOK.options.__struct_fields__) - {"stun_grenade_wounds", "head_start"}:
+    others = {"source", "house", "stun_grenade_wounds", "head_start"}
+    for option in set(BOOK.options.__struct_fields__) - others:
         added = texts(with_options(**{option: 1})) - usual
         assert "house" in {standing for standing, _ in added}, option
     assert any("starts with a score" in text for _, text in texts(latest()) - usual)

@@ -13,7 +13,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.bench import crowd, odds, work  # noqa: E402
+from tests.bench import crowd, odds, selfplay, work  # noqa: E402
 from tests.bench.client import Client  # noqa: E402
 from tests.bench.games import Skirmish, motley  # noqa: E402
 from tests.servers import Server  # noqa: E402
@@ -75,7 +75,27 @@ def computing(server):
         report(name, statistics.median(work.timed(job) for _ in range(runs)), "ms", most)
 
 
-SECTIONS = {section.__name__: section for section in (requests, sizes, streams, computing)}
+def computer(server):
+    one, five = ([ms for seed in range(5) for ms in selfplay.turns(n, seed)] for n in (1, 5))
+    median = statistics.median
+    report(
+        "A veteran's platoon, decided: the slowest turn",
+        max(one),
+        "ms",
+        500,
+        f"median {median(one):.0f} ms",
+    )
+    report(
+        "  with five platoons a side",
+        median(five) / median(one),
+        "times",
+        10,
+        f"median {median(five):.0f} ms, slowest {max(five):.0f}",
+    )
+    report("100 games of self-play, on one core", selfplay.hundred_games(1), "s", 60)
+
+
+SECTIONS = {each.__name__: each for each in (requests, sizes, streams, computing, computer)}
 
 most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
 resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))

@@ -81,6 +81,13 @@ class Device:
         self.tap("Copy", self.card(name))
         self.shows("h1", name)
 
+    def set_up_battle(self, first="red-fangs", second="canopy-guard"):
+        self.visit("/battles/new/")
+        for side, troop in zip(
+            self.page.locator("[name=troops]").all(), (first, second), strict=True
+        ):
+            side.select_option(troop)
+
     def fight_example(self):
         self.visit("/")
         self.tap("Battle", self.card("Red Fangs"))

@@ -6,7 +6,7 @@ def test_an_attack_recorded_by_hand_fills_the_right_piles(phone):
     phone.tap("Attack", phone.card("Breakers"))
     phone.tick("Ringtails")
     phone.tick("Record by hand")
-    phone.group("Lemur 5").get_by_label("Wounded").check()
+    phone.group("Lemur 4").get_by_label("Wounded").check()
     phone.group("Lemur 1").get_by_label("Killed").check()
     phone.tick("ran empty")
     phone.tap("Record the attack")
@@ -52,8 +52,7 @@ def test_a_tap_whose_answer_is_lost_is_sent_again_and_counts_once(phone):
 
 def test_another_player_joins_a_lobby_by_its_code(device):
     host, guest = device(), device()
-    host.visit("/battles/new/")
-    host.page.get_by_label("Goes second").select_option("")
+    host.set_up_battle(second="")
     host.tap("Start the battle")
     guest.visit("/")
     guest.type("Their code", host.page.locator(".code").inner_text())

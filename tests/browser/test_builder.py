@@ -28,7 +28,7 @@ def test_one_is_split_off_and_named_and_nothing_typed_is_lost(phone):
     phone.type("Name", "Nib")
     phone.type("Notes", "Bites")
     phone.tap("HP", phone.group("Load"))
-    phone.shows("#unit-cost", "10")
+    phone.shows("#unit-cost", "11")
     phone.tap("Done")
     expect(phone.card("Scamperers")).to_contain_text("×4")
     expect(phone.control("Nib")).to_contain_text("Bites")
@@ -51,10 +51,10 @@ def test_a_removed_squad_comes_back_with_undo_even_after_a_reload(phone):
     phone.copy_example()
     phone.tap("Edit Breakers")
     phone.tap("Remove")
-    phone.shows("#scrap-left", "164.5")
+    phone.shows("#scrap-left", "150.5")
     phone.page.reload()
     phone.tap("Undo")
-    phone.shows("#scrap-left", "58.5")
+    phone.shows("#scrap-left", "49.5")
 
 
 def test_back_closes_a_sheet_and_the_page_stays_where_it_was(phone):

@@ -1,6 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.campaigns.club import Club
+from tests.tasks import run_tasks
 
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, a.row, .tick, summary")]
     .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.5)
@@ -48,8 +49,15 @@ def tour(phone):
         yield phone.tap(step)
     phone.visit("/battles/new/")
     phone.page.get_by_label("Play on a map").check()
-    for step in ("Start the battle", "Scatter terrain", "Battle menu", "Big screen"):
+    for step in ("Start the battle", "Hint", "Close", "Battle menu", "Big screen"):
         yield phone.tap(step)
+    for form in (f"{troop}duel/", "/lab/balance/"):
+        yield phone.visit(form)
+        yield phone.tap("Play them")
+        run_tasks(1)
+        phone.tap("Stop, and report on these")
+        run_tasks()
+        yield phone.visit(phone.page.url)
     yield phone.visit("/battles/import/")
     yield phone.visit("/battles/")
     phone.visit("/battles/new/elite/")

@@ -7,7 +7,7 @@ def test_the_lab_follows_its_form_and_its_address_can_be_shared(device):
     phone.tap("Compare them")
     phone.page.get_by_label("Armor of targets 1").select_option("body-armor")
     phone.shows(
-        "#verdict", "INC gives the most for its scrap: 2.78 more casualties an attack for 35"
+        "#verdict", "HI-EX gives the most for its scrap: 0.83 more casualties an attack for 40"
     )
     phone.tap("Shooters from a troop")
     phone.tap("Breakers")
@@ -24,20 +24,20 @@ def test_advice_is_taken_in_one_tap_and_undone_in_another(phone):
     phone.copy_example()
     phone.tap("Which ammo is worth it?")
     phone.page.get_by_label("Against").select_option("canopy-guard")
-    phone.shows("#advice", "of the enemy's squads, from")
+    phone.shows("#advice", "The attack score goes from")
     phone.tap("Load them")
     phone.shows("#notices", "Loaded")
     phone.shows(".content > header", "Legal")
-    phone.lacks(".content > header", "341.5")
+    phone.lacks(".content > header", "350.5")
     phone.tap("Undo", phone.dock)
-    phone.shows(".content > header", "341.5 of 400 scrap")
+    phone.shows(".content > header", "350.5 of 400 scrap")
 
 
 def test_an_attack_shows_its_exact_odds_of_casualties_and_pins(phone):
     phone.fight_example()
     phone.tap("Attack", phone.card("Breakers"))
     phone.tick("Ringtails")
-    phone.shows("#plan", "33%")
+    phone.shows("#plan", "48%")
     phone.lacks("#plan", "Pinned")
     phone.tick("In cover")
     phone.shows("#plan", "Pinned")

@@ -13,8 +13,9 @@ ON_SCREEN = """([x, y]) => {
 class Map:
     def __init__(self, phone):
         self.phone, self.page = phone, phone.page
-        phone.visit("/battles/new/")
+        phone.set_up_battle()
         self.page.get_by_label("Play on a map").check()
+        self.page.get_by_label("The map's terrain").select_option("empty")
         phone.tap("Start the battle")
 
     def pixel(self, x, y):
@@ -158,7 +159,7 @@ def test_fingers_drag_pinch_and_pan_and_anothers_move_keeps_the_view(device):
 
     before, other = board.view, device(storage_state=board.page.context.storage_state())
     other.visit(board.page.url)
-    other.tap("Scatter terrain")
+    other.tap("New battlefield")
     expect(board.page.locator(".map path.blocking")).to_have_count(1)
     assert board.view == before
 

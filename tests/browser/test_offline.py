@@ -83,7 +83,7 @@ def test_a_troop_is_read_offline_as_last_seen_and_cannot_be_changed(phone):
     phone.visit(troop)
     phone.tap("Cinder")
     phone.tap("FMJ")
-    phone.shows("#scrap-left", "66.5")
+    phone.shows("#scrap-left", "57.5")
     summary = phone.page.locator("main header p").first.text_content()
 
     disconnect(phone)
@@ -229,6 +229,6 @@ def test_over_plain_http_a_troop_is_built_without_a_worker(device, site, setting
     assert phone.page.evaluate("'serviceWorker' in navigator || 'caches' in window") is False
     phone.tap("Cinder")
     phone.tap("FMJ")
-    phone.shows("#scrap-left", "66.5")
+    phone.shows("#scrap-left", "57.5")
     # Chromium remarks that it ignores this header of Django's over plain HTTP.
     phone.errors = [error for error in phone.errors if "Cross-Origin-Opener-Policy" not in error]

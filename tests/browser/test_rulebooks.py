@@ -47,15 +47,15 @@ def test_a_group_makes_its_own_rules_and_plays_by_them(phone):
     phone.tap("Done")
     phone.shows(".content > header", f"{228 + 5 * (1 + 9)} of 400 scrap")
     phone.tap("Battle", phone.dock)
+    phone.page.locator("[name=troops]").last.select_option("canopy-guard")
     phone.tap("Start the battle")
-    phone.tap("Move Canopy Guard for this battle")
     phone.tap("Start turn")
 
     phone.tap("Attack", phone.card("Alpha"))
     phone.tick("Ironbacks")
-    # Damage 2 gets nothing through body armor unless it burns.
-    expect(phone.sheet.locator(".shot", has_text="Defense 3")).to_have_count(5)
-    phone.shows("#attack-score", "2")
+    # Burning ignores their body armor, which would add 1.
+    expect(phone.sheet.locator(".shot", has_text="Defense 3")).to_have_count(3)
+    phone.shows("#attack-score", "3")
     fill(phone, Effect_die_1="6", Wound_die_1="6", Effect_die_2="1")
     phone.sheet.get_by_label("Ammo die").fill("6")
     phone.tap("Roll")
@@ -65,18 +65,18 @@ def test_a_group_makes_its_own_rules_and_plays_by_them(phone):
     phone.tap("End turn")
     phone.tap("End turn")
     phone.tap("Attack", phone.card("Alpha"))
-    phone.shows("#attack-score", "3")
+    phone.shows("#attack-score", "4")
 
     phone.visit(older)
-    phone.shows(".content > header", "341.5 of 400 scrap")
+    phone.shows(".content > header", "350.5 of 400 scrap")
     phone.tap("Name, budget and rulebook")
     phone.tap("Rulebook")
     phone.tap("Club")
     phone.shows(".sheet", "Armor Piercing: 5 → 6 scrap")
     phone.tap("Move the troop")
-    phone.shows(".content > header", "344.5 of 400 scrap")
+    phone.shows(".content > header", "353.5 of 400 scrap")
     phone.tap("Undo", phone.dock)
-    phone.shows(".content > header", "341.5 of 400 scrap")
+    phone.shows(".content > header", "350.5 of 400 scrap")
 
 
 def test_a_problem_links_to_its_rule_and_the_rules_can_be_searched(phone):
@@ -87,4 +87,4 @@ def test_a_problem_links_to_its_rule_and_the_rules_can_be_searched(phone):
     phone.shows(":target", "A primate has 2 slots")
     phone.type("Search the rules", "obscuring smoke")
     phone.tap("Search")
-    phone.shows("main", "2 results")
+    phone.shows("main", "3 results")

@@ -27,9 +27,9 @@ def test_a_reader_copies_a_troop_that_is_shared_by_link(device):
     reader.tap("Copy this troop")
     reader.tap("Cinder")
     reader.tap("FMJ")
-    reader.shows("#scrap-left", "66.5")
+    reader.shows("#scrap-left", "57.5")
     author.page.reload()
-    author.shows("#scrap-left", "58.5")
+    author.shows("#scrap-left", "49.5")
 
 
 def test_a_guest_carries_everything_from_a_laptop_to_a_phone(device):
@@ -57,7 +57,7 @@ def test_a_download_is_imported_after_a_look_at_what_was_read(phone):
     phone.shows("main", "It is not saved yet")
     expect(phone.card("Breakers")).to_contain_text("Spare INC")
     phone.tap("Save this troop")
-    phone.shows("#scrap-left", "58.5")
+    phone.shows("#scrap-left", "49.5")
 
 
 def test_a_pasted_list_with_a_slip_is_kept_for_mending(phone):

@@ -115,4 +115,4 @@ def test_import_gives_the_same_content_the_same_id_and_lists_it_for_its_importer
     assert upload(stranger, exported).json()["id"] == id
     assert upload(owner, files.write(BOOK, "json")).json()["id"] == starter_id()
     assert refusal(upload(owner, b"{}{")) == (400, "malformed")
-    assert Version.objects.count() == 2
+    assert Version.objects.count() == len(starters()) + 1

@@ -28,7 +28,7 @@ def decide(state: MonkeysState, side: str, book: Rulebook) -> Decision | None:
         require_fit_for_computer(state)
     is_endless = len(state.computers) == 2 and state.round > LAST_ROUND and not verdict(state)
     if is_endless and state.status == "playing":
-        return Decision(EndBattle(), "Neither side can finish the other.")
+        return Decision(EndBattle(), "Neither side can finish the other.", "Call it a draw")
     try:
         decision = LEVELS[state.computers.get(side, "veteran")](side, book).decide(state)
     except Exception:

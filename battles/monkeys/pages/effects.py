@@ -61,10 +61,20 @@ def _scenario(state: MonkeysState) -> Iterator[Timed]:
         held = Counter(point.holder for point in state.points)
         score = listed(f"{name} {held[side]}" for side, name in state.seats.items() if held[side])
         goal = f"hold {len(state.points) // 2 + 1} of {len(state.points)} for a full round to win"
+        if state.round <= (after := state.scoring.counts_after):
+            goal = f"from the end of round {after}, {goal}"
         if state.lead and (turns := turns_to_hold(state, state.lead)) > 0:
             leader = state.seats[state.lead.side]
             goal = f"{leader} wins by holding on for {counted(turns, 'more turn')}"
         yield Timed("flag", f"Victory points: {score or 'none held'}", goal, "?points=1")
+    if state.points and state.scoring.keeps_score:
+        score = ", ".join(
+            f"{name} {state.score.get(side, 0)}" for side, name in state.seats.items()
+        )
+        goal = "1 for each point held as your turn ends"
+        if limit := state.scoring.round_limit:
+            goal += f"; the higher wins after round {limit}"
+        yield Timed("flag", f"Score: {score}", goal, "?points=1")
     if state.scenario == "ambush":
         fates = Counter(platoon.fate for platoon in state.platoons if platoon.side == DEFENDER)
         score = f"{fates['destroyed']} destroyed, {fates['escaped']} off the board"
