@@ -43,10 +43,18 @@ class AmmoTrial(Struct):
 
 
 class Target(Struct):
+    """It is not `is_sure` if the margin of error reaches across the target."""
+
     name: str
     figure: str
     wanted: str
     is_met: bool
+    is_sure: bool = True
+
+    @property
+    def verdict(self) -> str:
+        verdict = "met" if self.is_met else "missed"
+        return verdict if self.is_sure else f"maybe {verdict}"
 
 
 class BalanceReport(Struct):
@@ -161,13 +169,15 @@ def _has_spares(troop: TroopFile) -> bool:
 def _targets(report: BalanceReport, book: Rulebook) -> list[Target]:
     first, opening = report.first_side.share, max(report.first_turn)
     best = next((record for record in report.lists if record.legal), report.lists[0])
-    weak = [book.ammo[trial.ammo].label for trial in report.ammo if trial.wins.share <= 0.5]
+    losers = [trial for trial in report.ammo if trial.wins.share <= 0.5]
+    weak = [book.ammo[trial.ammo].label for trial in losers]
     return [
         Target(
             "The side that goes first wins",
             f"{first:.0%}",
             "{:.0%} to {:.0%}".format(*FIRST_SIDE_WINS),
             FIRST_SIDE_WINS[0] <= first <= FIRST_SIDE_WINS[1],
+            all(map(report.first_side.is_clear_of, FIRST_SIDE_WINS)),
         ),
         Target(
             "The median game lasts",
@@ -186,17 +196,21 @@ def _targets(report: BalanceReport, book: Rulebook) -> list[Target]:
             f"{best.wins.share:.0%}",
             f"at most {MAX_WINS:.0%}",
             best.wins.share <= MAX_WINS,
+            best.wins.is_clear_of(MAX_WINS),
         ),
         Target(
-            "Ammo that beats more primates",
+            "The ammo that beats more primates is",
             f"all but {listed(weak)}" if weak else f"all {len(report.ammo)}",
             "all",
             not weak,
+            any(trial.wins.is_clear_of(0.5) for trial in losers)
+            or all(trial.wins.is_clear_of(0.5) for trial in report.ammo),
         ),
         Target(
             "A list with spares loads one in",
             f"{report.spares.share:.0%} of games",
             "over 50%",
             report.spares.share > 0.5,
+            report.spares.is_clear_of(0.5),
         ),
     ]

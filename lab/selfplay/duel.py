@@ -72,9 +72,11 @@ class Duel(Struct, tag="duel"):
         return Pairing(self.entrants, seed, swapped, self.scenario, self.battlefield)
 
     def report(self, results: Sequence[Result], book: Rulebook) -> DuelReport:
+        first, second = (entrant.troop.name for entrant in self.entrants)
+        names = first, f"{second} (opponent)" if first == second else second
         troops = [
             Record(
-                entrant.troop.name,
+                names[index],
                 entrant.player,
                 rate(result.winner == index for result in results),
                 _ammo([result.showings[index].ammo for result in results]),

@@ -14,6 +14,9 @@ class Rate(Struct):
     share: float
     margin: float
 
+    def is_clear_of(self, share: float) -> bool:
+        return abs(self.share - share) > self.margin
+
 
 def rate(outcomes: Iterable[bool]) -> Rate:
     """The margin is the wider side of Wilson's interval, which holds near 0 and 1 too."""

@@ -25,8 +25,7 @@ def lines(report: BalanceReport | DuelReport | SkillReport, book: Rulebook) -> I
             yield f"The median game lasts {counted(report.median_rounds, 'round')}"
         case BalanceReport():
             for target in report.targets:
-                mark = "met" if target.is_met else "MISSED"
-                yield f"{mark:6} {target.name}: {target.figure} (target: {target.wanted})"
+                yield f"{target.name} {target.figure}. Target: {target.wanted}, {target.verdict}"
             yield f"The side that goes first wins {in_words(report.first_side)}"
             yield "Endings: " + ", ".join(f"{why} {n}" for why, n in report.endings.items())
             for record in report.lists:

@@ -15,6 +15,7 @@ from lab.requests import NewBalance, NewDuel
 from lab.selfplay.balance import BalanceReport
 from lab.simulations import simulation_to_read, simulations_of
 from roster.access import troop_to_read
+from roster.examples import ALL_EXAMPLES, example_file
 from roster.search import troop_choices
 from roster.sources import rulebook_named
 from rulebooks.access import draft_to_edit
@@ -30,8 +31,10 @@ ENDINGS = {
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_duel(request: HttpRequest, id: str) -> HttpResponse:
+    row = troop_to_read(request.user, id)
     context = {
-        "row": troop_to_read(request.user, id),
+        "row": row,
+        "usual_opponent": next(key for key in ALL_EXAMPLES if example_file(key).name != row.name),
         "troops": troop_choices(visitor(request)),
         "battlefields": BATTLEFIELDS,
         "counts": ["100", "400", "1000"],

@@ -123,3 +123,11 @@ def test_the_command_gives_the_same_report_with_any_number_of_workers(tmp_path):
     assert "The Swarm (veteran) wins 100%" in text
     assert f"fells {felled:g} a game" in text
     assert "No such file" in complaint(tmp_path, "simulate", "duel", "lost.json", "the-swarm")
+
+
+def test_a_target_that_is_within_the_margin_of_error_is_only_maybe_met():
+    def first_side(games):
+        results = [made_up(number // 5 % 2) for number in range(games)]
+        return Balance().report(results, BOOK).targets[0].verdict
+
+    assert [first_side(games) for games in (5, 100, 1000)] == ["maybe missed", "maybe met", "met"]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from battles.bitmap import Bitmap
 from battles.grid import Square, distance
-from battles.monkeys.computer.firepower import Firepower, Group, within
+from battles.monkeys.computer.firepower import Firepower, Group, within, worth_of
 from battles.monkeys.computer.goals import Goals
 from battles.monkeys.rules.maneuvers import nearest, reach
 from battles.monkeys.rules.movement import NEAR_LEADER
@@ -23,34 +23,27 @@ MAX_SQUARES = 24
 """Of each kind that is tried: in cover, and in the open."""
 CAUTION = 0.15
 """The share of the fire that could reach a square that is expected there."""
-SMOKE = 0.5
-"""The share of the fire that a cloud would turn aside that is counted as its worth."""
-DIMMED = 1.5
-"""About how many attacks a group makes from under a cloud."""
+SMOKE = 0.45
+"""How much of the fire that a cloud turns aside counts, for a group that is its whole side."""
+DIMMED = 1
 PER_DEFENSE = 0.7
 """About the share of casualties that is left by one more defense."""
 
 
 class Spot(Struct):
-    """`fire` is the worth of one attack from it, and `danger` that of the enemy's next turn at it.
-    Under smoke they are `dimmed` and `sheltered`. `moves` is how many it takes to get there."""
+    """`fire` is the worth of one attack from it, `danger` that of the enemy's next turn at it, and
+    `smoke` that of a cloud over it. `moves` is how many it takes to get there."""
 
     at: Square
     moves: int
     fire: float
-    dimmed: float
     danger: float
-    sheltered: float
+    smoke: float
     goal: float
 
     @property
     def worth(self) -> float:
         return self.goal - CAUTION * self.danger
-
-    @property
-    def worth_of_smoke(self) -> float:
-        """The cloud is still there in its own side's next turn, and covers the enemy too."""
-        return SMOKE * (self.danger - self.sheltered) - DIMMED * (self.fire - self.dimmed)
 
 
 class Ground:
@@ -67,6 +60,9 @@ class Ground:
         near = sorted(enemies, key=lambda enemy: distance(group.at, enemy.at))[:MAX_ENEMIES]
         self._duels = [(e, firepower.bands(group, e), firepower.bands(e, group)) for e in near]
         self._regard = _regard_for_danger(state, state.side_of(group.target))
+        self._share = group.worth / sum(
+            map(worth_of, _standing(state, state.side_of(group.target)))
+        )
         self._actions = firepower.book.battle.actions
         self._haze = 1 if group.is_vehicle else PER_DEFENSE**firepower.book.options.smoke_defense
         self.prey = [enemy.at for enemy, ours, _ in self._duels if ours]
@@ -125,7 +121,13 @@ class Ground:
         danger, sheltered = danger * (self._haze if is_in_smoke else 1), sheltered * self._haze
         most = 2 * self._group.worth
         danger, sheltered = (self._regard * min(each, most) for each in (danger, sheltered))
-        return Spot(at, moves, fire, dimmed, danger, sheltered, goal)
+        # The enemy can turn on other squads, and the cloud covers the enemy from this one too.
+        smoke = SMOKE * self._share * (danger - sheltered) - DIMMED * (fire - dimmed)
+        return Spot(at, moves, fire, danger, smoke, goal)
+
+
+def _standing(state: MonkeysState, side: str) -> Iterator[UnitState]:
+    return (u for p in state.platoons if p.side == side for u in p.units if u.is_standing)
 
 
 def _regard_for_danger(state: MonkeysState, side: str) -> float:

@@ -130,7 +130,7 @@ class _Orders:
             after = self._actions - moves
 
             def gain(spot: Spot, after: int = after) -> float:
-                shelter = spot.worth_of_smoke * has_smoke
+                shelter = spot.smoke * has_smoke
                 return spot.worth + (
                     max(spot.fire, shelter) + (after - 1) * spot.fire if after else 0
                 )
@@ -223,7 +223,7 @@ class _Orders:
                     ground = Ground(self._state, group, self._enemies, self._firepower)
                     spot = ground.spot(group.at, 0, 0)
                     at, share = _cloud_over(group, self._book.battle.smoke_width)
-                    if (worth := share * spot.worth_of_smoke) > max(best[1], 1):
+                    if (worth := share * spot.smoke) > max(best[1], 1):
                         reason = f"{group.target.name} is under fire, and smoke shelters it."
                         best = [Decision(Smoke(weapon=choice.weapon.id, at=at), reason)], worth
         return best

@@ -57,12 +57,13 @@ def _tracers(state: MonkeysState) -> Iterator[Timed]:
 
 
 def _scenario(state: MonkeysState) -> Iterator[Timed]:
+    after = state.scoring.counts_after
+    waiting = f"from the end of round {after}, " if state.round <= after > 0 else ""
     if state.points:
         held = Counter(point.holder for point in state.points)
         score = listed(f"{name} {held[side]}" for side, name in state.seats.items() if held[side])
         goal = f"hold {len(state.points) // 2 + 1} of {len(state.points)} for a full round to win"
-        if state.round <= (after := state.scoring.counts_after):
-            goal = f"from the end of round {after}, {goal}"
+        goal = waiting + goal
         if state.lead and (turns := turns_to_hold(state, state.lead)) > 0:
             leader = state.seats[state.lead.side]
             goal = f"{leader} wins by holding on for {counted(turns, 'more turn')}"
@@ -71,7 +72,7 @@ def _scenario(state: MonkeysState) -> Iterator[Timed]:
         score = ", ".join(
             f"{name} {state.score.get(side, 0)}" for side, name in state.seats.items()
         )
-        goal = "1 for each point held as your turn ends"
+        goal = f"{waiting}1 for each point held as your turn ends"
         if limit := state.scoring.round_limit:
             goal += f"; the higher wins after round {limit}"
         yield Timed("flag", f"Score: {score}", goal, "?points=1")
