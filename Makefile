@@ -1,14 +1,18 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test bench lint format
+.PHONY: run test test-thorough bench lint format
 
 run: .venv/run.stamp
 	$(BIN)/python manage.py serve --port $(PORT) $(ARGS)
 
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not thorough" $(ARGS)
+
+test-thorough: .venv/dev.stamp
+	$(PYTEST) -m thorough $(ARGS)
 
 bench: .venv/dev.stamp
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -247,8 +247,11 @@ class ResetView(APIView):
 
 
 class HandoverLink(Struct):
+    """`code` can be typed at /carry/ in place of opening the link."""
+
     link: str
     expires: datetime
+    code: str
 
 
 class HandoverView(APIView):
@@ -260,7 +263,7 @@ class HandoverView(APIView):
             raise Forbidden("That link would open the admin, which a token may not. Sign in there.")
         secret, expires = handover.offer(user)
         link = link_to(request, reverse("arrive", args=[secret]))
-        return Response(HandoverLink(link.url, expires), status=201)
+        return Response(HandoverLink(link.url, expires, handover.grouped(secret)), status=201)
 
 
 class TokensView(APIView):

@@ -1,7 +1,7 @@
 """How often one may knock. A network's limits leave room for a club that shares one address."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
@@ -17,6 +17,11 @@ WRONG_PASSWORDS_ANYWHERE = Rate("wrong passwords for this account", most=200, mi
 WRONG_SIGN_INS = Rate("wrong passwords from your network", most=300, minutes=15)
 LINKS = Rate("links mailed to that address", most=5, minutes=60)
 LINKS_ASKED_FOR = Rate("links asked for from your network", most=120, minutes=60)
+WRONG_CODES = Rate("wrong codes from your network", most=100, minutes=15)
+
+
+def arriving(request: HttpRequest) -> AbstractContextManager[None]:
+    return guess(request, WRONG_CODES.of(network(request)))
 
 
 def new_guest(request: HttpRequest) -> None:

@@ -116,6 +116,8 @@ def battle_to_watch(user: User | AnonymousUser, id: str) -> Sitting:
     battle = Battle.objects.filter(pk=id).first()
     if battle is not None and (sitting := Sitting(battle, user.pk)).may_watch:
         return sitting
+    if battle is not None and user.pk and battle.entries.filter(author=user.pk).exists():
+        raise NotFound("You no longer have a seat in this game. To play on, ask for its code.")
     raise NotFound("There is no such battle, or it is private.")
 
 

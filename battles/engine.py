@@ -5,9 +5,10 @@ Events hold dice and outcomes, so a later fix to the rules never rewrites an old
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, TypeVar
+from itertools import takewhile
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from core.errors import Problem, Refusal
@@ -15,6 +16,8 @@ from core.shapes import Reference, Shape, clone
 from rulebooks.catalogue import Rulebook
 
 Status = Literal["lobby", "playing", "finished"]
+Moment = Annotated[int, Meta(ge=0, lt=2**53)]
+"""In milliseconds since 1970."""
 
 _WRONG_TIME: dict[Status, tuple[str, str]] = {
     "lobby": ("not-started", "The battle starts when both sides have a troop."),
@@ -112,7 +115,13 @@ class Overruled(Remark, tag="overruled"):
     pass
 
 
-LogEvent = SeatTaken | SeatFreed | Undone | Redone | Warned | Overruled
+class Backdated(Event, tag="backdated"):
+    """Its entry arrived late. It counts before entry `before`, in order of time with its like."""
+
+    before: int
+
+
+LogEvent = SeatTaken | SeatFreed | Undone | Redone | Warned | Overruled | Backdated
 
 
 @dataclass
@@ -164,20 +173,29 @@ class Command(Order, kw_only=True):
         raise NotImplementedError
 
 
+class TimedCommand(Command, kw_only=True):
+    """Of a timed game. With `made_at`, by the server's clock, it is judged as of then."""
+
+    made_at: Moment | None = None
+
+
 class Undo(Order, tag="undo"):
     """Takes back one command, unless a later one would then come out differently.
 
-    With `seat` and no `seq`, it is the caller's latest for that seat alone.
+    With `seat` and no `seq`, it is the latest for that seat alone. It reaches back to the command
+    itself, so `made_at` makes no difference.
     """
 
     seq: int | None = None
     seat: Reference | None = None
+    made_at: Moment | None = None
 
 
 class Redo(Order, tag="redo"):
     """Puts an undone command back in its place, with the dice that it had."""
 
     seq: int | None = None
+    made_at: Moment | None = None
 
 
 class Record(Struct):
@@ -189,6 +207,16 @@ class Record(Struct):
     rolls: list[int] = []
     undone: bool = False
     time: int = 0
+
+    @property
+    def place(self) -> int:
+        """Its own seq, or if it is backdated that of the entry which it counts before."""
+        last = self.events[-1] if self.events else None
+        return last.before if isinstance(last, Backdated) else self.seq
+
+
+def in_play_order(records: Iterable[Record]) -> list[Record]:
+    return sorted(records, key=lambda r: (r.place, r.place == r.seq, r.time, r.seq))
 
 
 def decide(state: State, command: Command, table: Table) -> Record:
@@ -221,7 +249,8 @@ def evolve(state: S, events: Iterable[Event]) -> S:
 
 
 def replay(state: S, records: Iterable[Record]) -> S:
-    return evolve(state, (e for record in records if not record.undone for e in record.events))
+    standing = (record for record in in_play_order(records) if not record.undone)
+    return evolve(state, (event for record in standing for event in record.events))
 
 
 def revise(
@@ -231,15 +260,17 @@ def revise(
     book: Rulebook,
     check: Callable[[S, Rulebook], None] | None = None,
 ) -> S:
-    """Replays a log in which entry `seq` was just undone or redone, checking all from there on.
+    """Replays a log in which entry `seq` was just undone, redone or backdated, checking all after.
 
     No entry may come out differently for it. One that older rules decided is decided again by
     today's, both with the flip and without, and keeps its recorded events if those two agree.
     `check` raises a Problem for a state that such events have broken.
     """
-    after = replay(state, (record for record in records if record.seq < seq))
+    records = in_play_order(records)
+    index = [record.seq for record in records].index(seq)
+    after = replay(state, records[:index])
     before = clone(after)
-    for record in (record for record in records if record.seq >= seq):
+    for record in records[index:]:
         is_flipped = record.seq == seq
         if not record.undone:
             stood_in = _last_stood_in(state, records, seq) if is_flipped else before
@@ -268,7 +299,8 @@ def _last_stood_in(state: S, records: Sequence[Record], seq: int) -> S | None:
     """The state before entry `seq`, as it was when that was undone."""
     if (flipped := flipped_since_undo(records, seq)) is None:
         return None
-    stood = (r for r in records if r.seq < seq and r.undone == (r.seq in flipped))
+    earlier = takewhile(lambda record: record.seq != seq, records)
+    stood = (record for record in earlier if record.undone == (record.seq in flipped))
     return evolve(state, (event for record in stood for event in record.events))
 
 
@@ -317,7 +349,7 @@ def _conflict(seq: int, is_flipped: bool) -> Refusal:
 
 
 def _deeds(events: Iterable[Event]) -> list[Event]:
-    return [event for event in events if not isinstance(event, Remark)]
+    return [event for event in events if not isinstance(event, Remark | Backdated)]
 
 
 def _apply(state: State, events: Iterable[Event]) -> None:

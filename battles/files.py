@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 from accounts.models import User
 from battles import formats, writer
 from battles.access import Sitting
-from battles.engine import Command, LogEvent, Record, Redone, State, Undone
+from battles.engine import Command, LogEvent, Record, Redone, State, Undone, in_play_order
 from battles.games import GAMES, Game
 from battles.match import Match
 from battles.models import Battle, Entry
@@ -139,7 +139,7 @@ def _rulebook(data: dict[str, Any]) -> Rulebook:
     try:
         return rulebook_files.read(msgspec.json.encode(data))
     except Malformed as error:
-        cause = error.message.removeprefix("Line 1: ")
+        cause = error.plain.removeprefix("Line 1: ")
         raise Malformed(f"In its rulebook: {cause}", path=f"/rulebook{error.path}") from error
 
 
@@ -150,15 +150,21 @@ def _record(seq: int, entry: SavedEntry, game: Game[Any], book: Rulebook) -> Rec
     # An upgrade trips over a damaged entry, whose fault `parse` can name.
     with suppress(LookupError, TypeError, AttributeError):
         formats.upgrade_entry(game, data, entry.format, book)
-    events = parse(data["events"], list[game.events], at=f"{at}/events")  # type: ignore[name-defined]
-    command = data["command"] and parse(data["command"], game.commands, at=f"{at}/command")
+    try:
+        events = parse(data["events"], list[game.events], at=f"{at}/events")  # type: ignore[name-defined]
+        command = data["command"] and parse(data["command"], game.commands, at=f"{at}/command")
+    except Malformed as error:
+        raise Malformed(f"Entry {seq}: {error.message}", **error.details) from error
     if not 2000 < entry.time.year < 3000:
         raise Malformed(f"Entry {seq} has a time that can't be.", path=f"{at}/time")
     is_set_up = seq == 0 or all(isinstance(e, game.joining_events | LogEvent) for e in events)
     if not ((seq and isinstance(command, Command)) if command else is_set_up):
         message = f"Entry {seq} lacks its command, or has one that it can't."
         raise Malformed(message, path=f"{at}/command")
-    return Record(seq, events, command or None, entry.rolls, time=to_milliseconds(entry.time))
+    record = Record(seq, events, command or None, entry.rolls, time=to_milliseconds(entry.time))
+    if record.place != seq and not (command and 0 < record.place < seq):
+        raise Malformed(f"Entry {seq} is backdated to where it can't be.", path=f"{at}/events")
+    return record
 
 
 def _require_no_nul(value: object) -> None:
@@ -187,7 +193,7 @@ def _mark_undone(records: list[Record]) -> dict[int, int]:
 def _replay(records: list[Record], game: Game[Any], book: Rulebook) -> State:
     state: State = game.state()
     replayed = 0
-    for record in records:
+    for record in in_play_order(records):
         if not record.undone:
             with _blaming(record.seq):
                 for event in record.events:
@@ -205,9 +211,7 @@ def _blaming(seq: int) -> Iterator[None]:
         yield
     except (Problem, LookupError, ValueError, AttributeError) as error:
         cause = (
-            error.message
-            if isinstance(error, Problem)
-            else f"It names {error}, which is not there."
+            error.plain if isinstance(error, Problem) else f"It names {error}, which is not there."
         )
         message = f"Entry {seq} doesn't fit the battle as it then stood. {cause}"
         raise Malformed(message, path=f"/entries/{seq}") from error

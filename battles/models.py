@@ -1,6 +1,5 @@
 """A battle, its log and its players. Only `battles.writer` writes the log."""
 
-import secrets
 from typing import Any
 
 from django.conf import settings
@@ -10,18 +9,19 @@ from django.urls import reverse
 from battles import formats
 from battles.engine import Record, State
 from battles.games import GAMES, Game, game_names
+from core import ids
 from core.models import Identified, Shareable
 from core.moments import to_milliseconds
 from core.shapes import NAME_LENGTH
 from rulebooks.catalogue import Rulebook
 from rulebooks.models import Version, rulebook
 
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that can be read as another
+CODE_LETTERS = ids.CODE_LETTERS
 CODE_LENGTH = 8
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+    return ids.code_to_type(CODE_LENGTH)
 
 
 class Battle(Shareable):

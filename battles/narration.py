@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from battles.engine import Overruled, Record, Redone, SeatFreed, SeatTaken, State, Undone, Warned
+from battles.engine import (
+    Backdated,
+    Overruled,
+    Record,
+    Redone,
+    SeatFreed,
+    SeatTaken,
+    State,
+    Undone,
+    Warned,
+)
 from battles.games import Game
 from rulebooks.catalogue import Rulebook
 
@@ -29,6 +39,8 @@ def text_of(
                 who = f"{event.player} ({seats[seat]})" if event.player else seats[seat]
                 verb = "undoes" if isinstance(event, Undone) else "redoes"
                 lines.append(f"{who} {verb} entry {event.seq}: {headlines[event.seq]}")
+            case Backdated():
+                lines.append(f"It was made before entry {event.before}, and counts from then.")
             case Warned():
                 lines.append(event.message)
             case Overruled():

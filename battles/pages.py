@@ -15,6 +15,7 @@ from battles.access import Sitting
 from battles.engine import Order, S
 from battles.games import Game
 from battles.live.parts import Part, Viewer
+from core.taps import Notice
 from rulebooks.catalogue import Rulebook
 
 
@@ -43,8 +44,16 @@ class Pages(ABC, Generic[S]):
     def report_context(self, state: S) -> dict[str, Any]:
         return {}
 
-    def before_tap(self, order: Order, form: QueryDict, user_id: str) -> None:
-        """Sees to whatever the form asks for besides its order."""
+    def own_tap(self, form: QueryDict, user_id: str) -> Notice | None:
+        """Sees to a tap that is no order, if this is one."""
+        return None
+
+    def fill_in(self, order: Order, user_id: str) -> None:
+        """Adds to a tapped order what the player has saved."""
+
+    def after_tap(self, order: Order, form: QueryDict, user_id: str) -> Notice | None:
+        """Sees to whatever the form asks for besides its order, and says if that failed."""
+        return None
 
     def sheet_after(self, order: Order, seq: int) -> str | None:
         """The query of the sheet that shows what it did, if one does."""

@@ -18,34 +18,47 @@ from battles.engine import (
     revise,
 )
 from battles.models import Battle, Entry
-from core.errors import Refusal
+from core.errors import Problem, Refusal
 
 
 def latest_to_undo(sitting: Sitting, seat: str | None = None) -> Entry | None:
-    """For one seat, it passes over what was done for the whole table."""
+    """The player's own latest, or else their seat's, as after a change of phone.
+
+    For one seat, it passes over what was done for the whole table.
+    """
     if seat is None and (last := _just_given(sitting)):
         return last
-    standing = _own_commands(sitting).filter(undone_by=None).order_by("-seq")
-    if seat is None:
-        return standing.first()
-    return next((e for e in standing.filter(seat=seat) if not _is_anyones(e, sitting)), None)
+    for commands in (_own_commands(sitting), _seats_commands(sitting)):
+        standing = commands.filter(undone_by=None).order_by("-seq")
+        meant = standing.filter(seat=seat).iterator(20) if seat else standing[:1]
+        if entry := next((e for e in meant if not (seat and _is_anyones(e, sitting))), None):
+            return entry
+    return None
 
 
 def latest_to_redo(sitting: Sitting) -> Entry | None:
-    """What was last undone, unless the player has given a new command since."""
+    """What was last undone for the player's seats, unless they have given a new command since."""
     if _just_given(sitting):
         return None
-    own = _own_commands(sitting)
-    entry = own.filter(undone_by__isnull=False).order_by("-undone_by").first()
-    return None if entry is None or own.filter(seq__gt=entry.undone_by).exists() else entry
+    undone = _seats_commands(sitting).filter(undone_by__isnull=False)
+    if (entry := undone.order_by("-undone_by").first()) is None:
+        return None
+    return None if _own_commands(sitting).filter(seq__gt=entry.undone_by).exists() else entry
 
 
 def ending(sitting: Sitting) -> int | None:
     """The entry that ended the game, if it is the last that stands and this player may undo it."""
-    entry = _commands(sitting).filter(undone_by=None).order_by("-seq").first()
+    standing = _commands(sitting).filter(undone_by=None).order_by("-seq").iterator(20)
+    entry = next((e for e in standing if e.record(sitting.battle.game).place == e.seq), None)
     if entry is None or not sitting.seats or entry.seat in sitting.state.computer_seats:
         return None
     return entry.seq if _is_anyones(entry, sitting) else None
+
+
+def in_the_way(conflict: Problem) -> int:
+    """The later entry that a `log-conflict` names, or -1."""
+    seq = conflict.details.get("entry")
+    return seq if isinstance(seq, int) else -1
 
 
 def entry_meant(sitting: Sitting, order: Undo | Redo) -> Entry:
@@ -109,15 +122,15 @@ def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> State:
     """Marks the entry undone or standing, and returns the state that follows."""
     battle, entries = sitting.battle, sitting.battle.entries
     entries.filter(pk=entry.pk).update(undone_by=undone_by)
-    entries.filter(seq__gte=entry.seq).exclude(checkpoint="").update(checkpoint="")
-    state, records = _since_checkpoint(battle, entry.seq - 1, battle.seq)
+    drop_checkpoints(battle, place := entry.record(battle.game).place)
+    state, records = since_checkpoint(battle, place - 1, battle.seq)
     # A redo is compared with the log as it was at the undo, which may part from it further back.
     if entry.undone_by is not None and (flipped := flipped_since_undo(records, entry.seq)):
-        state, records = _since_checkpoint(battle, min(flipped) - 1, battle.seq)
+        state, records = since_checkpoint(battle, min(*flipped, place) - 1, battle.seq)
     try:
         return revise(state, records, entry.seq, battle.book, battle.game.check)
     except Refusal as conflict:
-        later = entries.filter(seq=conflict.details.get("entry", -1)).first()  # type: ignore[misc]
+        later = entries.filter(seq=in_the_way(conflict)).first()
         if later and later.seat in sitting.state.computer_seats:
             conflict.message = (
                 "The computer has since acted on that. Undo your later commands first."
@@ -127,15 +140,21 @@ def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> State:
             conflict.message = (
                 f"Entry {later.seq} would then come out differently. Ask {whose} to undo it first."
             )
+        elif later:
+            conflict.details["may_undo"] = True
         raise
 
 
 def state_after(battle: Battle, seq: int) -> State:
     """As the log now has it: with nothing that has been undone since."""
-    return replay(*_since_checkpoint(battle, seq, seq))
+    return replay(*since_checkpoint(battle, seq, seq))
 
 
-def _since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[State, list[Record]]:
+def drop_checkpoints(battle: Battle, first: int) -> None:
+    battle.entries.filter(seq__gte=first).exclude(checkpoint="").update(checkpoint="")
+
+
+def since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[State, list[Record]]:
     start = battle.entries.filter(seq__lte=no_later).exclude(checkpoint="").latest("seq")
     later = battle.entries.filter(seq__gt=start.seq, seq__lte=last).order_by("seq")
     return battle.read_state(start.checkpoint), [entry.record(battle.game) for entry in later]
@@ -154,7 +173,11 @@ def _just_given(sitting: Sitting) -> Entry | None:
 
 
 def _own_commands(sitting: Sitting) -> QuerySet[Entry]:
-    return _commands(sitting).filter(author=sitting.user_id, seat__in=sitting.seats)
+    return _seats_commands(sitting).filter(author=sitting.user_id)
+
+
+def _seats_commands(sitting: Sitting) -> QuerySet[Entry]:
+    return _commands(sitting).filter(seat__in=sitting.seats)
 
 
 def _commands(sitting: Sitting) -> QuerySet[Entry]:

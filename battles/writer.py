@@ -9,7 +9,7 @@ from django.dispatch import Signal
 from django.utils.module_loading import import_string
 
 from accounts.models import User
-from battles import formats, undo
+from battles import backdating, formats, undo
 from battles.access import Sitting, battle_to_watch
 from battles.engine import (
     Command,
@@ -18,6 +18,7 @@ from battles.engine import (
     Redone,
     State,
     Table,
+    TimedCommand,
     Undo,
     Undone,
     decide,
@@ -83,6 +84,8 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
     sitting.require_seat(None)
     if battle.is_sealed:
         raise Refusal("sealed", "Its campaign has confirmed this battle, or called it off.")
+    if isinstance(order, TimedCommand) and order.made_at is not None:
+        return append(sitting, *backdating.judge(sitting, order, _table(battle)))
     require_fresh(sitting.state, battle.seq, order)
     if isinstance(order, Command):
         seat = sitting.require_seat(order.seat(sitting.state))
@@ -99,9 +102,7 @@ def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
 
 def give(sitting: Sitting, seat: str, command: Command) -> Sitting:
     """The battle must be locked."""
-    battle = sitting.battle
-    table = Table(battle.seq + 1, battle.book, roll_die, moments.now())
-    record = decide(sitting.state, command, table)
+    record = decide(sitting.state, command, _table(sitting.battle))
     return append(sitting, seat, record, evolve(sitting.state, record.events))
 
 
@@ -157,6 +158,10 @@ def entry_for(battle: Battle, seat: str, author: str | None, record: Record) -> 
         events_json=to_json(record.events),
         created=moments.to_datetime(record.time or moments.now()),
     )
+
+
+def _table(battle: Battle) -> Table:
+    return Table(battle.seq + 1, battle.book, roll_die, moments.now())
 
 
 def _announce(battle: Battle) -> None:

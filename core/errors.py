@@ -1,4 +1,4 @@
-"""Every way in which Bandolier says no. Pages show the message; the API sends problem JSON."""
+"""Every way in which Bandolier says no. Pages show `plain`; the API sends problem JSON."""
 
 from msgspec import Struct
 
@@ -13,6 +13,10 @@ class Problem(Exception):
         super().__init__(message)
         self.message = message
         self.details = {name: value for name, value in details.items() if value is not None}
+
+    @property
+    def plain(self) -> str:
+        return without_path(self.message, str(self.details.get("path", "")))
 
 
 class Malformed(Problem):
@@ -33,6 +37,10 @@ class LineError(Struct, omit_defaults=True, frozen=True):
     message: str
     nearest: str | None = None
     path: str | None = None
+
+    @property
+    def plain(self) -> str:
+        return without_path(self.message, self.path or "")
 
 
 class Unreadable(Malformed):
@@ -76,6 +84,18 @@ class TooFast(Problem):
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__(message)
         self.seconds = seconds
+
+
+def without_path(message: str, path: str) -> str:
+    """Names the field in words, where the message has its JSON Pointer."""
+    steps = path.split("/")[1:]
+    names = [step.replace("_", " ") for step in steps if not step.isdecimal()]
+    if not names:
+        return message
+    field = " of ".join(names[: -3 if len(steps) > 2 and len(names) > 1 else -2 : -1])
+    before, found, after = message.replace(f" at {path}", "").partition(path)
+    article = "The" if not before or before.endswith((". ", ": ")) else "the"
+    return f"{before}{article} {field}{after}" if found else before
 
 
 def newer_format(what: str, found: int, newest: int) -> str:

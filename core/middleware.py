@@ -39,6 +39,5 @@ class ProblemMiddleware:
 
 
 def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
-    return problem_response(
-        request, problem.status, problem.code, problem.message, **problem.details
-    )
+    message = problem.message if request.path.startswith("/api/") else problem.plain
+    return problem_response(request, problem.status, problem.code, message, **problem.details)

@@ -18,6 +18,8 @@ from core.idempotency import Attempt
 from core.ids import new_id
 from core.shapes import decode_json, field_types, options, parse, struct_for
 
+UNDO = '{"type":"undo"}'
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -25,8 +27,14 @@ class Notice:
 
     message: str
     status: int = 200
-    undoable: bool = False
+    undo: str = ""
+    """The tap that takes it back."""
+    undo_field: str = "do"
     is_warning: bool = False
+    shows_in_sheet: bool = False
+    """Most say what an open sheet shows anyway, and are then only for screen readers."""
+    complaint: str = ""
+    """What is wrong with the field at `details["path"]`, to follow the words of its label."""
     confirm: str = ""
     """The tap to send again if the player wants to go ahead."""
     details: dict[str, object] = field(default_factory=dict)
@@ -34,7 +42,14 @@ class Notice:
 
     @classmethod
     def of(cls, problem: Problem, confirm: str = "") -> "Notice":
-        return cls(problem.message, problem.status, confirm=confirm, details=problem.details)
+        start, _, rest = problem.message.partition(" ")
+        return cls(
+            problem.plain,
+            problem.status,
+            complaint=rest if start == problem.details.get("path") else "",
+            confirm=confirm,
+            details=problem.details,
+        )
 
     @property
     def is_refusal(self) -> bool:
@@ -50,7 +65,9 @@ def tapped(form: QueryDict, shape: Any) -> Any:
 
 
 def tap_attempt(request: HttpRequest, user_id: str) -> Attempt:
-    """One form holds many buttons, so what was tapped is part of the key."""
+    """A script gives each tap a key. A plain form has one for all its buttons and values."""
+    if HtmxDetails(request):
+        return Attempt(user_id, request.path, request.POST.get("key", ""), b"")
     may_differ = ("csrfmiddlewaretoken", "then")
     fields = sorted(item for item in request.POST.lists() if item[0] not in may_differ)
     key = sha256(repr(fields).encode()).hexdigest() if request.POST.get("key") else ""

@@ -1,13 +1,14 @@
 """A lab set-up as a query string, so that its address can be shared. The form sends the same."""
 
 from itertools import zip_longest
+from typing import Any
 
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.http import urlencode
 
 from core.shapes import parse
-from lab.rules.setup import Setup
+from lab.rules.setup import MOST_A_SIDE, Setup, Shooters, Targets
 
 _SIMPLE = ("rulebook", "vehicle", "cover", "loaded", "accuracy", "blast")
 
@@ -27,6 +28,19 @@ def address_of(setup: Setup) -> str:
 
 
 def from_query(query: QueryDict) -> Setup:
+    setup: Setup = parse(_fields(query), Setup, strict=False)
+    return setup
+
+
+def as_typed(query: QueryDict) -> Setup:
+    """Unchecked, and only for showing the form again."""
+    fields = _fields(query)
+    for name, row in (("shooters", Shooters), ("targets", Targets)):
+        fields[name] = [row(**each) for each in fields[name][:MOST_A_SIDE]]
+    return Setup(**fields)
+
+
+def _fields(query: QueryDict) -> dict[str, Any]:
     """A row whose count is blank or 0 is left out."""
 
     def rows(*names: str) -> list[tuple[str, ...]]:
@@ -43,7 +57,4 @@ def from_query(query: QueryDict) -> Setup:
             for count, species, armor in rows("targets", "target", "armor")
         ],
     }
-    setup: Setup = parse(
-        fields | {n: query[n] for n in _SIMPLE if query.get(n)}, Setup, strict=False
-    )
-    return setup
+    return fields | {name: query[name] for name in _SIMPLE if query.get(name)}

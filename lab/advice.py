@@ -18,7 +18,7 @@ MAX_PRIMATES = 600
 class Question(Shape):
     """`enemy` is a troop's id, `red-fangs` or `canopy-guard`. Without one it is a typical `target`.
 
-    With `rethink`, loads that were bought only for their casualties may be changed too.
+    With `rethink`, loads that were bought only to do harm may be changed too.
     """
 
     enemy: Reference | None = None
@@ -52,4 +52,5 @@ def answer(question: Question, roster: Roster, user: User | AnonymousUser) -> Ad
         ):
             limit = f"{MAX_PRIMATES} primates and vehicles, in squads of up to {2 * MOST_A_SIDE}"
             raise Refusal("too-many", f"The advisor takes troops of up to {limit}.")
-    return advise(roster.troop, enemy, roster.book, question.cover, question.rethink)
+    book = roster.book
+    return advise(roster.troop, enemy, book, question.cover, question.rethink, roster.injury_keys)

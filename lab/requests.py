@@ -68,7 +68,7 @@ class NewBalance(Shape, tag_field="kind", tag="balance"):
         if self.draft:
             book = draft_to_edit(user, self.draft).book
             for fault in loose_ends(book):
-                raise Refusal("loose-ends", fault.message)
+                raise Refusal("loose-ends", fault.plain)
             title = f"a draft of {book.name}"
         else:
             version, shown = sources.rulebook_named(self.rulebook)

@@ -93,7 +93,7 @@ def play_on(owner_id: str, simulation_id: str, played: int) -> None:
     try:
         results = _next_games(simulation)
     except Problem as problem:
-        return _fail(unchanged, problem.message)
+        return _fail(unchanged, problem.plain)
     except Exception:
         logger.exception("A simulation failed.")
         return _fail(unchanged, "Something went wrong in a game. The site's log has the details.")

@@ -40,6 +40,14 @@ class Roster:
     def book(self) -> Rulebook:
         return rulebook(self.troop.rulebook)
 
+    @property
+    def injury_keys(self) -> dict[str, list[str]]:
+        chart = self.book.injuries.items()
+        return {
+            id: [next(key for key, listed in chart if listed == injury) for injury in injuries]
+            for id, injuries in self.injuries.items()
+        }
+
     @cached_property
     def appraisal(self) -> Appraisal:
         return appraise(self.troop, self.book)

@@ -10,6 +10,9 @@ from django.utils.text import slugify
 from msgspec import inspect
 
 from core.errors import Malformed, Problem
+from core.shapes import decode_json, parse, to_json
+from core.taps import Notice
+from core.words import listed
 from rulebooks import glossary
 from rulebooks.catalogue import BACKPACK, SIZE_NAMES, Rulebook
 from rulebooks.sections import SectionKind, label_and_help
@@ -36,6 +39,19 @@ class PairField(forms.MultiValueField):
 
     def compress(self, data_list: Any) -> Any:
         return data_list
+
+
+def _as_sent(value: object) -> list[str]:
+    """What a browser sends for a field that shows this value."""
+    values = value if isinstance(value, list) else [value]
+    return ["on" if v is True else str(v) for v in values if v is not False and v not in (None, "")]
+
+
+def _in_words(field: forms.Field, value: object) -> str:
+    if isinstance(value, bool):
+        return "ticked" if value else "unticked"
+    names = {str(key): label.partition(": ")[0] for key, label in getattr(field, "choices", ())}
+    return ", ".join(names.get(each, each) for each in _as_sent(value)) or "blank"
 
 
 class EntryForm(forms.Form):
@@ -70,6 +86,10 @@ class EntryForm(forms.Form):
                 widget=forms.CheckboxSelectMultiple,
                 required=False,
             )
+        self.seen = to_json(self.initial)
+        self._changed_elsewhere: list[str] = []
+        if data and (seen := data.get("seen", self.seen)) != self.seen:
+            self._take_in_changes(data.copy(), parse(decode_json(seen), dict[str, Any]))
 
     @property
     def value(self) -> dict[str, Any]:
@@ -103,6 +123,14 @@ class EntryForm(forms.Form):
         keys = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
         return next(key for key in keys if key not in {*self.section.of(self.book), BACKPACK})
 
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        others = (e for key, e in self.section.entries(self.book).items() if key != self.key)
+        is_taken = any(other.name.casefold() == name.casefold() for other in others)
+        if is_taken and name != self.initial["name"]:
+            raise forms.ValidationError(f"This draft already has “{name}”. Choose another name.")
+        return name
+
     def clean_family(self) -> str:
         typed = self.cleaned_data["family"].replace("_", " ")
         family: str = slugify(typed)
@@ -112,6 +140,12 @@ class EntryForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         given = super().clean() or {}
+        if self._changed_elsewhere:
+            self.add_error(
+                None,
+                f"In another tab, {listed(self._changed_elsewhere)}. Nothing was saved. "
+                "What you changed here is still in the form, so save again to keep it.",
+            )
         for n in self._mount_numbers():
             if given.get(f"mount_{n}_weapon") and not given.get(f"mount_{n}_size"):
                 self.add_error(f"mount_{n}_size", "A mount with a weapon needs a size.")
@@ -120,10 +154,28 @@ class EntryForm(forms.Form):
     def add_problem(self, problem: Problem) -> None:
         """Beside its field, if it names one."""
         path = problem.path if isinstance(problem, Malformed) else ""
+        complaint = Notice.of(problem).complaint
         if (field := path.rpartition("/")[2]) in self.fields:
-            self.add_error(field, problem.message.replace(path, "This"))
+            self.add_error(
+                field, f"{self.fields[field].label} {complaint}" if complaint else problem.plain
+            )
         else:
-            self.add_error(None, problem.message)
+            self.add_error(None, problem.plain)
+
+    def _take_in_changes(self, data: QueryDict, seen: dict[str, Any]) -> None:
+        """A field that was changed since this form was shown, and not in it, gets the new value."""
+        now, self.data = decode_json(self.seen), data
+        for name, field in self.fields.items():
+            old, new = seen.get(name), now.get(name)
+            if old == new:
+                continue
+            self._changed_elsewhere.append(f"{field.label} became {_in_words(field, new)}")
+            if isinstance(field, PairField):
+                halves = [f"{name}_0", f"{name}_1"]
+                if [data.get(half) for half in halves] == _as_sent(old):
+                    data.update(dict(zip(halves, _as_sent(new), strict=False)))
+            elif sorted(filter(None, data.getlist(name))) == sorted(_as_sent(old)):
+                data.setlist(name, _as_sent(new))
 
     def _initial(self, field: inspect.Field) -> Any:
         if self.entry:

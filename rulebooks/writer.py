@@ -62,7 +62,7 @@ def publish(draft_id: str, expected_revision: int | None = None) -> str:
     draft = _lock(draft_id, expected_revision)
     book, base = draft.book, as_published(draft.base_id)
     for fault in loose_ends(book):
-        raise Refusal("injury-chart" if fault.path == "/injuries" else "refund", fault.message)
+        raise Refusal("injury-chart" if fault.path == "/injuries" else "refund", fault.plain)
     if book == base:
         raise Refusal("nothing-to-publish", "Nothing has changed since the last version.")
     book = replace(book, edition=base.edition + 1 if book.name == base.name else 1)

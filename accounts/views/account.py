@@ -11,7 +11,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts import archive, forms, tokens
 from accounts.deletion import delete_user
 from accounts.guests import actor, with_password
-from core.taps import tapped
+from core.errors import Malformed
+from core.taps import Notice, tap_attempt, tapped
 
 
 @require_safe
@@ -46,11 +47,24 @@ def change_mail(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def token_list(request: HttpRequest) -> HttpResponse:
-    user, issued = actor(request), None
-    if request.method == "POST":
+    user, notice, secrets = actor(request), None, {}
+
+    def issue() -> str:
+        """The receipt keeps its id, and never its secret."""
         issued = tokens.issue(user, tapped(request.POST, tokens.NewToken))
-    context = {"issued": issued, "tokens": user.tokens.order_by("-created")}
-    return render(request, "accounts/tokens.html", context)
+        secrets[issued.id] = issued.token
+        return issued.id
+
+    context: dict[str, object] = {"tokens": user.tokens.order_by("-created")}
+    if request.method == "POST":
+        try:
+            context |= {
+                "is_made": True,
+                "secret": secrets.get(tap_attempt(request, user.pk).once(issue)),
+            }
+        except Malformed as problem:
+            context["problem"] = notice = Notice.of(problem)
+    return render(request, "accounts/tokens.html", context, status=notice.status if notice else 200)
 
 
 @require_POST

@@ -12,11 +12,13 @@ from django.urls import reverse, reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
-from accounts import forms, handover, registration, resets
+from accounts import forms, handover, limits, registration, resets
 from accounts.guests import actor, visitor
 from accounts.merging import absorb
 from accounts.models import User
+from core.errors import NotFound
 from core.links import link_to
+from core.taps import Notice
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -76,19 +78,31 @@ class ResetView(PasswordResetConfirmView):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def carry(request: HttpRequest) -> HttpResponse:
-    link = None
-    if request.method == "POST":
+    """Shows this device's code, or takes another's."""
+    context: dict[str, Any] = {"minutes": handover.LINK_LASTS.seconds // 60}
+    if "code" in request.POST:
+        secret = handover.as_offered(request.POST["code"])
+        try:
+            with limits.arriving(request):
+                handover.offered(secret)
+            return redirect("arrive", secret)
+        except NotFound as problem:
+            context["notice"] = Notice.of(problem)
+    elif request.method == "POST":
         secret, _ = handover.offer(actor(request))
         link = link_to(request, reverse("arrive", args=[secret]))
-    minutes = handover.LINK_LASTS.seconds // 60
-    return render(request, "accounts/carry.html", {"link": link, "minutes": minutes})
+        context |= {"link": link, "code": handover.grouped(secret)}
+    return render(
+        request, "accounts/carry.html", context, status=404 if "notice" in context else 200
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def arrive(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening the link only asks, since scanners and chat apps open links unbidden."""
-    if request.method != "POST":
+    with limits.arriving(request):
         is_same = handover.offered(secret).user_id == request.user.pk
+    if request.method != "POST":
         return render(request, "accounts/arrive.html", {"is_same": is_same})
     login(request, handover.accept(secret, visitor(request)))
     messages.info(request, "Your troops and games are now on this device too.")

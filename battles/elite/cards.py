@@ -31,6 +31,11 @@ def cards_of(owner_id: str | None) -> list[OwnCard]:
     ]
 
 
+def named(owner_id: str, name: str) -> OwnCard | None:
+    wanted = name.strip().casefold()
+    return next((card for card in cards_of(owner_id) if card.name.casefold() == wanted), None)
+
+
 def keep(owner_id: str, new: NewCard) -> OwnCard:
     """Replaces any card of the same name."""
     name = new.name.strip()
@@ -41,6 +46,8 @@ def keep(owner_id: str, new: NewCard) -> OwnCard:
     return OwnCard(row.id, name, new.basic, new.card)
 
 
-def forget(owner_id: str | None, id: str) -> None:
-    if not SavedCard.objects.filter(owner=owner_id, pk=id).delete()[0]:
+def forget(owner_id: str | None, id: str) -> OwnCard:
+    if (card := next((card for card in cards_of(owner_id) if card.id == id), None)) is None:
         raise NotFound("You have no such card.")
+    SavedCard.objects.filter(pk=id).delete()
+    return card

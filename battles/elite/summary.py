@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from battles.elite.rules.events import Activated, Searched
 from battles.elite.rules.state import EliteState
-from battles.engine import Record
+from battles.engine import Record, in_play_order
 from rulebooks.catalogue import Rulebook
 
 
@@ -39,7 +39,7 @@ class Summary(Struct):
 
 
 def summary(final: EliteState, records: Iterable[Record], book: Rulebook, now: int) -> Summary:
-    standing = [record for record in records if not record.undone]
+    standing = [record for record in in_play_order(records) if not record.undone]
     heroes = {hero.id: HeroSummary(hero.id, hero.name, hero.wounds) for hero in final.heroes}
     state, spells = EliteState(), list[tuple[int, int, list[str]]]()
     ends = [*(record.time for record in standing[1:]), None]

@@ -23,5 +23,5 @@ def new_mission(request: HttpRequest) -> HttpResponse:
 @require_POST
 def forget_card(request: HttpRequest, id: str, hero: str) -> HttpResponse:
     sitting = battle_to_play(request.user, id)
-    cards.forget(sitting.user_id, request.POST.get("card", "").replace("\0", ""))
+    cards.forget(sitting.user_id, request.POST.get("card", ""))
     return redirect(f"{sitting.battle.get_absolute_url()}?hero={hero}")

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from battles.monkeys.rules.aim import Aim
+from battles.monkeys.rules.attribution import fired_as
 from battles.monkeys.rules.odds import Odds, mean, spread, ways
 from battles.monkeys.rules.plan import Plan, plan_attack
 from battles.monkeys.rules.reach import CoverSource
@@ -32,7 +33,8 @@ class WeaponPreview(Struct):
 class ShotPreview(Struct):
     """`primate` is the one shot at, or the vehicle. A `blocked` shot can't get through.
 
-    `casualty_rolls` is how many of the 36 pairs of dice put it out.
+    `casualty_rolls` is how many of the 36 pairs of dice put it out. `fired_as` is its ammo, or its
+    weapon if that takes none, as `record_attack` names it.
     """
 
     primate: str
@@ -46,6 +48,7 @@ class ShotPreview(Struct):
     blocked: bool
     casualty_rolls: int
     blast: bool
+    fired_as: str = ""
 
 
 class Preview(Struct):
@@ -102,6 +105,7 @@ def preview_of(plan: Plan, odds: Odds, book: Rulebook) -> Preview:
                 blocked=shot.is_blocked,
                 casualty_rolls=ways(odds.of_shot(case_of(shot, plan.score or 0))),
                 blast=shot.from_blast,
+                fired_as=fired_as(shot.share),
             )
             for shot in plan.shots
         ],

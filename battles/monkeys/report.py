@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from battles.engine import Record
+from battles.engine import LogEvent, Record
 from battles.monkeys.rules.aftermath import is_dead
 from battles.monkeys.rules.conditions import Condition
+from battles.monkeys.rules.events.field import BattleEnded
 from battles.monkeys.rules.events.fighting import Attacked, SmokeMade
-from battles.monkeys.rules.events.harm import ConditionChanged
+from battles.monkeys.rules.events.flow import RoundStarted, TurnStarted
+from battles.monkeys.rules.events.harm import ConditionChanged, Injured
 from battles.monkeys.rules.state import MonkeysState, Pile, PrimateState, Reason, Side, UnitState
 from rulebooks.catalogue import Rulebook, scrap
 
@@ -93,11 +95,20 @@ class Report(Struct):
 
 
 def report(state: MonkeysState, records: Iterable[Record], book: Rulebook, now: int) -> Report:
-    tallies = _tally(state, records, book)
+    standing = [record for record in records if not record.undone]
+    tallies = _tally(state, standing, book)
     sides = [_side(state, side, tallies[side.id].values(), book) for side in state.sides]
-    return Report(
-        state.winner, state.reason, state.round - (not state.started and state.round > 1), sides
-    )
+    return Report(state.winner, state.reason, _rounds_played(state, standing), sides)
+
+
+def _rounds_played(state: MonkeysState, records: list[Record]) -> int:
+    """Ending a round's last turn starts the next, which counts once anything happens in it."""
+    for event in (event for record in reversed(records) for event in reversed(record.events)):
+        if isinstance(event, RoundStarted):
+            return event.round - 1
+        if not isinstance(event, TurnStarted | BattleEnded | Injured | LogEvent):
+            break
+    return state.round
 
 
 def _side(
@@ -136,7 +147,7 @@ def _tally(
     for troop in state.sides:
         for key, paid in troop.ammo_scrap.items():
             of(troop.id, key).scrap = paid
-    for record in (record for record in records if not record.undone):
+    for record in records:
         side = None
         for event in record.events:
             match event:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from accounts.guests import actor, visitor
 from battles import log, undo, writer
 from battles.access import Sitting, battle_to_play, battle_to_watch, battles_of
-from battles.engine import Command
+from battles.engine import Command, Undo
 from battles.games import GAMES
 from battles.live import feeds, screens
 from battles.live.parts import Viewer
@@ -37,20 +37,24 @@ def battle(request: HttpRequest, id: str) -> HttpResponse:
     if request.method != "POST":
         return _battle_screen(request, battle_to_watch(request.user, id), request.GET)
     game, user, order = battle_to_play(request.user, id).battle.game, actor(request), None
+    pages = pages_of(game)
     try:
+        if notice := pages.own_tap(request.POST, user.pk):
+            return _battle_screen(request, battle_to_watch(user, id), request.GET, notice)
         order = tapped(request.POST, game.commands)
-        attempt = tap_attempt(request, user.pk)
-        pages_of(game).before_tap(order, request.POST, user.pk)
-        sitting, seq = writer.play_once(attempt, user, id, order)
+        pages.fill_in(order, user.pk)
+        sitting, seq = writer.play_once(tap_attempt(request, user.pk), user, id, order)
     except Problem as problem:
         return _battle_screen(
             request, battle_to_watch(user, id), request.GET, _refusal(problem, order)
         )
     (entry,) = log.narrated(sitting, sitting.entry_at(seq))
-    notice = Notice(
-        entry.summary, undoable=isinstance(order, Command), is_warning=entry.has_warning
+    notice = pages.after_tap(order, request.POST, user.pk) or Notice(
+        entry.summary,
+        undo=to_json(Undo(seq=seq)) if isinstance(order, Command) else "",
+        is_warning=entry.has_warning,
     )
-    after = pages_of(game).sheet_after(order, seq) or request.POST.get("then", "")
+    after = pages.sheet_after(order, seq) or request.POST.get("then", "")
     return _battle_screen(request, sitting, QueryDict(after), notice)
 
 
@@ -64,8 +68,12 @@ def big_screen(request: HttpRequest, id: str) -> HttpResponse:
 
 @require_safe
 def updates(request: HttpRequest, id: str) -> HttpResponse:
+    """With `poll` it only says how far the battle is, for a page whose stream can't get through."""
+    sitting = battle_to_watch(request.user, id)
+    if "poll" in request.GET:
+        return JsonResponse({"seq": sitting.battle.seq})
     view = feeds.DISPLAY if request.GET.get("view") == feeds.DISPLAY else feeds.TABLE
-    return feeds.page_stream(battle_to_watch(request.user, id), view)
+    return feeds.page_stream(sitting, view)
 
 
 def _refusal(problem: Problem, order: Command | None) -> Notice:
@@ -74,6 +82,8 @@ def _refusal(problem: Problem, order: Command | None) -> Notice:
         return Notice.of(problem, to_json(replace(order, confirm=True)))
     if order and "may_overrule" in problem.details:
         return Notice.of(problem, to_json(replace(order, overrule=True)))
+    if "may_undo" in problem.details:
+        return Notice.of(problem, to_json(Undo(seq=undo.in_the_way(problem))))
     return Notice.of(problem)
 
 

@@ -9,14 +9,17 @@ from django.views.decorators.http import require_http_methods
 from msgspec.structs import replace
 
 from accounts.guests import actor, visitor
+from accounts.models import User
 from battles.monkeys.wording import SCENARIOS
 from campaigns import answers, writer
 from campaigns.access import CampaignAccess, campaign_to_act_in, campaign_to_read
 from campaigns.models import Fixture
 from campaigns.orders import AnyOrder
+from campaigns.orders.base import CampaignOrder
 from campaigns.pages import Overview, muster_roll
 from campaigns.reporting import fates, report_in, sides_of
 from campaigns.rules.house import Terrain
+from campaigns.settings_sheet import SaveSettings
 from core.errors import Problem
 from core.links import link_to
 from core.shapes import to_json
@@ -141,12 +144,19 @@ def _visit(request: HttpRequest, id: str, battle: str = "") -> tuple[CampaignAcc
     user, order = actor(request), None
     try:
         is_report = battle and "winner" in request.POST
-        order = report_in(request.POST, battle) if is_report else tapped(request.POST, AnyOrder)
-        notice = Notice(tap_attempt(request, user.pk).once(lambda: writer.perform(user, id, order)))
+        taps = AnyOrder | SaveSettings
+        order = report_in(request.POST, battle) if is_report else tapped(request.POST, taps)
+        notice = Notice(tap_attempt(request, user.pk).once(lambda: _perform(user, id, order)))
     except Problem as problem:
         again = order and problem.code == "confirm-needed" and replace(order, confirm=True)
         notice = Notice.of(problem, to_json(again) if again else "")
     return campaign_to_read(user, id), notice
+
+
+def _perform(user: User, id: str, order: CampaignOrder | SaveSettings) -> str:
+    if isinstance(order, SaveSettings):
+        return order.perform(user, id)
+    return writer.perform(user, id, order)
 
 
 def _screen(

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.guests import actor, visitor
 from campaigns import writer
 from campaigns.access import campaign_inviting, find_campaigns
-from core.errors import Problem
+from core.errors import Malformed, Problem, Refusal
 from core.taps import Notice, tap_attempt, tapped
 from rulebooks.access import latest_first, shelf_of
 from rulebooks.starter import LATEST
@@ -41,9 +41,14 @@ def campaigns(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def enlist(request: HttpRequest, invitation: str) -> HttpResponse:
     """Opening the link only asks, since chat apps open links unbidden."""
-    campaign = campaign_inviting(invitation)
+    campaign, notice = campaign_inviting(invitation), None
     if request.method == "POST":
-        writer.join(actor(request), tapped(request.POST, writer.Enlisting))
+        try:
+            wish = tapped(request.POST, writer.Enlisting)
+            writer.join(actor(request), wish)
+        except (Malformed, Refusal) as problem:
+            notice = Notice.of(problem)
     if request.user.pk and campaign.members.filter(user=request.user.pk).exists():
         return redirect(campaign)
-    return render(request, "campaigns/join.html", {"campaign": campaign})
+    context, status = {"campaign": campaign, "notice": notice}, notice.status if notice else 200
+    return render(request, "campaigns/join.html", context, status=status)

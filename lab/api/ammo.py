@@ -19,7 +19,7 @@ class LabAnswer(Comparison):
     page: str
 
 
-class AdviceAnswer(Advice):
+class AdviceAnswer(Advice, kw_only=True):
     """`revision` is the troop's, for the edit's `expected_revision`."""
 
     revision: int

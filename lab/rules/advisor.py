@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from battles.monkeys.rules.muster import Injuries
 from battles.monkeys.rules.state import MonkeysState, SquadState, WeaponState
 from lab.rules.arming import Arming, Figures
 from lab.rules.gunnery import Gunnery, attacks_of
@@ -43,7 +44,7 @@ class Proposal(Struct):
 class Advice(Struct):
     """Casualties are for every squad firing once, averaged over the enemy's squads.
 
-    `loads` are for the edit `set_loads`.
+    `loads` are for the edit `set_loads`. `kept` counts the special loads that it left alone.
     """
 
     scrap_left: float
@@ -53,6 +54,7 @@ class Advice(Struct):
     proposals: list[Proposal]
     loads: list[Load]
     waste: list[Waste]
+    kept: int = 0
 
     @property
     def gain(self) -> float:
@@ -60,10 +62,15 @@ class Advice(Struct):
 
 
 def advise(
-    troop: Troop, enemy: Troop, book: Rulebook, cover: bool = False, rethink: bool = False
+    troop: Troop,
+    enemy: Troop,
+    book: Rulebook,
+    cover: bool = False,
+    rethink: bool = False,
+    injuries: Injuries | None = None,
 ) -> Advice:
-    """With `rethink`, loads that were bought only for their casualties may be changed too."""
-    state, left = facing(troop, enemy, book), appraise(troop, book).left
+    """With `rethink`, loads that were bought only to do harm may be changed too."""
+    state, left = facing(troop, enemy, book, injuries), appraise(troop, book).left
     own = [squad for squad in state.squads if state.side_of(squad) == "a"]
     gunnery = Gunnery(state, state.squads[len(own) :], cover, book)
     attacks = [
@@ -75,7 +82,7 @@ def advise(
     menus = {signature: attack.offers(budget, tries) for signature, attack in distinct.items()}
     choices = best_within([menus[attack.signature] for attack in attacks], budget)
     before = sum(gunnery.mean(attack.present) for attack in attacks)
-    advice = Advice(left, 0, before, before, [], [], [])
+    advice = Advice(left, 0, before, before, [], [], [], sum(a.kept for a in attacks))
     after = sum(gunnery.mean(a.shares(choice)) for a, choice in zip(attacks, choices, strict=True))
     places = _places(troop, own)
     for attack, choice in zip(attacks, choices, strict=True) if after > before + MARGIN else ():

@@ -16,6 +16,9 @@ from lab.rules.search import Choice, Offer, explore
 from lab.rules.waste import OTHER_USES
 from rulebooks.catalogue import Rulebook
 
+NOT_FOR_HARM = OTHER_USES - {"wounding"}
+"""Ammo with these stays even in a rethink. Worse wounds are worth nothing without casualties."""
+
 
 class Figures(Struct):
     """`score` and `shots` are against a squad whose armor stops none of its weapons."""
@@ -48,7 +51,9 @@ class Arming:
         for share in self.present:
             weapon = share.weapon
             standard = book.weapons[weapon.weapon].standard
-            is_open = weapon.ammo == standard or (rethink and share.effects.isdisjoint(OTHER_USES))
+            is_open = weapon.ammo == standard or (
+                rethink and share.effects.isdisjoint(NOT_FOR_HARM)
+            )
             if weapon.ammo and standard and is_open:
                 kinds.setdefault((weapon.weapon, share.accuracy, weapon.never_runs_out), []).append(
                     share
@@ -56,6 +61,9 @@ class Arming:
             else:
                 self._fixed.append(share)
         self._kinds = list(kinds.values())
+        self.kept = sum(
+            s.weapon.ammo != book.weapons[s.weapon.weapon].standard for s in self._fixed
+        )
         self._options = [self._options_for(kind[0]) for kind in self._kinds]
         self.refund = sum(self.price(share) for kind in self._kinds for share in kind)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from battles.monkeys.rules.muster import deploy
+from battles.monkeys.rules.muster import Injuries, deploy
 from battles.monkeys.rules.plan import is_dealt_last
 from battles.monkeys.rules.state import MonkeysState
 from core.errors import Malformed
@@ -63,11 +63,13 @@ def targets_in(squad: Squad) -> list[Targets]:
     return [Targets(count=len(list(run)), species=key, armor=armor) for (key, armor), run in runs]
 
 
-def facing(attackers: Troop, defenders: Troop | None, book: Rulebook) -> MonkeysState:
+def facing(
+    attackers: Troop, defenders: Troop | None, book: Rulebook, injuries: Injuries | None = None
+) -> MonkeysState:
     state = MonkeysState()
     for side, troop in zip(state.seats, (attackers, defenders), strict=True):
         if troop:
-            deploy(state, side, troop, book).apply(state)
+            deploy(state, side, troop, book, injuries).apply(state)
     return state
 
 

@@ -2,18 +2,19 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
+from msgspec.structs import replace
 
 from accounts.guests import visitor
 from core.errors import Problem
 from core.links import link_to
 from core.shapes import parse
-from core.taps import form_fields, screen
-from lab.address import address_of, from_query, to_query
+from core.taps import Notice, form_fields, screen
+from lab.address import address_of, as_typed, from_query, to_query
 from lab.advice import Question, answer, typical_target
 from lab.pick_sheet import PickSheet
 from lab.results import Results, armor_choices
 from lab.rules.comparison import compare
-from lab.rules.setup import Setup, usual_setup
+from lab.rules.setup import Setup, Targets, usual_setup
 from roster.access import troop_to_read
 from roster.loading import load
 from roster.rules.edits.gear import SetLoads
@@ -35,9 +36,11 @@ def lab(request: HttpRequest) -> HttpResponse:
             setup.rulebook = version
         context["results"] = Results(compare(setup, book), setup, book)
     except Problem as problem:
-        context["problem"] = problem.message
+        context["problem"] = Notice.of(problem)
     if (role := query.get("pick")) in ("shooters", "target"):
         context["sheet"] = PickSheet(role, setup, book, visitor(request))
+    if "problem" in context and "weapon" in query:
+        setup = replace(as_typed(query), rulebook=version)
     context |= {
         "setup": setup,
         "query": to_query(setup),
@@ -55,16 +58,20 @@ def advice(request: HttpRequest, id: str) -> HttpResponse:
     context: dict[str, Any] = {}
     try:
         fields = form_fields(request.GET, Question)
-        if "target" in fields:
+        if isinstance(fields.get("target"), dict):
             fields["target"]["armor"] = request.GET.get("target.armor", "").split()
         if link := request.GET.get("link", "").strip():
             fields["enemy"] = link.partition("?")[0].rstrip("/").rpartition("/")[2]
+        question = Question(**fields)
+        if isinstance(question.target, dict):  # as typed, in case it can't be read
+            question.target = replace(typical_target(book), **fields["target"])
         question = parse(fields, Question, strict=False)
         found = context["advice"] = answer(question, roster, request.user)
         context["edit"] = SetLoads(loads=found.loads, expected_revision=roster.row.revision)
     except Problem as problem:
-        context["problem"] = problem.message
-    target, troops = question.target or typical_target(book), troop_choices(visitor(request))
+        context["problem"] = Notice.of(problem)
+    target = question.target if isinstance(question.target, Targets) else typical_target(book)
+    troops = troop_choices(visitor(request))
     listed = [id for group in troops.values() for id, _ in group]
     context |= {
         "row": roster.row,

@@ -49,8 +49,8 @@ class Draft:
     def line_number(self) -> int:
         return self.line() if callable(self.line) else self.line
 
-    def fail(self, message: str, nearest: str | None = None) -> None:
-        error = LineError(self.line_number, message, nearest)
+    def fail(self, message: str, nearest: str | None = None, path: str | None = None) -> None:
+        error = LineError(self.line_number, message, nearest, path)
         self._errors.append(error)
         if len(self._errors) >= MAX_ERRORS:
             self._refuse()
@@ -146,7 +146,7 @@ class Draft:
         try:
             return parse(fields, shape)
         except Malformed as error:
-            self.fail(re.sub(r"^/(?:\S*/)?(\w+)", r"The \1", error.message))
+            self.fail(error.plain)
             return None
 
     def finish(self) -> Reading:

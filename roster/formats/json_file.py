@@ -54,7 +54,7 @@ def read(text: str, shelf: Shelf) -> Reading:
         file: TroopFile = parse(data, TroopFile)
     except Malformed as error:
         draft.line = line_of(text, error.path)
-        draft.fail(error.message, error.nearest)
+        draft.fail(error.message, error.nearest, error.path or None)
     else:
         draft.header |= {"name": file.name, "budget": file.budget, "notes": file.notes}
         draft.platoons = file.platoons

@@ -1,5 +1,6 @@
 """The part of a troop that the player has open, and the choices that are offered for it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ from django.utils.functional import cached_property
 from msgspec.structs import replace
 
 from roster.loading import Roster
-from roster.rules.edits.base import Change, Place
+from roster.rules.edits.base import MOST_LEFT_OUT, Change, Place
 from roster.rules.edits.gear import WeaponChange
 from roster.rules.edits.structure import rows_around
 from roster.rules.offers import Offer, Quotes
@@ -30,6 +31,8 @@ class Selection:
     roster: Roster
     place: Place
     wants_stack: bool
+    but: Collection[str] = ()
+    """Who was not picked when it was opened. Edits may since have made them alike."""
 
     @property
     def book(self) -> Rulebook:
@@ -53,8 +56,17 @@ class Selection:
         return rows_around(self.place)
 
     @cached_property
-    def stack(self) -> list[Any]:
+    def row(self) -> list[Any]:
         return next(row for row in self.rows if self.part in row)
+
+    @cached_property
+    def stack(self) -> list[Any]:
+        return [each for each in self.row if each is self.part or each.id not in self.but]
+
+    @cached_property
+    def left_out(self) -> list[str]:
+        picked = {each.id for each in self.stack}
+        return [each.id for each in self.place.siblings if each.id not in picked][:MOST_LEFT_OUT]
 
     @property
     def is_stack(self) -> bool:
@@ -67,11 +79,17 @@ class Selection:
     @property
     def scope(self) -> dict[str, Any]:
         """The fields that aim an edit at exactly what is open."""
-        return {"target": self.part.id, "stack": self.is_stack}
+        but = self.left_out if self.is_stack else []
+        return {"target": self.part.id, "stack": self.is_stack, "but": but}
 
     @property
     def link(self) -> str:
-        return f"?open={self.part.id}{'&all=1' if self.is_stack else ''}"
+        return self.stack_link if self.is_stack else f"?open={self.part.id}"
+
+    @property
+    def stack_link(self) -> str:
+        but = f"&but={'.'.join(self.left_out)}" if self.left_out else ""
+        return f"?open={self.part.id}&all=1{but}"
 
     def choice(
         self,

@@ -1,4 +1,4 @@
-"""The sheet that the address asks for: `?open=` a part's id, `&all=1`, `&pick=`, `&slot=`."""
+"""The sheet that the address asks for: `?open=` an id, `&all=1`, `&but=`, `&pick=`, `&slot=`."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -62,8 +62,8 @@ class PartSheet:
         self.cost = scrap(appraisal.costs[self.part.id] * selection.count)
         self.problems = self._here(appraisal.problems)
         self.advice = self._here(appraisal.advice)
-        self.is_first = selection.stack is selection.rows[0]
-        self.is_last = selection.stack is selection.rows[-1]
+        self.is_first = selection.row is selection.rows[0]
+        self.is_last = selection.row is selection.rows[-1]
         self.remove = structure.Remove(**selection.scope)
 
     def _here(self, findings: list[Finding]) -> list[Finding]:
@@ -175,7 +175,8 @@ Sheet = PlainSheet | RulebookSheet | PartSheet | Picker
 def selection_for(roster: Roster, query: QueryDict) -> Selection | None:
     wanted = query.get("open")
     place = next((place for place in places(roster.troop) if place.part.id == wanted), None)
-    return Selection(roster, place, "all" in query) if place else None
+    but = set(query.get("but", "").split("."))
+    return Selection(roster, place, "all" in query, but) if place else None
 
 
 def sheet_for(roster: Roster, selection: Selection | None, query: QueryDict) -> Sheet | None:

@@ -2,11 +2,12 @@
 
 from core.errors import Refusal
 from core.models import Visibility, VisibilityName
-from core.shapes import Name, Reference
+from core.shapes import Name, Reference, to_json
+from core.taps import UNDO
 from roster import loadouts, models, writer
 from roster.loading import load
-from roster.rules.edits import Edit
-from roster.rules.edits.base import Request
+from roster.rules.edits import Edit, SetRulebook
+from roster.rules.edits.base import Change, Request
 from roster.rules.edits.gear import Loadout
 
 
@@ -27,7 +28,20 @@ class ForgetLoadout(Request, tag="forget_loadout", kw_only=True):
     loadout: Reference
 
 
-Tap = Edit | Share | Archive | SaveLoadout | ForgetLoadout
+class RestoreLoadout(Request, tag="restore_loadout", kw_only=True):
+    name: Name
+    loadout: Loadout
+
+
+Tap = Edit | Share | Archive | SaveLoadout | ForgetLoadout | RestoreLoadout
+
+
+def way_back(row: models.Troop, tap: Tap) -> str:
+    """The tap that would undo it, if there is one. Ask before it is done."""
+    if isinstance(tap, ForgetLoadout):
+        kept = (saved for saved in loadouts.loadouts_of(row.owner_id) if saved.id == tap.loadout)
+        return next((to_json(RestoreLoadout(name=s.name, loadout=s.loadout)) for s in kept), "")
+    return UNDO if isinstance(tap, Change | SetRulebook) else ""
 
 
 def perform(row: models.Troop, tap: Tap) -> str:
@@ -49,5 +63,7 @@ def perform(row: models.Troop, tap: Tap) -> str:
         case ForgetLoadout():
             loadouts.forget(row.owner_id, tap.loadout)
             return "Forgot the loadout"
+        case RestoreLoadout():
+            return f"Restored {loadouts.save(row.owner_id, tap.name, tap.loadout).name}"
         case _:
             return writer.edit(row.pk, tap)[1]

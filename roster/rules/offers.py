@@ -38,7 +38,7 @@ class Quotes:
         try:
             troop, _ = edited(self.troop, change, self.book, lambda: next(ids))
         except Problem as problem:
-            return Offer(change, why_not=problem.message, possible=False)
+            return Offer(change, why_not=problem.plain, possible=False)
         after = appraise(troop, self.book)
         offer = Offer(
             change, scrap(after.cost - self.before.cost), changes_anything=troop != self.troop

@@ -16,8 +16,6 @@ from roster.loading import load, load_many
 from roster.pages import taps
 from roster.pages.overview import Overview
 from roster.pages.sheets import ShareSheet, selection_for, sheet_for
-from roster.rules.edits import SetRulebook
-from roster.rules.edits.base import Change
 from roster.rules.troop import Troop
 from roster.search import SHELVES, find_troops
 from rulebooks.starter import LATEST
@@ -64,8 +62,9 @@ def troop(request: HttpRequest, id: str) -> HttpResponse:
     row = troop_to_edit(request.user, id)
     try:
         tap = tapped(request.POST, taps.Tap)
+        undo = taps.way_back(row, tap)
         summary = tap_attempt(request, row.owner_id).once(lambda: taps.perform(row, tap))
-        notice = Notice(summary, undoable=isinstance(tap, Change | SetRulebook))
+        notice = Notice(summary, undo=undo, shows_in_sheet=isinstance(tap, taps.ForgetLoadout))
     except Problem as problem:
         notice = Notice.of(problem)
     return _troop_screen(request, models.Troop.objects.get(pk=id), notice)
@@ -82,7 +81,7 @@ def _troop_screen(
 ) -> HttpResponse:
     roster, can_edit = load(row), row.owner_id == request.user.pk
     selection = selection_for(roster, request.GET) if can_edit else None
-    opened = selection.stack[0].id if selection else ""
+    opened = selection.row[0].id if selection else ""
     context = {
         "row": row,
         "troop": roster.troop,

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.guests import actor
 from core.errors import NotFound, Problem
 from core.shapes import parse
-from core.taps import Notice, screen, tap_attempt, tapped
+from core.taps import UNDO, Notice, screen, tap_attempt, tapped
 from rulebooks import reference, writer
 from rulebooks.access import draft_to_edit
 from rulebooks.catalogue import Rulebook
@@ -53,7 +53,7 @@ def draft(request: HttpRequest, id: str) -> HttpResponse:
                 notice = Notice("Discarded the draft" if tap.discarded else "Restored the draft")
             else:
                 summary = attempt.once(lambda: writer.edit(id, tap))
-                notice = Notice(summary, undoable=not isinstance(tap, UndoDraft))
+                notice = Notice(summary, undo="" if isinstance(tap, UndoDraft) else UNDO)
         except Problem as problem:
             notice = Notice.of(problem)
         found.refresh_from_db()
@@ -69,6 +69,8 @@ def entry(request: HttpRequest, id: str, section: str, key: str = "") -> HttpRes
     if form.is_valid():
         try:
             seen = parse(request.POST.get("expected_revision"), int | None, strict=False)
+            if "seen" in request.POST:  # then the form has looked for changes to this entry
+                seen = found.revision
             edit = SetEntry(
                 section=section, key=form.entry_key, value=form.value, expected_revision=seen
             )
@@ -103,7 +105,7 @@ def _overview(found: Draft) -> dict[str, Any]:
         "base": base,
         "is_changed": book != base,
         "changes": list(differences(base, book)),
-        "faults": [fault.message for fault in loose_ends(book)],
+        "faults": [fault.plain for fault in loose_ends(book)],
         "warnings": list(warnings(book)),
         "sections": [(kind, rows(kind)) for kind in SECTIONS.values()],
         "fresh": ("expected_revision", found.revision),

@@ -1,53 +1,83 @@
 // Keeps a battle's screen in step with every other device. The server sends the parts that changed
-// and a sum of all their digests. If ours then differs, we ask for the whole screen.
+// and a sum of all their digests. If ours then differs, we ask for the whole screen. While the stream
+// says nothing, as behind a proxy that buffers it, we ask every few seconds how far the battle is.
 
 import { inBackground } from "./morphing.js";
-import { enqueue, reload, screen, toast } from "./screen.js";
+import { sayLate, toast } from "./notices.js";
+import { enqueue, request } from "./queue.js";
+import { change, reload, screen } from "./screen.js";
 
 const SILENCE_MEANS_LOST = 25_000;
 const RETRY_AFTER = 2000;
+const POLL_PATIENCE = 8000;
 
 let source = null;
 let watchdog = null;
+let polling = null;
+let isHeard = false;
+let isOver = false;
 let newest = 0;
 
 const show = (state) => { document.documentElement.dataset.link = state; };
+const isWanted = () => !isOver && !document.hidden && screen()?.dataset.updates;
 
 function expectWithin(ms) {
   clearTimeout(watchdog);
-  watchdog = setTimeout(() => {
-    show("lost");
-    connect();
+  watchdog = setTimeout(connect, ms);
+}
+
+function pollIn(ms) {
+  polling ??= setTimeout(async () => {
+    if (!isHeard && isWanted()) await poll();
+    polling = null;
+    if (!isHeard && isWanted()) pollIn(RETRY_AFTER);
   }, ms);
+}
+
+async function poll() {
+  const address = `${screen().dataset.updates}&poll`;
+  const { response, text, problem } = await request(address, POLL_PATIENCE, { headers: { "HX-Request": "true" } });
+  if (problem && response.status === 404) return end(problem);
+  const isOurs = response?.ok && response.headers.get("Content-Type") === "application/json";
+  if (!isHeard) show(isOurs ? "live" : "lost");
+  const isBehind = () => JSON.parse(text).seq !== Number(screen().dataset.seq);
+  if (isOurs) await enqueue(() => isBehind() && reload().catch(lose));
+}
+
+function end(why) {
+  isOver = true;
+  hangUp();
+  show("over");
+  sayLate(why, { label: "Your games", deed: () => location.assign("/battles/") });
 }
 
 function hangUp() {
   source?.close();
+  isHeard = false;
   clearTimeout(watchdog);
 }
 
 function connect() {
   hangUp();
   // A browser allows few connections to one site, so a hidden tab gives its own up.
-  if (document.hidden || !screen()?.dataset.updates) return;
+  if (!isWanted()) return;
   source = new EventSource(screen().dataset.updates);
   expectWithin(SILENCE_MEANS_LOST);
+  pollIn(RETRY_AFTER);
   source.addEventListener("ping", () => expectWithin(SILENCE_MEANS_LOST));
   source.addEventListener("message", ({ data }) => {
     expectWithin(SILENCE_MEANS_LOST);
+    isHeard = true;
     show("live");
     enqueue(() => take(JSON.parse(data)).catch(lose));
   });
-  source.addEventListener("error", () => {
-    // An answer that is no stream says why, if we ask for the page.
-    if (source.readyState === EventSource.CLOSED && navigator.onLine) enqueue(() => reload().catch(lose));
-    lose();
-  });
+  source.addEventListener("error", lose);
 }
 
 function lose() {
-  source.close();
-  show("lost");
+  if (isHeard) show("lost");
+  hangUp();
+  pollIn(0);
   expectWithin(RETRY_AFTER);
 }
 
@@ -61,9 +91,10 @@ async function take({ seq, check, html = [], news, own }) {
   // A stream opens with the seq alone. If that is behind ours, a backup may have been restored.
   if (seq < shown && check === undefined) return reload();
   if (seq < shown || (seq === shown && (check ?? digestSum()) === digestSum())) return;
-  await inBackground(() => html.forEach(replacePart));
-  screen().dataset.seq = seq;
-  document.dispatchEvent(new Event("screen:changed"));
+  change(() => {
+    inBackground(() => html.forEach(replacePart));
+    screen().dataset.seq = seq;
+  });
   if (news && !document.querySelector(".toast.question, #screen[data-hushed]")) toast(news);
   if (own || check !== digestSum() || document.querySelector(".sheet")) await reload();
 }

@@ -4,26 +4,30 @@
 const PLAYERS_OWN = ["open", "value", "checked", "selected"];
 const SCRIPTS_OWN = ["inert", "viewBox", "style"];
 const untouched = new WeakSet();
-let isBackground = false;
+let backgroundJobs = 0;
 
-export async function inBackground(job) {
-  const before = isBackground;
-  isBackground = true;
+// A job that gives a promise is in the background until that is settled.
+export function inBackground(job) {
+  backgroundJobs += 1;
+  const end = () => { backgroundJobs -= 1; };
+  let result;
   try {
-    return await job();
+    result = job();
   } finally {
-    isBackground = before;
+    if (result instanceof Promise) result.then(end, end);
+    else end();
   }
+  return result;
 }
 
 function isUntouched(old, fresh) {
   if (old.localName === "details") return old.id === fresh.id;
   if (old.localName === "option") {
-    return old.value === fresh.value && !isPlanned(old) && (isBackground || old.defaultSelected === fresh.defaultSelected);
+    return old.value === fresh.value && !isPlanned(old) && (backgroundJobs || old.defaultSelected === fresh.defaultSelected);
   }
   if (!old.matches?.("input:not([type=hidden], [data-served]), textarea")) return false;
   const isTick = old.type === "checkbox" || old.type === "radio";
-  if (isBackground && old.id === fresh.id && !(isTick && isPlanned(old))) return true;
+  if (backgroundJobs && old.id === fresh.id && !(isTick && isPlanned(old))) return true;
   const isSame = old.defaultValue === fresh.defaultValue && old.defaultChecked === fresh.defaultChecked;
   return isSame || (!isTick && old === document.activeElement);
 }
@@ -33,7 +37,7 @@ const isPlanned = (control) => control.closest("[data-refresh]");
 
 Object.assign(Idiomorph.defaults.callbacks, {
   beforeNodeMorphed(old, fresh) {
-    if (old.id && old.id === fresh.id && old.matches(isBackground ? "[data-client], #notices" : "[data-client]")) return false;
+    if (old.id && old.id === fresh.id && old.matches(backgroundJobs ? "[data-client], #notices" : "[data-client]")) return false;
     untouched.delete(old);
     if (!isUntouched(old, fresh)) return true;
     untouched.add(old);

@@ -30,7 +30,7 @@ function entry(copy) {
 
 function list(copies) {
   const shelf = part("shelf");
-  shelf.querySelector("nav").append(...copies.toReversed().map(entry));
+  shelf.querySelector("nav").append(...copies.map(entry).reverse());
   shelf.querySelector(copies.length ? ".empty" : "nav").remove();
   main.append(shelf);
 }

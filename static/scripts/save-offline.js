@@ -16,6 +16,7 @@ function snapshot() {
     part.removeAttribute("aria-current");
     part.classList.remove("beside");
   }
+  page.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
   const name = page.querySelector("h1").textContent;
   return { path: location.pathname, name, seen: Date.now(), html: page.innerHTML };
 }
@@ -33,9 +34,7 @@ async function start() {
   if (troop) {
     const save = () => isGone || keep(cache, snapshot());
     document.addEventListener("screen:changed", save);
-    document.addEventListener("htmx:beforeSwap", ({ detail: { xhr } }) => {
-      if (xhr.status === 404 && xhr.getResponseHeader("Content-Type")?.includes("problem+json")) drop();
-    });
+    document.addEventListener("screen:gone", drop);
     await save();
   }
   await navigator.serviceWorker.register(worker);

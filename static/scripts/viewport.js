@@ -1,6 +1,6 @@
 // Pan, pinch and zoom for the svg.map of either game. Points are in squares.
 
-import { enqueue } from "./screen.js";
+import { enqueue } from "./queue.js";
 
 const FEWEST_SQUARES = 8;
 const SLOP = 6;

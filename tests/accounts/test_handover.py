@@ -3,7 +3,9 @@ from urllib.parse import urlsplit
 from django.test import Client
 from django.utils import timezone
 
+from accounts import limits
 from accounts.models import Handover, User
+from core.rates import Rate
 from rulebooks.starter import starter_id
 
 
@@ -51,3 +53,19 @@ def test_what_was_made_on_the_phone_is_kept(owner, member, stranger):
         assert [loadout["name"] for loadout in found["loadouts"]] == ["Scout", "Scout 2"]
     assert len(owner.get("cards/").json()["results"]) == 2
     assert owner.play(mission, "undo")["state"]["heroes"][0]["weapons"] == []
+
+
+def test_a_code_can_be_typed_any_old_way(owner):
+    page, code, phone = owner.troop()["page"], owner.make("me/handover/")["code"], Client()
+    wrong = phone.post("/carry/", {"code": code[:-1]})
+    assert (wrong.status_code, f'value="{code[:-1]}"' in wrong.text) == (404, True)
+    phone.post(phone.post("/carry/", {"code": f" {code.lower().replace(' ', '-')}"}).url)
+    assert phone.get(page).status_code == 200
+
+
+def test_guessing_at_codes_is_limited(owner, monkeypatch, settings):
+    settings.RATE_LIMITS = True
+    monkeypatch.setattr(limits, "WRONG_CODES", Rate("wrong codes", most=2, minutes=15))
+    tries = [Client().post("/carry/", {"code": "A"}), Client().get("/carry/A/")]
+    tries.append(Client().get(link_from(owner)))
+    assert [each.status_code for each in tries] == [404, 404, 429]

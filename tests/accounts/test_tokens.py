@@ -84,3 +84,10 @@ def test_listed_origins_may_call_the_api_without_cookies(db, client, settings):
     assert "Access-Control-Allow-Origin" not in preflight("/api/v1/me/", "https://other.example")
     read = client.get("/api/v1/time/", headers={"Origin": "https://club.example"})
     assert "retry-after" in read["Access-Control-Expose-Headers"]
+
+
+def test_reloading_the_page_makes_no_second_token(owner):
+    form = {"name": "Bot", "key": "once"}
+    first, again = (owner.browser.post("/account/tokens/", form).text for _ in range(2))
+    assert ("bnd_" in first, "bnd_" in again, "made already" in again) == (True, False, True)
+    assert owner.user.tokens.filter(name="Bot").count() == 1

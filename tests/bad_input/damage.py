@@ -7,6 +7,7 @@ from django.db import transaction
 
 EXAMPLES = int(os.environ.get("EXAMPLES", "40"))
 
+JSON_PATH = r"(?<![\w/.“”<…~-])/[a-z_]+[\w/-]*"
 ODD_TEXTS = [
     *("", " ", "x", "\0", "a\0b", "\n", "İß🐒", "x" * 5001, "../..", "{}", "[]", "null", "true"),
     *("0", "-1", "1.5", "²", "٣", "nan", "inf", "1e999", "0 0", "1 2 3", "-1 99999"),

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import tomllib
 from contextlib import suppress
 from datetime import date
@@ -20,7 +21,15 @@ from roster import transfer, writer
 from roster.formats import FORMATS
 from rulebooks import files as rulebook_files
 from rulebooks import writer as rulebook_writer
-from tests.bad_input.damage import BATTLE_IDS, EXAMPLES, ODD_TEXTS, ODD_VALUES, places, rolled_back
+from tests.bad_input.damage import (
+    BATTLE_IDS,
+    EXAMPLES,
+    JSON_PATH,
+    ODD_TEXTS,
+    ODD_VALUES,
+    places,
+    rolled_back,
+)
 from tests.battles.test_files import export, mission, on_map
 from tests.roster.test_importing import FANGS
 from tests.rulebooks.club import CLUB
@@ -71,6 +80,7 @@ def refusals(use, files):
                 use(content)
             except Problem as problem:
                 assert problem.message.encode()  # noqa: PT017 (some of them are sound)
+                assert not re.search(JSON_PATH, re.sub("“.*”", "", problem.plain))  # noqa: PT017
                 refused += 1
     return refused
 

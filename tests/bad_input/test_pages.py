@@ -9,15 +9,30 @@ from urllib.parse import urlencode
 
 import pytest
 from django.http import QueryDict
+from django.utils.html import strip_tags
 
 from tests.access.routes import API
 from tests.access.table import ROWS
 from tests.access.test_access import filled
-from tests.bad_input.damage import EXAMPLES, ODD_TEXTS, ODD_VALUES, rolled_back
+from tests.bad_input.damage import EXAMPLES, JSON_PATH, ODD_TEXTS, ODD_VALUES, rolled_back
 from tests.bad_input.samples import ELITE, MONKEYS
 
 FORM = "application/x-www-form-urlencoded"
+NOTICE = r'<(?:p|form)[^>]*class="(?:toast|remark)[^>]*>(.*?)</(?:p|form)>'
 LAB = "count=5&species=baboon&weapon=smg&targets=5&target=lemur&armor=helmet&cover=true&pick=target"
+
+
+def json_path_in(response, form):
+    """One that a player would read, other than in what they typed."""
+    if response.streaming:
+        return None
+    if "problem+json" in response.get("Content-Type", ""):
+        said = response.json()["detail"]
+    else:
+        notices = re.findall(NOTICE, response.content.decode(errors="ignore"), re.DOTALL)
+        said = " ".join(map(strip_tags, notices))
+    typed = " ".join(value for _, value in form)
+    return next((path for path in re.findall(JSON_PATH, said) if path not in typed), None)
 
 
 class Browser:
@@ -36,6 +51,8 @@ class Browser:
         if response.exc_info:
             cause = "".join(traceback.format_exception(response.exc_info[1], limit=-2))
             self.faults.append(f"{method} {address} {form!r:.500}\n{cause[-600:]}")
+        elif path := json_path_in(response, form):
+            self.faults.append(f"{method} {address} {form!r:.500}\nshows {path}")
         return response
 
     def spoiled(self, form, spare_names):

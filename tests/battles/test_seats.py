@@ -170,3 +170,19 @@ def test_an_undo_that_anothers_entry_rests_on_says_whose_it_is(battle, owner, me
     owner.play(battle, "concede", side="a")
     member.play(battle, "roll_injuries", side="b", pile="ordinary")
     assert "Ask Canopy Guard to undo it first" in owner.command(battle, "undo").json()["detail"]
+
+
+def test_whoever_holds_a_seat_undoes_its_commands(battle, owner, member, stranger):
+    owner.play(battle, "start_turn")
+    owner.play(battle, "end_turn", start_next=True)
+    member.play(battle, "move", squad="b1s1")
+    join(stranger, battle["seats"][1], "b")
+    assert 'aria-label="Undo" disabled' not in stranger.browser.get(battle["page"]).text
+    stranger.play(battle, "undo")
+    assert owner.play(battle, "undo")["state"]["active"] == "a1"
+
+
+def test_a_freed_player_is_told_so(battle, owner, member):
+    owner.browser.post(f"{battle['page']}leave/", {"seat": "b"})
+    answer = member.browser.get(f"{battle['page']}updates/?poll", headers={"HX-Request": "true"})
+    assert answer.json()["detail"].startswith("You no longer have a seat")

@@ -14,6 +14,10 @@ CHROMIUM_FLAGS = [
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
 ]
+UNGUARDED = """
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync(":root { --double-tap: 0ms }");
+"""
 
 
 def launch_options(*preferred):
@@ -37,13 +41,16 @@ def device(site, chromium, roll_off):
     """Opens a new browser. A script error or a breach of the CSP in it fails the test.
 
     Playwright can't route the requests of a service worker, so a test has to ask for one.
+    So too for the guard against double taps, since tests tap faster than any thumb.
     """
     devices = []
 
-    def open_device(width=390, **options):
+    def open_device(width=390, guarded=False, **options):
         viewport = {"width": width, "height": 844}
         options = {"base_url": site, "service_workers": "block"} | options
         context = chromium.new_context(viewport=viewport, **options)
+        if not guarded:
+            context.add_init_script(UNGUARDED)
         devices.append(Device(context.new_page()))
         return devices[-1]
 

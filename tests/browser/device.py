@@ -10,7 +10,6 @@ class Device:
 
     def __init__(self, page):
         self.page, self.taps, self.errors = page, 0, []
-        self._last_tapped = None
         page.set_default_timeout(10_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._note)
@@ -42,9 +41,6 @@ class Device:
 
     def tap(self, name, within=None):
         self.taps += 1
-        if name == self._last_tapped:
-            self.page.wait_for_timeout(450)  # or it would be a double tap
-        self._last_tapped = name
         self.control(name, within).click()
         self.settle()
 

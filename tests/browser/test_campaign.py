@@ -66,7 +66,9 @@ def test_three_players_play_two_turns_and_a_hollow_point_wound_lasts(device):
     ana.tap("Attack", ana.card("Breakers"))
     ana.tick("Ringtails")
     ana.tick("Record by hand")
-    hit, killed = (ana.sheet.locator(".outcome", has_text=ammo).first for ammo in ("HP", "AP"))
+    hit, killed = (
+        ana.sheet.locator(f".outcome:has(legend :text('{ammo}'))").first for ammo in ("HP", "AP")
+    )
     hurt, dead = (outcome.locator("legend > b").first.inner_text() for outcome in (hit, killed))
     hit.get_by_label("Wounded").check()
     killed.get_by_label("Killed").check()

@@ -255,7 +255,7 @@ def test_offline_taps_show_at_once_and_outlast_the_page_and_a_refused_one_says_s
     )
     ana.control("Undo").click()
     expect(ana.control("Minigun")).to_have_attribute("data-pending", "4")
-    expect(ana.page.locator(".tokens .going")).to_have_count(3)
+    expect(ana.page.locator(".trigger.dry")).to_contain_text("Out of ammo")
     ana.control("Reload at a crate").click()
     ana.control("Minigun").click()
     ana.page.close()
@@ -279,7 +279,7 @@ def test_a_tap_whose_answer_is_lost_counts_once(device):
         route.abort()
 
     host, mission, (ana,) = squad_of(device, 2, joined=1)
-    ana.page.route(f"**{mission['page']}?", lose_the_answer, times=2)
+    ana.page.route(f"**{mission['page']}", lose_the_answer, times=2)
     ana.control("Minigun").click(click_count=2)
     ana.settle()
     assert tokens(host, mission) == [1, 3]

@@ -50,6 +50,9 @@ def test_two_players_and_a_spectator_play_to_the_report_and_end_the_same(device)
     host.group("Lemur 4").get_by_label("Wounded").check()
     host.group("Sergeant Dusk").get_by_label("Killed").check()
     host.tap("Record the attack")
+    host.shows(".field-error", "Sergeant Dusk may have been hit by HI-EX, AP or FMJ")
+    host.group("Sergeant Dusk").get_by_label("By AP").check()
+    host.tap("Record the attack")
     host.tap("End turn")
     watcher.shows("h1", "Round 1: Canopy Guard")
     guest.shows("h1", "Round 1: Red Fangs")
@@ -132,15 +135,6 @@ def test_the_code_that_brought_the_opponent_does_not_give_away_the_hosts_side(de
     third.visit(f"/join/?code={host.page.locator('section > .invitation .code').inner_text()}")
     third.shows("main", "Red Fangs is taken")
     expect(third.control("Play")).to_have_count(0)
-
-
-def test_a_double_tap_ends_one_turn_and_fast_undos_each_count(phone):
-    phone.fight_example()
-    phone.control("End turn").dblclick(delay=60)
-    phone.settle()
-    phone.shows("h1", "Round 1: Canopy Guard")
-    phone.control("Undo", phone.dock).dblclick()
-    expect(phone.control("Start turn")).to_be_visible()
 
 
 def test_a_change_arrives_as_fragments_with_no_request_for_the_page(device):

@@ -190,3 +190,25 @@ def test_it_sees_that_splitting_a_group_can_win_a_leftover_shot():
 def test_a_weapon_that_takes_no_ammo_is_left_alone_even_if_loaded():
     own = build(troop(primate("baboon", gun("rocket-tube", "ap"))))
     assert advise(own, build(troop(rifles(None, count=5))), BOOK, rethink=True).proposals == []
+
+
+def test_a_rethink_tries_other_ammo_in_place_of_hollow_points():
+    own = with_left(troop(rifles("hp")), 153)
+    assert advise(own, ARMORED, BOOK).kept == 5
+    advice = advise(own, ARMORED, BOOK, rethink=True)
+    assert (advice.before, advice.kept) == (0, 0)
+    assert advice.after > 1
+
+
+def test_injuries_count():
+    own = with_left(troop(rifles()), 0)
+    hurt = {each.id: ["bad-eye"] for each in own.primates}
+    assert advise(own, BARE, BOOK, injuries=hurt).before < advise(own, BARE, BOOK).before
+
+
+def test_one_bad_number_resets_nothing_else(owner):
+    query = "target.count=99&target.species=lemur&target.armor=helmet&cover=true"
+    page = owner.browser.get(f"{owner.troop()['page']}advice/?{query}").text
+    for kept in ('value="99"', '"lemur" selected', '"helmet" selected', '"true" checked'):
+        assert kept in page
+    assert "The count must be a whole number of at most 30." in page

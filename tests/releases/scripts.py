@@ -1,5 +1,8 @@
 """Battles that between them give every command and have every event. Add each new kind to one."""
 
+import time
+
+from core import moments
 from tests.cast import example
 
 
@@ -157,4 +160,13 @@ def against_the_computer(host, guest):
     ]
 
 
-SCRIPTS = [ambush, on_map, at_the_table, on_the_board, against_the_computer]
+def with_late_taps(host, guest):
+    """The shots arrive after a reload that they were made before."""
+    mission, gun = host.mission(), "anas-own-minigun"
+    host.play(mission, "equip", hero="h1", name="Minigun", weapon=gun)
+    shot = ("activate", {"weapon": gun, "made_at": moments.now()})
+    time.sleep(0.01)
+    return mission, [("search", {"hero": "h1", "at_crate": True}), shot, shot, ("undo", {})]
+
+
+SCRIPTS = [ambush, on_map, at_the_table, on_the_board, against_the_computer, with_late_taps]

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from battles.engine import Command, Event, Remark
+from battles.engine import Backdated, Command, Event, Remark
 from battles.games import GAMES
 from core.shapes import options
 from tests.hosting.clients import Guest
@@ -61,10 +61,10 @@ def descendants(kind):
 def test_every_kind_of_command_and_event_has_a_kept_example(key):
     battles = [battle for folder in SETS for battle in opened(folder).battles.values()]
     entries = [e for battle in battles if battle["battle"]["game"] == key for e in battle["log"]]
-    # Undo and redo are kept as their events, and any game's remarks will do for all.
+    # Undo and redo are kept as their events, and the log's own events may be of any game.
     commands = [kind for kind in options(GAMES[key].commands) if issubclass(kind, Command)]
     remarks = {event["type"] for b in battles for e in b["log"] for event in e["events"]}
-    remarks &= tags(descendants(Remark))
+    remarks &= tags({*descendants(Remark), Backdated})
     given = {entry["command"]["type"] for entry in entries if entry["command"]}
     happened = {event["type"] for entry in entries for event in entry["events"]} | remarks
     assert (tags(commands) - given, tags(options(GAMES[key].events)) - happened) == (set(), set())

@@ -235,3 +235,27 @@ def test_a_change_is_told_in_a_players_words(editor, section, key, change, detai
 def test_a_family_that_cannot_be_a_key_is_told_which_letters_can(editor, owner, family):
     form = {"name": "Glow", "cost": 2, "family": family, "source": "house"}
     assert "letters A to Z" in owner.browser.post(f"{editor.draft['page']}ammo/", form).text
+
+
+def form_for(key):
+    form = EntryForm(SECTIONS["species"], key, BOOK)
+    return as_sent(form).dict() | {"seen": form.seen, "expected_revision": 0}
+
+
+def test_back_and_save_adds_no_second_species_of_one_name(editor, owner):
+    form = form_for("gorilla") | {"name": "Bonobo", "seen": form_for("")["seen"]}
+    page = f"{editor.draft['page']}species/"
+    assert owner.browser.post(page, form).status_code == 302
+    assert "already has “bonobo”" in owner.browser.post(page, form | {"name": "bonobo"}).text
+    assert editor.changes() == [("bonobo", "added")]
+
+
+def test_a_conflict_shows_the_other_tabs_change_and_keeps_both(editor, owner):
+    page, form = f"{editor.draft['page']}species/gorilla/", form_for("gorilla")
+    owner.browser.post(page, form | {"cost": 25})
+    answer = owner.browser.post(page, form | {"speed": 6})
+    assert "In another tab, Price in scrap became 25" in answer.text
+    merged = answer.context["form"]
+    assert owner.browser.post(page, merged.data.dict() | {"seen": merged.seen}).status_code == 302
+    gorilla = Draft.objects.get().book.species["gorilla"]
+    assert (gorilla.cost, gorilla.speed) == (25, 6)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from battles.elite.rules.events import DiceUsed
 from battles.elite.rules.state import EliteState, Hero, Slot
-from battles.engine import Command, Event, Table
+from battles.engine import Command, Event, Table, TimedCommand
 from core.errors import Refusal
 from core.shapes import Reference
 from core.words import listed
@@ -14,14 +14,14 @@ GRACE_MS = 2000
 """A tap made in time may take this long to arrive."""
 
 
-class HeroCommand(Command, kw_only=True):
+class HeroCommand(TimedCommand, kw_only=True):
     hero: Reference
 
     def seat(self, state: EliteState) -> str:
         return state.hero(self.hero).id
 
 
-class TeamCommand(Command):
+class TeamCommand(TimedCommand):
     """Any player may give it, or take it back."""
 
     anyone_undoes: ClassVar[bool] = True

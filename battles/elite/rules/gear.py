@@ -9,15 +9,15 @@ from battles.elite.rules.actions import HeroCommand, pay
 from battles.elite.rules.board import is_at_crate
 from battles.elite.rules.events import Activated, Discarded, Equipped, HandedOver, Searched
 from battles.elite.rules.state import Card, EliteState, Hero
-from battles.engine import Command, Event, Table
+from battles.engine import Event, Table, TimedCommand
 from core.errors import Malformed, Refusal
-from core.shapes import Name, Reference
+from core.shapes import Key, Name, Reference
 from rulebooks.catalogue import Die
 
 MOST_WEAPONS = 12
 
 
-class WeaponCommand(Command, kw_only=True):
+class WeaponCommand(TimedCommand, kw_only=True):
     weapon: Reference
 
     def seat(self, state: EliteState) -> str:
@@ -25,18 +25,22 @@ class WeaponCommand(Command, kw_only=True):
 
 
 class Equip(HeroCommand, tag="equip", kw_only=True):
-    """A newly drawn weapon. Unless it is basic, it gets its tokens (E1)."""
+    """A newly drawn weapon. Unless it is basic, it gets its tokens (E1).
+
+    A device that is offline chooses its id, `weapon`, and can then fire it before any answer.
+    """
 
     name: Name
     basic: bool = False
     card: Card = field(default_factory=Card)
+    weapon: Annotated[Key, Meta(min_length=12)] | None = None
 
     def decide(self, state: EliteState, table: Table) -> list[Event]:
         _require_room(state.hero(self.hero))
-        tokens = 0 if self.basic else ELITE_TOKENS
-        return [
-            Equipped(self.hero, f"w{table.seq}", self.name.strip(), self.basic, tokens, self.card)
-        ]
+        id, tokens = self.weapon or f"w{table.seq}", 0 if self.basic else ELITE_TOKENS
+        if any(weapon.id == id for hero in state.heroes for weapon in hero.weapons):
+            raise Refusal("same-weapon", "That weapon is already equipped.")
+        return [Equipped(self.hero, id, self.name.strip(), self.basic, tokens, self.card)]
 
 
 class Activate(WeaponCommand, tag="activate"):

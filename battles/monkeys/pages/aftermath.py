@@ -43,3 +43,15 @@ def piles_to_roll(state: MonkeysState, book: Rulebook) -> list[PileToRoll]:
         for pile in PILES
         if (primates := wounded(state, side.id, pile))
     ]
+
+
+def injury_ticks(primate: PrimateState, book: Rulebook) -> list[tuple[str, str, bool]]:
+    """A key, a label and whether it is ticked, for each time that it could have each injury."""
+    has, usual = primate.injuries or [], 2 if primate.pile == "burning" else 1
+    return [
+        (key, injury.name + " again" * bool(time), time < has.count(key))
+        for key, injury in book.injuries.items()
+        for time in range(
+            max(has.count(key), usual if injury.is_lasting and not injury.fatal else 1)
+        )
+    ]

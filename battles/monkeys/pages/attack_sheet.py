@@ -15,6 +15,7 @@ from battles.monkeys.rules.aim import (
     targets_of,
     victims_in,
 )
+from battles.monkeys.rules.attribution import name_of
 from battles.monkeys.rules.choices import Fire, firing_choices, squares_away
 from battles.monkeys.rules.conditions import conditions_for
 from battles.monkeys.rules.firing import ammo_die_matters
@@ -88,7 +89,7 @@ class AttackSheet:
         try:
             self.preview = preview(state, parse(self._aim(self.target), Aim, strict=False), book)
         except Problem as problem:
-            self.why_not = problem.message
+            self.why_not = problem.plain
             self.may_overrule |= "may_overrule" in problem.details
         else:
             self._lay_out(self.preview)
@@ -189,11 +190,14 @@ class AttackSheet:
         ]
         dealt = {shot.primate: shot for shot in plan.shots}
         fallen = {victim.id: victim for victim in self.victims} | caught
+        kinds = dict.fromkeys(shot.fired_as for shot in plan.shots)
+        self.kinds = {key: name_of(key, self._book) for key in kinds if len(kinds) > 1}
         self.outcomes = [
             (
                 victim,
                 dealt.get(id),
                 form.get(f"outcomes.{id}", ""),
+                form.get(f"ammo.{id}") or (id in dealt and dealt[id].fired_as),
                 [
                     (c, CONDITIONS[c])
                     for c in conditions_for(victim)

@@ -7,6 +7,7 @@ from django.http import QueryDict
 from ammo.rules import fitting_ammo
 from battles import computer, log
 from battles.access import Sitting
+from battles.monkeys.pages.aftermath import injury_ticks
 from battles.monkeys.pages.attack_sheet import AttackSheet, Tick, officers
 from battles.monkeys.pages.squads import Gun, has_tracer
 from battles.monkeys.rules.actions import actions_left
@@ -78,6 +79,8 @@ class FighterSheet:
         self.fighter = Fighter(unit, state, book)
         self.is_own = is_theirs and state.status == "playing"
         self.may_set_injuries = is_theirs and state.status == "finished" and unit.status == "wia"
+        if self.may_set_injuries and isinstance(unit, PrimateState):
+            self.injuries = injury_ticks(unit, book)
         self.conditions = [(name, CONDITIONS[name]) for name in conditions_for(unit)]
         self.piles, self.next_round = PILES, state.round + 1
         self.guns = [self._gun(weapon, state, book) for weapon in unit.weapons]
@@ -180,7 +183,7 @@ class HintSheet:
         try:
             self.decision = computer.hint(sitting)
         except Problem as problem:
-            self.why_not = problem.message
+            self.why_not = problem.plain
 
 
 def sheet_for(

@@ -57,6 +57,7 @@ class SidePiles(Struct):
     id: str
     name: str
     piles: list[tuple[str, list[str]]]
+    escaped: list[str]
 
 
 def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
@@ -164,4 +165,5 @@ def _piles(state: MonkeysState, side: str, name: str) -> SidePiles:
             if not unit.is_standing:
                 pile = PILES[unit.pile] if unit.pile else CONDITIONS[unit.status]
                 piles[pile].append(f"{unit.name} ({squad.name})")
-    return SidePiles(side, name, [(pile, names) for pile, names in piles.items() if names])
+    escaped = piles.pop(CONDITIONS["escaped"])
+    return SidePiles(side, name, [(pile, names) for pile, names in piles.items() if names], escaped)

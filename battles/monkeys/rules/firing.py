@@ -18,6 +18,7 @@ from battles.monkeys.rules.actions import (
     weapon_name,
 )
 from battles.monkeys.rules.aim import Aim, require_exposed, require_ready
+from battles.monkeys.rules.attribution import Hit, attribute, fired_as, name_of
 from battles.monkeys.rules.conditions import Condition, enter, pile_for, with_consequences
 from battles.monkeys.rules.events.fighting import (
     AmmoRolled,
@@ -93,32 +94,40 @@ class Attack(Aim, tag="attack"):
 
 
 class RecordAttack(Aim, tag="record_attack"):
-    """An attack that was rolled at the table: `outcomes` says what befell whom, by id."""
+    """An attack that was rolled at the table: `outcomes` says what befell whom, by id.
+
+    `ammo` says what hit whom, by id, where that is not plain. Once it is given, even empty, nothing
+    is guessed, and outcomes that the shots can't explain need `overrule`. Without it, both only
+    get a warning.
+    """
 
     outcomes: dict[Reference, Literal["pinned", "stunned", "wia", "kia", "wrecked"]] = {}
     ran_empty: bool = False
+    ammo: dict[Reference, Reference] | None = None
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         plan = plan_attack(state, self, table.book)
-        fired, changes = [share.weapon for share in plan.fired], list(self._changes(state, plan))
+        fired = [share.weapon for share in plan.fired]
+        named = {id: key for id, key in (self.ammo or {}).items() if id in self.outcomes}
+        hits = list(attribute(plan, list(self._befallen(state, plan)), named, table.book))
+        changes = [_hit(state, hit.unit, hit.condition, hit.share, "hand") for hit in hits]
         return [
             _attacked(plan, [], by_hand=True),
             *_firing_action(state, fired, self.target, self, table.book),
             *with_consequences(state, changes),
             *plan.fight.overruled,
+            *self._remarks(hits, table.book),
             *_traces(state, plan, table),
             *_emptied(fired, not self.ran_empty, table.book),
         ]
 
-    def _changes(self, state: MonkeysState, plan: Plan) -> Iterator[ConditionChanged]:
-        """Someone to whom no shot was dealt takes one that did nothing, and so its ammo."""
+    def _befallen(self, state: MonkeysState, plan: Plan) -> Iterator[tuple[UnitState, Condition]]:
         overruled = plan.fight.overruled
         if self.outcomes and not plan.shots:
             overruled.append(
                 self.overruling("no-shots", "No shot of this attack can do harm.", "A2")
             )
-        dealt = {shot.target.id: shot.share for shot in plan.shots}
-        unclaimed = [share for id, share in dealt.items() if id not in self.outcomes]
+        dealt = {shot.target.id for shot in plan.shots}
         for id, condition in self.outcomes.items():
             unit = state.get(UnitState, id, "/outcomes")
             if id not in dealt and unit.squad != self.target and id != self.target:
@@ -128,8 +137,23 @@ class RecordAttack(Aim, tag="record_attack"):
             if condition == "pinned" and unit.stunned:
                 message = f"{unit.name} is stunned, and fire doesn't pin it."
                 overruled.append(self.overruling("stunned", message, "A8"))
-            share = dealt.get(id) or (unclaimed.pop(0) if unclaimed else plan.fired[0])
-            yield _hit(state, unit, condition, share, "hand")
+            yield unit, condition
+
+    def _remarks(self, hits: list[Hit], book: Rulebook) -> Iterator[Event]:
+        for hit in (hit for hit in hits if hit.guess):
+            if self.ammo is not None:
+                path = f"/ammo/{hit.unit.id}"
+                raise Refusal("which-ammo", f"{hit.guess} Say which.", path=path)
+            yield Warned(
+                f"{hit.guess} It is counted as {name_of(fired_as(hit.share), book)}.", "A4"
+            )
+        if doubts := " ".join(dict.fromkeys(hit.doubt for hit in hits if hit.doubt)):
+            is_lenient = self.ammo is None and not self.overrule
+            yield (
+                Warned(doubts, "A4")
+                if is_lenient
+                else self.overruling("no-such-shot", doubts, "A4")
+            )
 
 
 class Smoke(WeaponCommand, tag="smoke"):

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta
 
 from core.errors import Malformed, Refusal
 from core.shapes import Reference, Shape
@@ -9,6 +11,10 @@ from roster.rules.stacks import stack_of
 from roster.rules.troop import Part, Platoon, Primate, Squad, Troop, Unit, Vehicle, title
 
 P = TypeVar("P", bound=Part)
+
+MOST_LEFT_OUT = 100
+LeftOut = Annotated[list[Reference], Meta(max_length=MOST_LEFT_OUT)]
+"""Primates that are no part of the stack, even if they have come to look like it."""
 
 
 @dataclass
@@ -68,11 +74,13 @@ class PartChange(Change, kw_only=True):
     target: Reference
     stack: bool = False
     """Whether it is for every identical primate of the squad, and not for this one alone."""
+    but: LeftOut = []
 
     def parts(self, bench: Workbench) -> list[Part]:
         place = bench.place(self.target)
         if self.stack and isinstance(place.part, Primate) and isinstance(place.parent, Squad):
-            return list(stack_of(place.part, place.parent))
+            alike, left_out = stack_of(place.part, place.parent), set(self.but) - {self.target}
+            return [primate for primate in alike if primate.id not in left_out]
         return [place.part]
 
     def units(self, bench: Workbench) -> list[Unit]:

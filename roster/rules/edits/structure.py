@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from core.errors import Malformed, Refusal
 from core.shapes import NAME_LENGTH, Reference, clone
-from roster.rules.edits.base import Change, PartChange, Place, Workbench
+from roster.rules.edits.base import Change, LeftOut, PartChange, Place, Workbench
 from roster.rules.file import require_known
 from roster.rules.recruiting import free_name
 from roster.rules.stacks import stacks
@@ -86,9 +86,10 @@ class Shrink(Change, tag="shrink", kw_only=True):
     """Removes the last primate of the stack of `target`, other than `target` itself."""
 
     target: Reference
+    but: LeftOut = []
 
     def apply(self, bench: Workbench) -> str:
-        stack = PartChange(target=self.target, stack=True).primates(bench)
+        stack = PartChange(target=self.target, stack=True, but=self.but).primates(bench)
         others = [primate for primate in stack if primate.id != self.target]
         if not others:
             raise Refusal("last-one", "That is the last of its stack. Remove it instead.")
@@ -126,7 +127,7 @@ class Move(PartChange, tag="move", kw_only=True):
     def apply(self, bench: Workbench) -> str:
         parts = self.parts(bench)
         siblings = _destination(bench, bench.place(self.target), self.to)
-        Remove(target=self.target, stack=self.stack).apply(bench)
+        Remove(target=self.target, stack=self.stack, but=self.but).apply(bench)
         siblings += parts
         return f"Moved {bench.names(parts)} to {bench.place(self.to).part.name}"
 
@@ -158,7 +159,7 @@ def rows_around(place: Place) -> list[list[Any]]:
 
 def _destination(bench: Workbench, place: Place, to: str) -> list[Any]:
     if isinstance(place.part, Platoon):
-        raise Malformed("A platoon stays in its troop, so it takes no /to.", path="/to")
+        raise Malformed("A platoon stays in its troop.", path="/to")
     if isinstance(place.part, Squad):
         return bench.find(to, Platoon, "/to").squads
     squad = bench.find(to, Squad, "/to")

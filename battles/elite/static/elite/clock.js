@@ -1,6 +1,9 @@
-// Shows the Action clock by the server's time. This device's own date is never read: we ask the
+// Shows the Action clock by the server's time. This device's own date is never trusted: we ask the
 // server a few times, trust the quickest answer, and count on from there with a steady timer.
 
+import { announce } from "../scripts/notices.js";
+import { stampWith, waiting } from "../scripts/outbox.js";
+import { request } from "../scripts/queue.js";
 import { screen } from "../scripts/screen.js";
 import { signal } from "./sounds.js";
 
@@ -11,12 +14,13 @@ const ASK_AGAIN_AFTER = 30_000;
 const RETRY_AFTER = 2000;
 
 let offset = null;
+let dateOffset = null;
 let asking = null;
 let before = null;
 
 async function sample() {
   const sent = performance.now();
-  const { now } = await (await fetch("/api/v1/time/", { signal: AbortSignal.timeout(5000) })).json();
+  const { now } = JSON.parse((await request("/api/v1/time/", 5000)).text);
   const trip = performance.now() - sent;
   return { trip, offset: now - (sent + trip / 2) };
 }
@@ -33,6 +37,7 @@ async function synchronize() {
     if (offset === null || Math.abs(best.offset - offset) > best.trip / 2) offset = best.offset;
   }
   if (best?.trip < TICK) offset = best.offset;
+  if (best) dateOffset = performance.now() + offset - Date.now();
   clearTimeout(asking);
   asking = setTimeout(synchronize, best ? ASK_AGAIN_AFTER : RETRY_AFTER);
 }
@@ -54,12 +59,21 @@ function tick() {
   if (time.textContent !== text) time.textContent = text;
   const isRunning = Boolean(time.dataset.since);
   const state = !isRunning ? "standing" : left === 0 ? "over" : left <= WARNING ? "warning" : "running";
+  if (before && before !== state) announce("screen:changing");
   document.documentElement.dataset.clock = state;
   // Whoever joins late hears nothing of what is already past.
   const isNews = before && before !== state && (state === "over" || before === "running");
   if (isNews && (state === "over" || state === "warning") && !screen().dataset.frozen) signal(state);
   before = state;
 }
+
+// The steady timer stands still while some phones sleep, and the date does not.
+stampWith((order) => {
+  if (offset === null) return order;
+  const slept = dateOffset === null ? 0 : Date.now() + dateOffset;
+  const earlier = waiting().map((tap) => tap.order?.made_at ?? 0);
+  return { made_at: Math.round(Math.max(performance.now() + offset, slept, ...earlier)), ...order };
+});
 
 document.addEventListener("screen:changed", tick);
 document.addEventListener("visibilitychange", synchronize);

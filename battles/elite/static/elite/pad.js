@@ -2,6 +2,7 @@
 // it through. Nothing here decides anything: what the server answers replaces it.
 
 import { pending, post, undo } from "../scripts/outbox.js";
+import { showForecast } from "./forecast.js";
 import { signal } from "./sounds.js";
 
 const pressed = new Map();
@@ -21,13 +22,13 @@ function tap(button) {
 
 function showPending() {
   const taps = pending();
+  showForecast(taps);
   for (const button of document.querySelectorAll("[data-instant]")) {
     const count = taps.filter((each) => each.button === button.id).length;
     if (count) button.dataset.pending = count;
     else delete button.dataset.pending;
-    const tokens = [...button.querySelectorAll(".tokens .full")].reverse();
-    tokens.forEach((token, index) => token.classList.toggle("going", index < count));
   }
+  noticeDryWeapons();
 }
 
 function noticeDryWeapons() {
@@ -64,11 +65,6 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && instantAt(event.target)) event.preventDefault();
 });
 
-document.addEventListener("outbox:changed", showPending);
-document.addEventListener("outbox:refused", () => signal("refused"));
-document.addEventListener("screen:changed", () => {
-  showPending();
-  noticeDryWeapons();
-});
+document.addEventListener("outbox:answered", ({ detail }) => detail.why && signal("refused"));
+for (const type of ["outbox:changed", "screen:changed"]) document.addEventListener(type, showPending);
 showPending();
-noticeDryWeapons();

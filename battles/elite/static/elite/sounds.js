@@ -43,6 +43,8 @@ async function stayAwake() {
 // A browser plays sound only after a tap.
 for (const type of ["pointerup", "keydown"]) {
   addEventListener(type, () => {
+    // Otherwise an iPhone on silent plays nothing.
+    if (navigator.audioSession && !isMuted()) navigator.audioSession.type = "playback";
     audio ??= new AudioContext();
     audio.resume();
     stayAwake();

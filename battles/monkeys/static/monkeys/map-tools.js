@@ -1,7 +1,8 @@
 // What a hand can hold on the Monkeys With Guns map. Each tool has the square that it starts
 // `from`, and for a square that it is taken `to`: what to draw, what to say and what to do.
 
-import { command, csrfToken, go } from "../scripts/screen.js";
+import { csrfToken } from "../scripts/outbox.js";
+import { command, go } from "../scripts/taps.js";
 import { rectangle } from "../scripts/rectangle.js";
 import { draw, map, middle, onBoard } from "../scripts/viewport.js";
 

@@ -1,7 +1,7 @@
 // Picking things up on the Monkeys With Guns map and putting them down, by drag, by taps or by keys.
 
 import { brush, marker, smoke, squadOf, squareOf, tokens } from "./map-tools.js";
-import { go } from "../scripts/screen.js";
+import { go } from "../scripts/taps.js";
 import { ARROWS, handleGestures, map, pixelsPerSquare, reveal } from "../scripts/viewport.js";
 
 const FINGER = 16;
