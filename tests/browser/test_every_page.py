@@ -1,3 +1,4 @@
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.campaigns.club import Club
@@ -100,6 +101,7 @@ def campaign_tour(phone):
     yield phone.visit(f"{club.ana.page}ledger/?member={club.ana.id}")
 
 
+@pytest.mark.thorough
 def test_pages_fit_a_phone_and_have_no_serious_accessibility_fault_in_either_theme(device):
     phone, axe, faults = device(reduced_motion="reduce"), Axe(), []
     page = phone.page
@@ -114,3 +116,16 @@ def test_pages_fit_a_phone_and_have_no_serious_accessibility_fault_in_either_the
         if page.evaluate("document.documentElement.scrollWidth") > 390:
             faults.append((page.url, "too wide"))
     assert faults == []
+
+
+def test_nothing_lies_under_the_notch_of_a_sideways_phone(phone):
+    insets = {"insets": {"left": 47, "right": 47, "bottom": 21}}
+    phone.page.set_viewport_size({"width": 844, "height": 390})
+    phone.page.context.new_cdp_session(phone.page).send(
+        "Emulation.setSafeAreaInsetsOverride", insets
+    )
+    phone.fight_example()
+    phone.tap("Attack")
+    boxes = [each.bounding_box() for each in phone.page.locator("a.button, button, nav a").all()]
+    assert min(box["x"] for box in boxes if box) >= 47
+    assert max(box["x"] + box["width"] for box in boxes if box) <= 844 - 47

@@ -1,13 +1,17 @@
 import json
+import logging
 import shutil
+import threading
 from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.core.management import call_command
+from django.http import HttpResponse
 from playwright.sync_api import Error, expect
 
 from core.templatetags import ui
+from roster.views import troops
 from tests.accounts.people import PASSWORD, signed_up
 from tests.browser.conftest import LAN_HOST, launch_options
 from tests.cast import Person
@@ -232,3 +236,20 @@ def test_over_plain_http_a_troop_is_built_without_a_worker(device, site, setting
     phone.shows("#scrap-left", "57.5")
     # Chromium remarks that it ignores this header of Django's over plain HTTP.
     phone.errors = [error for error in phone.errors if "Cross-Origin-Opener-Policy" not in error]
+
+
+@pytest.mark.parametrize("mishap", ["hang", "502"])
+def test_the_copy_stands_in_for_a_server_that_hangs_or_is_down(phone, monkeypatch, mishap):
+    def broken(*args):
+        if mishap == "hang":
+            is_over.wait(30)
+        return HttpResponse(status=502)
+
+    phone.become(owner := Person())
+    path, is_over = open_troop(phone, owner), threading.Event()
+    monkeypatch.setattr(troops, "_troop_screen", broken)
+    monkeypatch.setattr(logging.getLogger("django.request"), "disabled", True)
+    phone.visit(path)
+    expect(phone.page.locator(".dock time")).to_be_visible()
+    phone.shows("h1", "Red Fangs")
+    is_over.set()
