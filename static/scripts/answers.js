@@ -76,7 +76,7 @@ document.addEventListener("outbox:answered", ({ detail: answer }) => {
 
 document.addEventListener("outbox:changed", () => {
   const count = isStuck ? waiting().length : 0;
-  const textContent = `No connection. ${count === 1 ? "1 tap is" : `${count} taps are`} waiting, and will be sent.`;
+  const textContent = `No connection. ${count === 1 ? "1 tap is" : `${count} taps are`} waiting.`;
   const pill = document.getElementById("waiting");
   if (!count) pill?.remove();
   else if (pill?.textContent !== textContent) {

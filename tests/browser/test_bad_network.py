@@ -145,6 +145,7 @@ def test_what_is_built_offline_outlasts_done(phone):
     phone.tap("Down", phone.sheet)
     phone.tap("Done")
     expect(phone.sheet).to_have_count(0)
+    expect(phone.control("Battle", phone.dock)).to_be_visible()
     phone.shows("#waiting", "2 taps are waiting")
     phone.page.context.set_offline(False)
     expect(phone.page.get_by_role("article").nth(2)).to_contain_text("Wreckers")
