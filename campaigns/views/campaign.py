@@ -19,7 +19,7 @@ from campaigns.orders.base import CampaignOrder
 from campaigns.pages import Overview, muster_roll
 from campaigns.reporting import fates, report_in, sides_of
 from campaigns.rules.house import Terrain
-from campaigns.settings_sheet import SaveSettings
+from campaigns.settings_sheet import SaveSettings, settings_of
 from core.errors import Problem
 from core.links import link_to
 from core.shapes import to_json
@@ -71,6 +71,7 @@ def home(request: HttpRequest, id: str) -> HttpResponse:
         context["sheet"] = {"template": f"campaigns/sheets/{'hex' if tile else query['open']}.html"}
         context |= {"tile": tile, "troops": troop_choices(visitor(request), has_treasury=False)}
         if access.is_organizer:
+            context["seen"] = settings_of(access.campaign)
             context["link"] = link_to(request, reverse("enlist", args=[access.campaign.invitation]))
     return _screen(request, "home", access, context, notice, keeps_query=context["is_painting"])
 

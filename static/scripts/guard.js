@@ -12,6 +12,7 @@
   let views = [{ at: performance.now(), things: [] }];
   let lastTap = null;
   let press = null;
+  let isScrolling = false;
 
   const doubleTap = () => parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--double-tap") || 500);
   const recentViews = (since) => views.filter(({ at }) => since - at < doubleTap() && doubleTap());
@@ -58,10 +59,10 @@
     return controls.some((thing) => thing.meaning === meaning && holds(thing.box, point, NEAR) && (!hit || area(hit) > 20 * area(thing) || !holds(hit.box, point, -NEAR / 2)));
   }
 
-  // A key or a screen reader gives no point.
+  // A key or a screen reader gives no point, and once the player has scrolled, places mean nothing.
   function isNew(control, point, since) {
     const meaning = meaningOf(control);
-    const was = (view) => (point ? wasAt(point, meaning, view) : view.things.some((thing) => thing.meaning === meaning));
+    const was = (view) => (point && !view.isScrolled ? wasAt(point, meaning, view) : view.things.some((thing) => thing.meaning === meaning));
     return !recentViews(since).every(was);
   }
 
@@ -84,6 +85,7 @@
     const [control, point, at] = [controlOf(event), pointOf(event), performance.now()];
     const isRefused = control ? isNew(control, point, at) || isRepeat(control, point, at) : false;
     press = { at, control, isRefused };
+    isScrolling = false;
     refused[isRefused ? "add" : "delete"](event.pointerId);
     if (isRefused) swallow(event);
     else if (control) lastTap = { control, point, at };
@@ -100,6 +102,8 @@
 
   listen("pointercancel", () => { press = lastTap = null; });
   listen("keydown", () => { press = null; });
+  for (const type of ["wheel", "touchmove"]) addEventListener(type, () => { isScrolling = true; }, { passive: true });
+  listen("scroll", () => views.forEach((view) => { view.isScrolled ||= isScrolling; }));
 
   listen("click", (event) => {
     const [control, pressed, now] = [controlOf(event), press, performance.now()];

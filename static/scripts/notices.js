@@ -5,7 +5,9 @@ export const make = (tag, properties) => Object.assign(document.createElement(ta
 
 export function showNotices(...notices) {
   announce("screen:changing");
-  document.getElementById("notices")?.replaceChildren(...notices);
+  const board = document.getElementById("notices") ?? document.body.appendChild(make("div", { id: "notices", className: "notices" }));
+  board.setAttribute("role", "status");
+  board.replaceChildren(...notices);
 }
 
 export const toast = (message, kind = "") => showNotices(make("p", { textContent: message, className: `toast ${kind}` }));

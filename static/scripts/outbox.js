@@ -34,7 +34,7 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
 export const stampWith = (stamper) => { stamp = stamper; };
 
-function withStorage(use) {
+export function withStorage(use) {
   try {
     return use(localStorage);
   } catch {
@@ -92,11 +92,15 @@ function holdQueueFor({ key }) {
   holds.set(key, hold);
 }
 
+// Another tab may hold a copy, or have tried to send it.
+const isOnlyHere = ({ key, isTried }) =>
+  own.has(key) && !isTried && !withStorage((storage) => JSON.parse(storage.getItem(PREFIX + key)).isTried);
+
 // A tap that never left the device is simply dropped. Otherwise the undo goes only if the tap counts.
 export function undo(order, about) {
   const mine = pending().filter((tap) => !order.seat || tap.seat === order.seat);
   const last = mine.findLast((tap) => tap.order?.type !== "undo");
-  if (!last || last.isTried) return post(order, { ...about, undoes: last?.key });
+  if (!last || !isOnlyHere(last)) return post(order, { ...about, undoes: last?.key });
   remove(last);
   letGo(last);
   announce("outbox:changed");
@@ -145,6 +149,10 @@ async function deliver({ key }) {
     return tap.faults >= MOST_FAULTS && settle(tap, { why: "The server failed on it." });
   }
   if (!response || response.status > 500 || response.status === 429) return false;
+  if (response.headers.has("HX-Redirect")) {
+    location.assign(response.headers.get("HX-Redirect"));
+    return settle(tap, { why: "Sign in first." });
+  }
   const page = problem ? null : screenIn(text);
   // Anything else is a proxy's or a hotspot's answer, and not Bandolier's.
   if (!page && !problem) return false;

@@ -59,6 +59,7 @@ export const show = (fresh) => change(() => Idiomorph.morph(screen(), fresh));
 export function swapSheet(query, ...parts) {
   change(() => {
     for (const part of document.querySelectorAll(".sheet, .scrim")) part.remove();
+    for (const form of screen().querySelectorAll(".dock form[action^='?']")) form.setAttribute("action", "?");
     screen().querySelector(".dock, #notices").before(...parts);
     for (const part of parts) htmx.process(part);
     screen().dataset.address = location.pathname + query.replace(/^\?$/, "");

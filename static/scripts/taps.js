@@ -4,7 +4,7 @@
 
 import { isFollowed, moveOn, whereabouts } from "./answers.js";
 import { labelOf } from "./fields.js";
-import { announce, toast } from "./notices.js";
+import { announce, toast, warn } from "./notices.js";
 import { csrfToken, isStuck, newKey, post, waiting } from "./outbox.js";
 import { enqueue, isIdle } from "./queue.js";
 import { load, loadValuesOf, noteOpener, screen, sheet, swapSheet, withoutPlumbing } from "./screen.js";
@@ -42,9 +42,10 @@ function tap(form, button) {
   const query = button?.getAttribute("formaction") ?? form.getAttribute("action");
   const repeats = button?.hasAttribute("data-repeat");
   // Other dice don't make it another attack.
-  const said = button?.hasAttribute("data-decisive") ? query : withoutPlumbing(about.fields);
+  const isDecisive = button?.hasAttribute("data-decisive");
+  const said = isDecisive ? query : withoutPlumbing(about.fields);
   const identity = repeats || !button ? newKey() : JSON.stringify([order, said]);
-  if (waiting().some((earlier) => earlier.identity === identity)) {
+  if (waiting().slice(isDecisive ? 0 : -1).some((earlier) => earlier.identity === identity)) {
     if (isStuck) toast("That is already waiting to be sent.");
     return;
   }
@@ -128,6 +129,10 @@ function leave(event) {
     // The next page must show what they did.
     event.preventDefault();
     enqueue(() => {}).then(() => setTimeout(() => form.requestSubmit(submitter)));
+  } else if (!navigator.onLine && !["localhost", "127.0.0.1"].includes(location.hostname)) {
+    // The browser's own error page would take the place of what was typed.
+    event.preventDefault();
+    warn("No connection. Try again in a moment.");
   } else if (form.method === "post") {
     // A second request would throw away the answer to the first, with its cookies.
     if (performance.now() - leftAt < LEAVING_TAKES) event.preventDefault();

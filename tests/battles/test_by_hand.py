@@ -35,6 +35,8 @@ def test_a_weapons_load_and_spares_are_set():
     game.do("set_weapon", weapon="a1s1p1w1", ammo="hi-ex", spares=["hp", "hp"])
     assert "holds HI-EX with 2 spares, set by hand" in game.told()
     assert game.plan().shots[0].share.damage == 4
+    game.do("set_weapon", weapon="a1s1p1w1", one_more="ap", one_fewer="hp")
+    assert game["a1s1p1w1"].spares == ["hp", "ap"]
     assert game.refused("set_weapon", weapon="a1s1p1w1", spares=["hpp"]) == "malformed"
 
 

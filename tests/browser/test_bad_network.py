@@ -213,3 +213,35 @@ def test_a_freed_player_is_told_so(device):
     host.make(f"battles/{battle['id']}/leave/", {"seat": "b"})
     phone.shows(".late", "You no longer have a seat")
     expect(phone.page.locator("html")).to_have_attribute("data-link", "over")
+
+
+def test_going_back_to_an_earlier_choice_counts_while_taps_wait(phone):
+    phone.copy_example()
+    phone.tap("Cinder")
+    phone.page.context.set_offline(True)
+    for ammo in ("AP", "HP", "AP"):
+        phone.tap(ammo, phone.group("Load"))
+    phone.tap("Done")
+    phone.page.context.set_offline(False)
+    expect(phone.control("Cinder")).to_contain_text("AP")
+    expect(phone.page.locator("#waiting")).to_have_count(0)
+    phone.tap("Undo", phone.dock)
+    expect(phone.control("Cinder")).to_contain_text("HP")
+    expect(phone.sheet).to_have_count(0)
+
+
+def test_an_offline_pad_shows_an_undo_and_a_pause_even_after_a_reload(device):
+    host, mission, (ana,) = squad_of(device, 2, joined=1)
+    for name in ("Start the clock", "Minigun", "Minigun", "Reload at a crate"):
+        ana.tap(name)
+    ana.page.reload()
+    ana.shows("#time", ":")
+    ana.page.context.set_offline(True)
+    for left in ("1 token", "2 tokens"):
+        ana.control("Undo").click()
+        ana.shows(".trigger:has(.tokens)", left)
+    ana.control("Pause the clock").click()
+    expect(ana.page.locator("html")).to_have_attribute("data-clock", "standing")
+    ana.page.context.set_offline(False)
+    expect(ana.control("Start the clock")).to_be_visible()
+    assert tokens(host, mission)[0] == 2

@@ -6,6 +6,7 @@ Controls that differ only in whom they are for are tried once, unless EVERY_CONT
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.campaigns.club import Club
 from tests.cast import Person
@@ -185,3 +186,18 @@ def test_firing_steppers_and_undo_are_as_fast_as_the_thumb(device):
             phone.control(name).click()
         phone.settle()
         phone.shows(selector, text)
+
+
+def test_a_tap_after_a_scroll_counts_though_the_page_has_just_changed(device):
+    phone, person = device(guarded=True), Person()
+    phone.become(person)
+    phone.page.add_init_script(THUMB)
+    phone.visit(page := battle(person))
+    phone.page.evaluate("steps = [1000, 100]")
+    phone.page.mouse.click(1, 400)
+    person.make(f"{page[1:]}commands/", {"type": "move", "squad": "a1s1"})
+    phone.shows("#notices", "moves")
+    phone.page.mouse.wheel(0, 130)
+    phone.page.wait_for_timeout(300)
+    phone.tap("Attack", phone.card("Breakers"))
+    expect(phone.sheet).to_be_visible()

@@ -331,4 +331,5 @@ def test_a_sheet_closes_and_a_wound_waits_with_no_connection(device):
     ana.page.context.set_offline(False)
     ana.shows(".pad", "1 wound")
     ana.shows(".pad", "2 tokens")
+    ana.settle()
     assert tokens(host, mission) == [2, 3]

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.conftest import LAN_HOST
 from tests.campaigns.club import Club
 from tests.cast import Person
 
@@ -49,15 +50,30 @@ def test_enter_rolls_nothing_and_a_hidden_bad_die_stops_nothing(phone):
     phone.shows("#notices", "Spotters")
 
 
-def test_campaign_settings_save_whole(phone):
+def test_a_plain_form_keeps_its_page_with_no_connection(settings, device, site):
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, LAN_HOST]
+    phone = device(base_url=site.replace("127.0.0.1", LAN_HOST))
+    phone.visit("/battles/new/elite/")
+    phone.type("Hero 1", "Ana")
+    phone.page.context.set_offline(True)
+    phone.tap("Start the mission")
+    phone.shows("#notices", "No connection")
+    phone.page.context.set_offline(False)
+    phone.tap("Start the mission")
+    phone.shows(".pad", "Ana")
+    phone.errors[:] = [error for error in phone.errors if "Opener-Policy" not in error]
+
+
+def test_campaign_settings_save_whole_and_keep_anothers_change(phone):
     phone.become((club := Club()).olga)
     phone.visit(f"{club.olga.page}?open=settings")
+    club.olga.order("set_rules", rules={"win": 77})
     for label, text in {"Name": "Fig War", "Income a turn": "25", "Hexes down": "5"}.items():
         phone.type(label, text)
     phone.page.keyboard.press("Enter")
     phone.shows("h1", "Fig War")
     saved = club.olga.campaign
-    assert (saved["rules"]["income"], len(saved["hexes"])) == (25, 20)
+    assert (saved["rules"]["income"], saved["rules"]["win"], len(saved["hexes"])) == (25, 77, 20)
 
 
 def test_a_saved_card_keeps_its_figures_and_can_be_brought_back(phone):

@@ -15,12 +15,14 @@ FIND = """
     const [name, within] = arguments;
     const words = (each) => (each.getAttribute("aria-label") ?? each.textContent).trim();
     const found = [...document.querySelectorAll(`${within} :is(a, button, label)`)]
-        .find((each) => words(each).startsWith(name) && each.offsetWidth && !each.closest("[inert]"));
+        .filter((each) => each.offsetWidth && !each.closest("[inert]"))
+        .find((each) => words(each).startsWith(name));
     found?.scrollIntoView({ block: "center" });
     return found;
 """
 IS_AT_REST = """
-    return document.readyState === "complete" && !document.querySelector("[aria-busy], [data-pending]")
+    return document.readyState === "complete"
+        && !document.querySelector("[aria-busy], [data-pending]")
 """
 
 

@@ -117,12 +117,9 @@ class FighterSheet:
 
     @staticmethod
     def _gun(weapon: WeaponState, state: MonkeysState, book: Rulebook) -> dict[str, object]:
-        """`loads` has each ammo that fits, and the spares with one more and one fewer of it."""
+        """`loads` has each ammo that fits, and how many spares of it there are."""
         kind, spares = book.weapons[weapon.weapon], Counter(weapon.spares)
-        loads = [
-            (key, spares[key], [*weapon.spares, key], list((spares - Counter([key])).elements()))
-            for key in dict.fromkeys([*fitting_ammo(kind, book), *spares])
-        ]
+        loads = [(key, spares[key]) for key in dict.fromkeys([*fitting_ammo(kind, book), *spares])]
         gun, stats = Gun.of(weapon, state, book), weapon_stats(kind, book)
         return {"gun": gun, "weapon": weapon, "kind": kind, "stats": stats, "loads": loads}
 

@@ -11,10 +11,12 @@ from battles.monkeys.rules.events.field import Boarded
 from battles.monkeys.rules.events.fighting import TracersSet, WeaponSet
 from battles.monkeys.rules.events.flow import ActionsGranted
 from battles.monkeys.rules.state import MonkeysState, Pile, SquadState, Tracer, VehicleState
-from core.errors import Malformed
+from core.errors import Malformed, Refusal
 from core.shapes import Reference, unknown
 
 Round = Annotated[int, Meta(ge=1, le=10_000)]
+
+MOST_SPARES_BY_HAND = 200
 
 
 class SetCondition(UnitCommand, tag="set_condition", kw_only=True):
@@ -36,21 +38,30 @@ class SetCondition(UnitCommand, tag="set_condition", kw_only=True):
 
 
 class SetLoad(WeaponCommand, tag="set_weapon"):
-    """What is left out stays as it is."""
+    """What is left out stays as it is. `one_more` and `one_fewer` name a spare."""
 
     ammo: Reference | None = None
     empty: bool | None = None
-    spares: Annotated[list[Reference], Meta(max_length=200)] | None = None
+    spares: Annotated[list[Reference], Meta(max_length=MOST_SPARES_BY_HAND)] | None = None
+    one_more: Reference | None = None
+    one_fewer: Reference | None = None
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         weapon = self.chosen(state)
-        named = {"/ammo": self.ammo} | {f"/spares/{i}": k for i, k in enumerate(self.spares or [])}
+        named = {"/ammo": self.ammo, "/one_more": self.one_more}
+        named |= {f"/spares/{i}": k for i, k in enumerate(self.spares or [])}
         for path, key in named.items():
             if key is not None and key not in table.book.ammo:
                 raise unknown("ammo", key, table.book.ammo, path)
         empty = weapon.empty if self.empty is None else self.empty
-        spares = weapon.spares if self.spares is None else self.spares
-        return [WeaponSet(weapon.id, self.ammo or weapon.ammo, empty, list(spares))]
+        spares = list(weapon.spares if self.spares is None else self.spares)
+        if self.one_fewer in spares:
+            spares.remove(self.one_fewer)
+        if self.one_more:
+            if len(spares) >= MOST_SPARES_BY_HAND:
+                raise Refusal("too-many", f"A weapon has up to {MOST_SPARES_BY_HAND} spares.")
+            spares.append(self.one_more)
+        return [WeaponSet(weapon.id, self.ammo or weapon.ammo, empty, spares)]
 
 
 class SetTracer(UnitCommand, tag="set_tracer"):

@@ -2,7 +2,7 @@
 // server a few times, trust the quickest answer, and count on from there with a steady timer.
 
 import { announce } from "../scripts/notices.js";
-import { stampWith, waiting } from "../scripts/outbox.js";
+import { pending, stampWith, waiting } from "../scripts/outbox.js";
 import { request } from "../scripts/queue.js";
 import { screen } from "../scripts/screen.js";
 import { signal } from "./sounds.js";
@@ -15,6 +15,7 @@ const RETRY_AFTER = 2000;
 
 let offset = null;
 let dateOffset = null;
+let coming = [];
 let asking = null;
 let before = null;
 
@@ -42,8 +43,18 @@ async function synchronize() {
   asking = setTimeout(synchronize, best ? ASK_AGAIN_AFTER : RETRY_AFTER);
 }
 
+// A start or a pause that is still on its way will count from when it was tapped.
+function clockOf({ dataset }) {
+  let [left, since] = [Number(dataset.left), Number(dataset.since)];
+  for (const { type, made_at: at } of coming) {
+    if (type === "pause_clock" && since) [left, since] = [Math.max(0, left - (at - since)), 0];
+    if (type === "start_clock" && !since) since = at;
+  }
+  return { left, since };
+}
+
 function timeLeft({ left, since }) {
-  if (!since) return Number(left);
+  if (!since) return left;
   const { frozen } = screen().dataset;
   if (!frozen && offset === null) return null;
   const now = frozen ? frozen * 1000 : performance.now() + offset;
@@ -52,13 +63,13 @@ function timeLeft({ left, since }) {
 
 function tick() {
   const time = document.getElementById("time");
-  const left = time && timeLeft(time.dataset);
+  const clock = time && clockOf(time);
+  const left = time && timeLeft(clock);
   if (left === null) return;
   const seconds = Math.ceil(left / 1000);
   const text = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
   if (time.textContent !== text) time.textContent = text;
-  const isRunning = Boolean(time.dataset.since);
-  const state = !isRunning ? "standing" : left === 0 ? "over" : left <= WARNING ? "warning" : "running";
+  const state = !clock.since ? "standing" : left === 0 ? "over" : left <= WARNING ? "warning" : "running";
   if (before && before !== state) announce("screen:changing");
   document.documentElement.dataset.clock = state;
   // Whoever joins late hears nothing of what is already past.
@@ -75,7 +86,12 @@ stampWith((order) => {
   return { made_at: Math.round(Math.max(performance.now() + offset, slept, ...earlier)), ...order };
 });
 
-document.addEventListener("screen:changed", tick);
+for (const type of ["outbox:changed", "screen:changed"]) {
+  document.addEventListener(type, () => {
+    coming = pending().map(({ order }) => order).filter((order) => order?.made_at);
+    tick();
+  });
+}
 document.addEventListener("visibilitychange", synchronize);
 addEventListener("online", synchronize);
 setInterval(tick, TICK);

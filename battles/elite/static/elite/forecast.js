@@ -1,21 +1,25 @@
 // Shows the pads as they will be once the waiting taps have counted. The server's answer replaces it.
 
 import { announce } from "../scripts/notices.js";
-import { waiting } from "../scripts/outbox.js";
+import { waiting, withStorage } from "../scripts/outbox.js";
 
 const blank = () => document.getElementById("new-trigger").content.firstElementChild;
 const triggerOf = (weapon) => document.getElementById(`weapon-${weapon}`);
 // Those of weapons that are equipped here, and not yet on the server.
 const ghosts = new Map();
-// This device's taps that counted, for an undo to give a token back.
-const counted = [];
-let known = null;
+const MEMORY = `pads:${location.pathname}`;
+const MOST_COUNTED = 30;
+// `counted` has this tab's taps that counted, each with how to take it back. Both outlast a reload.
+const remembered = JSON.parse(withStorage(() => sessionStorage.getItem(MEMORY)) ?? "{}");
+const counted = remembered.counted ?? [];
+let known = remembered.known ? new Map(remembered.known) : null;
 
 // While a tap is on its way, the stream may show it or not. So only an answer is believed.
 function readPads() {
   const triggers = [...document.querySelectorAll(".pad .trigger[data-hero]")];
   known = new Map(triggers.map(({ id, dataset: { hero, tokens } }) => [id.replace("weapon-", ""), { hero, tokens: tokens ? Number(tokens) : null }]));
   for (const output of document.querySelectorAll("[data-count]")) known.set(output.id, Number(output.dataset.count));
+  withStorage(() => sessionStorage.setItem(MEMORY, JSON.stringify({ known: [...known], counted: counted.slice(-MOST_COUNTED) })));
 }
 
 function forecast(taps) {
@@ -35,8 +39,7 @@ function forecast(taps) {
     }
     if (order.type === "undo" && !undoes) {
       const [last] = done.splice(done.findLastIndex((tap) => tap.seat === seat) >>> 0, 1);
-      const fired = last?.order.type === "activate" && after.get(last.order.weapon);
-      if (fired && fired.tokens !== null) fired.tokens = Math.min(full, fired.tokens + 1);
+      for (const [id, tokens] of last?.tokensBefore ?? []) if (after.has(id)) after.get(id).tokens = tokens;
     }
   }
   return after;
@@ -92,8 +95,11 @@ export function showForecast(taps) {
 
 document.addEventListener("outbox:answered", ({ detail: { tap, why } }) => {
   if (tap.page !== location.pathname) return;
+  const before = [...(known ?? [])];
   known = null;
-  if (why || !tap.order) return;
-  if (tap.order.type !== "undo") counted.push(tap);
+  if (why || !tap.order || !tap.seat) return;
+  const { type, weapon, teammate, hero } = tap.order;
+  const touched = before.filter(([id, each]) => (type === "search" ? each.hero === (teammate ?? hero) : id === weapon));
+  if (type !== "undo") counted.push({ seat: tap.seat, tokensBefore: touched.map(([id, { tokens }]) => [id, tokens]) });
   else counted.splice(counted.findLastIndex(({ seat }) => seat === tap.seat) >>> 0, 1);
 }, { capture: true });

@@ -11,7 +11,7 @@ let dry = null;
 function tap(button) {
   if (button.type === "checkbox") return (button.checked = !button.checked);
   const order = JSON.parse(button.value);
-  const seat = order.hero ?? button.closest(".pad")?.parentElement.id.replace("hero-", "");
+  const seat = order.seat ?? order.hero ?? button.closest(".pad")?.parentElement.id.replace("hero-", "");
   const about = { seat, button: button.id, label: button.dataset.label };
   if (order.type === "undo") return undo(order, { ...about, label: "An undo" });
   if (order.type === "roll_dice") {
