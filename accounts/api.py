@@ -22,6 +22,7 @@ from accounts.deletion import delete_user
 from accounts.guests import create_guest, visitor, with_password
 from accounts.merging import absorb
 from accounts.models import Token, User
+from accounts.quota import Quota, quota_of
 from accounts.tokens import IssuedToken, NewToken, OwnToken, TokenChange
 from core import rest
 from core.errors import Forbidden, Malformed, Problem, Refusal, TooFast
@@ -264,6 +265,26 @@ class HandoverView(APIView):
         secret, expires = handover.offer(user)
         link = link_to(request, reverse("arrive", args=[secret]))
         return Response(HandoverLink(link.url, expires, handover.grouped(secret)), status=201)
+
+
+class RecoveryCode(Struct):
+    link: str
+    code: str
+
+
+class RecoveryView(APIView):
+    @operation("make_recovery_code", answers=RecoveryCode, status=201)
+    def post(self, request: Request) -> Response:
+        """For a guest: as a handover link, but it lasts until they sign up or make another."""
+        secret = handover.renew_recovery(caller(request))
+        link = link_to(request, reverse("arrive", args=[secret]))
+        return Response(RecoveryCode(link.url, handover.grouped(secret)), status=201)
+
+
+class QuotaView(APIView):
+    @operation("get_quota", answers=Quota)
+    def get(self, request: Request) -> Response:
+        return Response(quota_of(caller(request).pk))
 
 
 class TokensView(APIView):

@@ -15,6 +15,8 @@ urlpatterns = [
     path("me/export/", api.ExportView.as_view(), name="api-export-account"),
     path("me/delete/", api.DeleteView.as_view(), name="api-delete-account"),
     path("me/handover/", api.HandoverView.as_view(), name="api-handover"),
+    path("me/recovery/", api.RecoveryView.as_view(), name="api-recovery"),
+    path("me/quota/", api.QuotaView.as_view(), name="api-quota"),
     path("tokens/", api.TokensView.as_view(), name="api-tokens"),
     path("tokens/<id:id>/", api.TokenView.as_view(), name="api-token"),
 ]

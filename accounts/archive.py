@@ -23,7 +23,7 @@ def download(user: User) -> HttpResponse:
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
         archive.writestr("account.json", readable_json({**account, "tokens": tokens}))
         for _, files in answers:
-            for name, file in files.items():
+            for name, file in files:
                 archive.writestr(name, file)
     return attachment(content.getvalue(), "application/zip", "bandolier", "zip")
 

@@ -6,6 +6,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from accounts.models import Token, User, digest
+from core.middleware import CALLER
 
 # Routes that take a POST only because the question needs a body.
 QUESTIONS = {
@@ -24,6 +25,8 @@ class BearerAuthentication(authentication.TokenAuthentication):
     def authenticate(self, request: Request) -> tuple[User, Token] | None:
         """Read-only is held here and not by a permission class, which a view can replace."""
         found = super().authenticate(request)
+        if found:
+            request.META[CALLER] = found[0].pk
         if found and found[1].read_only and not _only_reads(request):
             raise exceptions.PermissionDenied("This token is read-only.")
         return found
@@ -65,3 +68,8 @@ def caller(request: Request) -> User:
     if not isinstance(request.user, User):
         raise exceptions.NotAuthenticated
     return request.user
+
+
+def may_hold_keys(request: Request) -> bool:
+    """A code or an invitation lets its holder act, which a read-only token may not."""
+    return not (isinstance(request.auth, Token) and request.auth.read_only)

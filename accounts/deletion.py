@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.signals import leaving
+from core.locks import shut_out_user
 
 
 def delete_user(user: User) -> None:
@@ -16,9 +17,9 @@ def delete_users(users: QuerySet[User]) -> int:
     deleted = 0
     for id in list(users.values_list("pk", flat=True)):
         with transaction.atomic():
-            still = User.objects.select_for_update().filter(pk=id, pk__in=users.values("pk"))
-            if user := still.first():
+            shut_out_user(id)
+            if user := User.objects.filter(pk=id, pk__in=users.values("pk")).first():
                 leaving.send(User, user=user)
-                user.delete()
+                User.objects.select_for_update().get(pk=id).delete()
                 deleted += 1
     return deleted

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from accounts.cookies import has_signed_in_as
 from accounts.models import User, folded
 from core.errors import TooFast
 from core.rates import Rate, count, guess, network
@@ -40,10 +41,16 @@ def mailing(request: HttpRequest, address: str) -> None:
 
 @contextmanager
 def signing_in(request: HttpRequest, username: str) -> Iterator[None]:
-    """A stranger's guesses shut out their own network long before the account's owner."""
+    """No stranger's guesses shut out a browser that has signed in as this user before."""
     name, place = folded(username), network(request)
-    rates = WRONG_PASSWORDS.of(name, place), WRONG_PASSWORDS_ANYWHERE.of(name)
-    with _as_form_error(), guess(request, *rates, WRONG_SIGN_INS.of(place)):
+    rates = [
+        WRONG_PASSWORDS.of(name, place),
+        WRONG_PASSWORDS_ANYWHERE.of(name),
+        WRONG_SIGN_INS.of(place),
+    ]
+    if has_signed_in_as(request, username):
+        rates = [WRONG_PASSWORDS.of(name, "its own browsers")]
+    with _as_form_error(), guess(request, *rates):
         yield
 
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from accounts.signals import merging
+from core.locks import shut_out_user
 from core.shapes import NAME_LENGTH
 
 
@@ -16,10 +17,15 @@ def absorb(current: User | None, into: User) -> None:
     """Does nothing unless `current` is still a guest."""
     if current is None or current == into:
         return
-    if guest := User.objects.select_for_update().filter(pk=current.pk, is_guest=True).first():
+    for id in sorted([current.pk, into.pk]):
+        shut_out_user(id)
+    if guest := User.objects.filter(pk=current.pk, is_guest=True).first():
         merging.send(User, guest=guest, into=into)
         guest.tokens.update(user=into)
-        guest.delete()
+        User.objects.select_for_update().get(pk=guest.pk).delete()
+        User.objects.filter(pk=into.pk, is_guest=True, recovery=None).update(
+            recovery=guest.recovery
+        )
 
 
 def move_named(rows: QuerySet[Any], into: User) -> None:

@@ -33,6 +33,13 @@ class User(Identified, auth.AbstractUser):
         editable=False,
         help_text="Tells the browser that made this guest, so that two first taps make one guest.",
     )
+    recovery = models.CharField(  # noqa: DJ001 (only nulls may repeat)
+        max_length=64,
+        null=True,
+        unique=True,
+        editable=False,
+        help_text="A digest of the code that lets this guest back in.",
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -1,6 +1,7 @@
 """Links that set a forgotten password. Each works once, since it is signed with the old one."""
 
 import re
+from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 from django.contrib.auth.forms import PasswordResetForm
@@ -8,8 +9,10 @@ from django.contrib.auth.tokens import default_token_generator
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
+from django_tasks import task
 
 from accounts.models import User
+from core import tasks
 from core.errors import Forbidden
 from core.ids import IdConverter
 
@@ -24,12 +27,22 @@ def reset_path(user: User) -> str:
 def mail_link(request: HttpRequest, form: PasswordResetForm) -> None:
     if not settings.SENDS_MAIL:
         raise Forbidden(NO_MAIL)
-    form.save(
-        request=request,
-        use_https=request.is_secure(),
-        subject_template_name="accounts/reset_subject.txt",
-        email_template_name="accounts/reset_mail.txt",
-    )
+    site = request.build_absolute_uri("/")
+    for user in form.get_users(form.cleaned_data["email"]):
+        tasks.enqueue(send_link, user.pk, site)
+
+
+@task(queue_name="slow")
+def send_link(user_id: str, site: str) -> None:
+    """The link is made here, so that none waits in the database. A failure is only logged."""
+    if user := User.objects.filter(pk=user_id).exclude(email="").first():
+        context = {
+            "user": user,
+            "site": urlsplit(site).netloc,
+            "link": urljoin(site, reset_path(user)),
+        }
+        templates = "accounts/reset_subject.txt", "accounts/reset_mail.txt"
+        PasswordResetForm().send_mail(*templates, context, None, user.email)
 
 
 def user_named(uid: str) -> User:

@@ -6,8 +6,11 @@ merging = Signal()
 """Sent with `guest` and `into` before the guest is deleted. Each app moves what it keeps."""
 
 exporting = Signal()
-"""Sent with `user`. Each receiver returns its files for the user's download, as bytes by name."""
+"""Sent with `user`. Each receiver returns or yields the files of their download: name, bytes."""
 
 leaving = Signal()
 """Sent with `user` before they are deleted. Each app drops what is theirs alone, and cuts loose
 what others share."""
+
+measuring = Signal()
+"""Sent with `user_id`. Each receiver returns about how many bytes it keeps for them."""

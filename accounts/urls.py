@@ -17,6 +17,7 @@ urlpatterns = [
     path("account/", account.account, name="account"),
     path("account/password/", account.change_password, name="change-password"),
     path("account/email/", account.change_mail, name="change-mail"),
+    path("account/recovery/", account.recovery, name="recovery"),
     path("account/tokens/", account.token_list, name="tokens"),
     path("account/tokens/<id:id>/", account.change_token, name="token"),
     path("account/export/", account.export, name="export-account"),

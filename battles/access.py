@@ -142,6 +142,15 @@ def battle_to_manage(user: User | AnonymousUser, id: str) -> Sitting:
     return sitting
 
 
+def battle_to_delete(user: User | AnonymousUser, id: str) -> Sitting:
+    sitting = battle_to_play(user, id)
+    if sitting.battle.is_arranged:
+        raise Forbidden("Its campaign keeps this battle.")
+    if not sitting.is_maker:
+        raise Forbidden("Only its maker can delete this battle. You can leave your seat.")
+    return sitting
+
+
 def invitation_with(code: str) -> Invitation:
     letters = "".join(filter(str.isalnum, code.upper()))[: CODE_LENGTH + 1]
     if battle := Battle.objects.filter(code=letters).first():

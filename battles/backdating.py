@@ -16,16 +16,16 @@ from battles.engine import (
     in_play_order,
     replay,
     require_fresh,
-    revise,
 )
+from battles.revising import Revision, revised, since_checkpoint
 from core.errors import Forbidden, Problem, Refusal
 from core.moments import to_datetime
 
 MAX_OVERTAKEN = 500
-"""How many entries a command can be backdated past. Each is decided again, under the lock."""
+"""How many entries a command can be backdated past. Each is decided again."""
 
-Judgment = tuple[str, Record, State]
-"""The seat, the entry, and the battle's state with it."""
+Judgment = tuple[str, Record, State, Revision | None]
+"""The seat, the entry, the battle's state with it, and what it changes in earlier entries."""
 
 
 def judge(sitting: Sitting, command: TimedCommand, table: Table) -> Judgment:
@@ -44,7 +44,7 @@ def judge(sitting: Sitting, command: TimedCommand, table: Table) -> Judgment:
         if "may_overrule" in misfit.details:
             raise
         try:
-            seat, record, state = _in_turn(sitting, replace(command, overrule=True), table)
+            seat, record, state, _ = _in_turn(sitting, replace(command, overrule=True), table)
         except Problem:
             raise misfit from None
         if not command.overrule:
@@ -52,12 +52,12 @@ def judge(sitting: Sitting, command: TimedCommand, table: Table) -> Judgment:
                 misfit.code, misfit.message, **misfit.details, may_overrule=True
             ) from None
         record.events = [*record.events, Overruled(f"{misfit.plain} It counts from now.")]
-        return seat, record, state
+        return seat, record, state, None
 
 
 def _in_turn(sitting: Sitting, command: TimedCommand, table: Table) -> Judgment:
     seat, record = _decided(sitting, sitting.state, command, table)
-    return seat, record, evolve(sitting.state, record.events)
+    return seat, record, evolve(sitting.state, record.events), None
 
 
 def _backdated(sitting: Sitting, command: TimedCommand, table: Table, place: int) -> Judgment:
@@ -66,19 +66,18 @@ def _backdated(sitting: Sitting, command: TimedCommand, table: Table, place: int
         raise Refusal("too-late", "It was made before this game began.")
     if place <= battle.seq - MAX_OVERTAKEN:
         raise Refusal("too-late", f"Over {MAX_OVERTAKEN} things have been done since it was made.")
-    start, records = undo.since_checkpoint(battle, place - 1, battle.seq)
+    start, records = since_checkpoint(battle, place - 1, battle.seq)
     slot = Record(table.seq, [Backdated(place)], time=table.now)
     ordered = in_play_order([*records, slot])
     seat, record = _decided(sitting, replay(start, ordered[: ordered.index(slot)]), command, table)
     record.events = [*record.events, *slot.events]
     try:
-        state = revise(start, [*records, record], record.seq, battle.book, battle.game.check)
+        revision = revised(battle, start, [*records, record], record)
     except Refusal as conflict:
         (entry,) = log.narrated(sitting, sitting.entry_at(undo.in_the_way(conflict)))
         message = f"It was made before this, which would have gone differently: {entry.text[0]}"
         raise Refusal(conflict.code, message, **conflict.details) from None
-    undo.drop_checkpoints(battle, place)
-    return seat, record, state
+    return seat, record, revision.state, revision
 
 
 def _decided(

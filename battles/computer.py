@@ -1,6 +1,7 @@
 """The computer takes its seats' turns as tasks, one command to a task. It thinks with no lock held,
 and a thought is dropped if the battle has moved on meanwhile."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -14,7 +15,8 @@ from battles.engine import State
 from battles.models import Battle
 from battles.options import Decision
 from core import tasks
-from core.errors import Refusal
+from core.errors import OverQuota, Refusal
+from core.locks import Overtaken
 
 MAX_BATTLES_AT_ONCE = 10
 """Of one maker's, in which the computer has a move to make."""
@@ -39,10 +41,8 @@ def answer(maker_id: str, battle_id: str, seq: int) -> None:
     sitting = Sitting(battle, None)
     for seat in sitting.state.computer_seats:
         if decision := battle.game.computer(sitting.state, seat, battle.book):
-            with transaction.atomic():
-                if locked := unchanged.select_for_update().first():
-                    sitting.battle = locked
-                    writer.give(sitting, seat, decision.command)
+            with suppress(Overtaken, OverQuota):
+                transaction.atomic(writer.plan_give(sitting, seat, decision.command))()
             return
 
 

@@ -259,12 +259,14 @@ def revise(
     seq: int,
     book: Rulebook,
     check: Callable[[S, Rulebook], None] | None = None,
+    visit: Callable[[Record, S], None] = lambda record, state: None,
 ) -> S:
     """Replays a log in which entry `seq` was just undone, redone or backdated, checking all after.
 
     No entry may come out differently for it. One that older rules decided is decided again by
     today's, both with the flip and without, and keeps its recorded events if those two agree.
-    `check` raises a Problem for a state that such events have broken.
+    `check` raises a Problem for a state that such events have broken. `visit` is shown the state
+    after each entry from `seq` on.
     """
     records = in_play_order(records)
     index = [record.seq for record in records].index(seq)
@@ -278,6 +280,7 @@ def revise(
                 raise _conflict(record.seq, is_flipped)
         if record.undone == is_flipped:
             _apply(before, record.events)
+        visit(record, after)
     return after
 
 

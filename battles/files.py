@@ -14,16 +14,18 @@ from django.utils import timezone
 from msgspec import Meta, Struct
 
 from accounts.models import User
+from accounts.quota import require_room
 from battles import formats, writer
-from battles.access import Sitting
+from battles.access import Sitting, battle_to_watch
 from battles.engine import Command, LogEvent, Record, Redone, State, Undone, in_play_order
 from battles.games import GAMES, Game
 from battles.match import Match
 from battles.models import Battle, Entry
 from battles.narration import text_of
-from core import json_files
-from core.errors import Malformed, Problem, TooBig, newer_format
+from core import bulk, json_files
+from core.errors import Malformed, Problem, newer_format
 from core.files import to_text
+from core.locks import Write
 from core.moments import to_milliseconds
 from core.shapes import Reference, Shape, parse, to_json, unknown
 from core.transfers import attachment
@@ -32,8 +34,8 @@ from rulebooks import writer as rulebook_writer
 from rulebooks.catalogue import Die, Rulebook
 from rulebooks.models import as_published
 
-MAX_REPLAYED = 10**9
-"""The whole state is checked after each entry, so the work is the sum of its sizes, in bytes."""
+MAX_CHECKED = 50_000_000
+"""Bytes of state. It is checked whole after each entry, or in a huge battle after every few."""
 
 
 class SavedEntry(Shape):
@@ -66,8 +68,13 @@ class SavedBattle(Struct):
 
 def write(sitting: Sitting) -> bytes:
     battle = sitting.battle
-    entries = ((e.created, e.seat, e.record(battle.game)) for e in sitting.entries.order_by("seq"))
-    return _written(battle.game, as_published(battle.rulebook_id), entries)
+    return write_log(battle, sitting.entries.order_by("seq"), as_published(battle.rulebook_id))
+
+
+def write_log(battle: Battle, entries: Iterable[Entry], book: Rulebook) -> bytes:
+    return _written(
+        battle.game, book, ((e.created, e.seat, e.record(battle.game)) for e in entries)
+    )
 
 
 def write_match(match: Match[Any]) -> bytes:
@@ -121,17 +128,29 @@ def read(content: bytes) -> SavedBattle:
 
 @transaction.atomic
 def restore(maker: User, saved: SavedBattle) -> Sitting:
-    """Its importer plays every seat."""
-    version = rulebook_writer.store(maker.pk, saved.book)
-    battle = Battle(owner=maker, game_key=saved.game.key, rulebook_id=version)
-    writer.save(battle, len(saved.records) - 1, saved.state)
-    rows = []
+    return battle_to_watch(maker, plan_restore(maker, saved)())
+
+
+def plan_restore(maker: User, saved: SavedBattle) -> Write[str]:
+    """Its importer plays every seat. The write gives the battle's id."""
+    battle, rows = Battle(owner=maker, game_key=saved.game.key), []
+    checkpoints = {len(saved.records) - 1: saved.state, 0: saved.opening}
     for record, entry in zip(saved.records, saved.entries, strict=True):
-        rows.append(row := writer.entry_for(battle, entry.seat, maker.pk, record))
+        row = writer.entry_for(battle, entry.seat, maker.pk, record)
         row.undone_by = saved.undone_by.get(record.seq)
-    rows[0].checkpoint = formats.write_state(saved.game, saved.opening)
-    Entry.objects.bulk_create(rows)
-    return Sitting(battle, maker.pk)
+        if record.seq in checkpoints:
+            row.checkpoint = formats.write_state(saved.game, checkpoints[record.seq])
+        battle.log_bytes += row.weight
+        rows.append(bulk.row_of(row))
+    require_room(maker.pk, battle.log_bytes + sum(len(row["checkpoint"]) for row in rows))
+
+    def write() -> str:
+        battle.rulebook_id = rulebook_writer.store(maker.pk, saved.book)
+        writer.save(battle, len(rows) - 1, saved.state)
+        bulk.insert(Entry, rows)
+        return battle.pk
+
+    return write
 
 
 def _rulebook(data: dict[str, Any]) -> Rulebook:
@@ -192,16 +211,14 @@ def _mark_undone(records: list[Record]) -> dict[int, int]:
 
 def _replay(records: list[Record], game: Game[Any], book: Rulebook) -> State:
     state: State = game.state()
-    replayed = 0
-    for record in in_play_order(records):
-        if not record.undone:
-            with _blaming(record.seq):
-                for event in record.events:
-                    event.apply(state)
+    standing, due = [record for record in in_play_order(records) if not record.undone], 0
+    for number, record in enumerate(standing, 1):
+        with _blaming(record.seq):
+            for event in record.events:
+                event.apply(state)
+            if number >= min(due, len(standing)):
                 game.check(state, book)
-            replayed += len(msgspec.json.encode(state))
-            if replayed > MAX_REPLAYED:
-                raise TooBig("This battle has too many entries for troops of its size.")
+                due = number + len(msgspec.json.encode(state)) * len(standing) // MAX_CHECKED
     return state
 
 

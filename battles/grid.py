@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -11,6 +12,8 @@ from core.errors import Malformed
 
 MOST_SQUARES_A_SIDE = 150
 """The greatest width or height of a board."""
+LONGEST_WAY = 3 * MOST_SQUARES_A_SIDE
+"""From corner to corner, climbing at every step. Only a way through a maze is longer."""
 OPEN = "."
 
 Coordinate = Annotated[int, Meta(ge=0, le=MOST_SQUARES_A_SIDE)]
@@ -88,13 +91,22 @@ def distance(a: Square, b: Square) -> int:
 
 
 def cheapest_way(
-    grid: Grid, start: Square, goal: Square, cost_of: Callable[[str], int | None]
+    grid: Grid,
+    start: Square,
+    goal: Square,
+    cost_of: Callable[[str], int | None],
+    most: int = LONGEST_WAY,
 ) -> int | None:
-    """`distance`, with each step multiplied by the cost of the square entered. None bars one."""
+    """`distance`, with each step multiplied by the cost of the square entered. None bars one.
+
+    A way that is longer than `most` is as good as none.
+    """
     bitmap = grid.bitmap
     flood = bitmap.flood(bitmap.bit(start), {letter: cost_of(letter) for letter in bitmap.layers})
     wanted = bitmap.bit(goal)
-    return next((spent for spent, reached in enumerate(flood) if reached & wanted), None)
+    return next(
+        (spent for spent, reached in enumerate(islice(flood, most + 1)) if reached & wanted), None
+    )
 
 
 def crossings(a: Square, b: Square) -> Iterator[tuple[Square, ...]]:
@@ -119,7 +131,7 @@ def line_meets(bitmap: Bitmap, layer: int, a: Square, b: Square, beyond: int = 0
     return bool(layer & squares or layer & corners & layer >> gap)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _line(across: int, down: int, stride: int, beyond: int) -> tuple[int, int, int]:
     """Its squares as bits, one of each two that meet at a corner, and how far on the other is."""
     start = max(0, -across), max(0, -down)

@@ -18,6 +18,7 @@ from rulebooks.models import Version, rulebook
 
 CODE_LETTERS = ids.CODE_LETTERS
 CODE_LENGTH = 8
+ENTRY_BYTES = 120
 
 
 def new_code() -> str:
@@ -32,6 +33,7 @@ class Battle(Shareable):
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
     seq = models.PositiveIntegerField(default=0)
     state_json = models.TextField()
+    log_bytes = models.PositiveIntegerField(default=0, help_text="About what its file takes.")
     is_arranged = models.BooleanField(default=False, help_text="Its maker has no say over it.")
     is_sealed = models.BooleanField(default=False, help_text="Its result counts somewhere else.")
     # These two repeat the state, so that lists need not read it.
@@ -113,6 +115,13 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.seq}"
+
+    @property
+    def weight(self) -> int:
+        """No less than what it adds to its battle's file."""
+        return (
+            ENTRY_BYTES + len((self.command_json + self.events_json).encode()) + 2 * len(self.rolls)
+        )
 
     def record(self, game: Game[Any]) -> Record:
         command, events = formats.read_entry(

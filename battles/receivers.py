@@ -1,14 +1,19 @@
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Prefetch, Sum
 from django.dispatch import receiver
 
 from accounts.archive import file_name
 from accounts.models import User
-from accounts.signals import exporting, leaving, merging
-from battles import files, seats, writer
-from battles.access import Sitting, battles_of
-from battles.models import Entry, Player
+from accounts.quota import length_of
+from accounts.signals import exporting, leaving, measuring, merging
+from battles import files, seats
+from battles.access import battles_of
+from battles.models import Battle, Entry, Player
+from battles.seats import BATTLES_AT_ONCE
+from rulebooks.models import as_published
 
 
 @receiver(merging)
@@ -22,24 +27,22 @@ def move_battles(guest: User, into: User, **kwargs: Any) -> None:
 
 
 @receiver(exporting)
-def export_battles(user: User, **kwargs: Any) -> dict[str, bytes]:
-    return {
-        file_name("battles", battle.title, battle.pk): files.write(Sitting(battle, user.pk))
-        for battle in battles_of(user)
-    }
+def export_battles(user: User, **kwargs: Any) -> Iterator[tuple[str, bytes]]:
+    log = Prefetch("entries", Entry.objects.defer("checkpoint").order_by("seq"))
+    published = lru_cache(BATTLES_AT_ONCE)(as_published)
+    for battle in battles_of(user).prefetch_related(log).iterator(BATTLES_AT_ONCE):
+        content = files.write_log(battle, battle.entries.all(), published(battle.rulebook_id))
+        yield file_name("battles", battle.title, battle.pk), content
+
+
+@receiver(measuring)
+def measure_battles(user_id: str, **kwargs: Any) -> int:
+    battles = Battle.objects.filter(owner=user_id)
+    logs: int = battles.aggregate(bytes=Sum("log_bytes", default=0))["bytes"]
+    checkpoints = length_of(Entry.objects.filter(battle__in=battles), "checkpoint")
+    return logs + checkpoints + length_of(battles, "state_json")
 
 
 @receiver(leaving)
 def leave_battles(user: User, **kwargs: Any) -> None:
-    """A battle passes from its maker to whoever sat down first, and goes only if no one did."""
-    for id in battles_of(user).order_by("pk").values_list("pk", flat=True):
-        sitting = writer.lock(user, id)
-        if sitting.is_maker:
-            others = [player.user_id for player in sitting.players if player.user_id != user.pk]
-            if not others:
-                sitting.battle.delete()
-                continue
-            sitting.battle.owner_id = others[0]
-            sitting.battle.save(update_fields=["owner"])
-        for seat in sitting.own_seats:
-            seats.leave(user, id, seat)
+    seats.abandon(user, battles_of(user))

@@ -5,10 +5,11 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from battles import seats, writer
-from battles.access import Invitation, Sitting, invitation_with
+from battles.access import Invitation, Sitting, battle_to_watch, invitation_with
 from battles.games import GAMES
 from battles.setup import Setup
 from core.errors import Malformed
+from core.locks import Write, then
 from core.models import VisibilityName
 from core.rates import Rate, guess, network
 from core.shapes import OptionalName, Reference, Shape
@@ -39,12 +40,18 @@ class BattlePatch(Shape):
 
 @transaction.atomic
 def start(maker: User, setup: Setup) -> Sitting:
+    return battle_to_watch(maker, plan_start(maker, setup)())
+
+
+def plan_start(maker: User, setup: Setup) -> Write[str]:
+    """The write gives the battle's id."""
     game = GAMES[str(setup.__struct_config__.tag)]
     opening = game.set_up(setup, writer.library_of(maker))
-    sitting = writer.start(maker, game, opening, setup.visibility)
-    if opening.makers_seat:
-        return seats.join(maker, Invitation(sitting.battle), opening.makers_seat, "", None)
-    return sitting
+    sitting, write = writer.plan_start(maker, game, opening, setup.visibility)
+    if seat := opening.makers_seat:
+        sit_down = seats.plan_join(sitting, maker, Invitation(sitting.battle), seat, "", None)
+        write = then(write, lambda _: sit_down())
+    return then(write, lambda started: started.battle.pk)
 
 
 def look_up(request: HttpRequest, code: str) -> Invitation:
@@ -53,11 +60,14 @@ def look_up(request: HttpRequest, code: str) -> Invitation:
         return invitation_with(code)
 
 
-def join(user: User, invitation: Invitation, joining: Joining) -> Sitting:
+def plan_join(user: User, invitation: Invitation, joining: Joining) -> Write[str]:
+    """The write gives the battle's id."""
     if (seat := joining.seat or invitation.seat) is None:
         raise Malformed("/seat is missing.", path="/seat")
     version, battle = joining.rulebook, invitation.battle
     if joining.troop in ALL_EXAMPLES and battle.read_state().has_a_troop:
         version = version or battle.rulebook_id
     troop = sources.named(user, joining.troop, version) if joining.troop else None
-    return seats.join(user, invitation, seat, joining.name, troop)
+    sitting = writer.read(user, battle.pk)
+    write = seats.plan_join(sitting, user, invitation, seat, joining.name, troop)
+    return then(write, lambda joined: joined.battle.pk)

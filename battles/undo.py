@@ -1,23 +1,21 @@
-"""Which entry an undo or a redo means, and the states that the log leads to."""
+"""Which entry an undo or a redo means, and what comes of it."""
 
+from dataclasses import replace
 from itertools import takewhile
 
 from django.db.models import QuerySet
 
 from battles.access import Sitting
 from battles.engine import (
-    Record,
     Redo,
     Redone,
-    State,
     Undo,
     Undone,
     evolve,
     flipped_since_undo,
-    replay,
-    revise,
 )
-from battles.models import Battle, Entry
+from battles.models import Entry
+from battles.revising import Revision, revised, since_checkpoint
 from core.errors import Problem, Refusal
 
 
@@ -90,8 +88,8 @@ def entry_meant(sitting: Sitting, order: Undo | Redo) -> Entry:
     return entry
 
 
-def take_back(sitting: Sitting, entry: Entry, seq: int) -> tuple[State, list[int]]:
-    """Undoes the entry and the computer's answer. Returns the state, and which were undone."""
+def take_back(sitting: Sitting, entry: Entry, seq: int) -> Revision:
+    """Undoes the entry and the computer's answer."""
     answer = []
     if computers := sitting.state.computer_seats:
         later = _commands(sitting).filter(seq__gt=entry.seq, undone_by=None).order_by("seq")
@@ -100,35 +98,35 @@ def take_back(sitting: Sitting, entry: Entry, seq: int) -> tuple[State, list[int
         if answer and (since := [later for later, seat in seats if seat not in computers]):
             message = f"The computer has answered that. Undo entry {since[-1]} first."
             raise Refusal("log-conflict", message, entry=since[-1])
-        later.filter(seq__in=answer).update(undone_by=seq)
-    return flip(sitting, entry, seq), [entry.seq, *answer]
+    return _flip(sitting, entry, dict.fromkeys([entry.seq, *answer], seq))
 
 
-def put_back(sitting: Sitting, entry: Entry) -> tuple[State, list[int]]:
+def put_back(sitting: Sitting, entry: Entry) -> Revision:
     """Redoes the entry. The computer's answer comes back too, unless the game has since changed."""
-    battle, state = sitting.battle, flip(sitting, entry, None)
+    battle, revision = sitting.battle, _flip(sitting, entry, {entry.seq: None})
     later = _commands(sitting).filter(seq__gt=entry.seq).order_by("seq")
     answer = [each.record(battle.game) for each in later.filter(undone_by=entry.undone_by)]
     since = sitting.entries.filter(seq__gte=entry.undone_by or 0).order_by("seq")
     flips = (each.record(battle.game) for each in (since if answer else ()))
     if not answer or later.filter(undone_by=None).exists() or flipped_since_undo(flips, entry.seq):
-        return state, [entry.seq]
-    later.filter(undone_by=entry.undone_by).update(undone_by=None)
-    state = evolve(state, (event for record in answer for event in record.events))
-    return state, [entry.seq, *(record.seq for record in answer)]
+        return revision
+    state = evolve(revision.state, (event for record in answer for event in record.events))
+    redone = dict.fromkeys([entry.seq, *(record.seq for record in answer)])
+    return Revision(state, revision.first, undone_by=redone)
 
 
-def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> State:
-    """Marks the entry undone or standing, and returns the state that follows."""
+def _flip(sitting: Sitting, entry: Entry, undone_by: dict[int, int | None]) -> Revision:
     battle, entries = sitting.battle, sitting.battle.entries
-    entries.filter(pk=entry.pk).update(undone_by=undone_by)
-    drop_checkpoints(battle, place := entry.record(battle.game).place)
+    place = entry.record(battle.game).place
     state, records = since_checkpoint(battle, place - 1, battle.seq)
     # A redo is compared with the log as it was at the undo, which may part from it further back.
     if entry.undone_by is not None and (flipped := flipped_since_undo(records, entry.seq)):
         state, records = since_checkpoint(battle, min(*flipped, place) - 1, battle.seq)
+    by_seq = {record.seq: record for record in records}
+    for seq, undo in undone_by.items():
+        by_seq[seq].undone = undo is not None
     try:
-        return revise(state, records, entry.seq, battle.book, battle.game.check)
+        return replace(revised(battle, state, records, by_seq[entry.seq]), undone_by=undone_by)
     except Refusal as conflict:
         later = entries.filter(seq=in_the_way(conflict)).first()
         if later and later.seat in sitting.state.computer_seats:
@@ -143,21 +141,6 @@ def flip(sitting: Sitting, entry: Entry, undone_by: int | None) -> State:
         elif later:
             conflict.details["may_undo"] = True
         raise
-
-
-def state_after(battle: Battle, seq: int) -> State:
-    """As the log now has it: with nothing that has been undone since."""
-    return replay(*since_checkpoint(battle, seq, seq))
-
-
-def drop_checkpoints(battle: Battle, first: int) -> None:
-    battle.entries.filter(seq__gte=first).exclude(checkpoint="").update(checkpoint="")
-
-
-def since_checkpoint(battle: Battle, no_later: int, last: int) -> tuple[State, list[Record]]:
-    start = battle.entries.filter(seq__lte=no_later).exclude(checkpoint="").latest("seq")
-    later = battle.entries.filter(seq__gt=start.seq, seq__lte=last).order_by("seq")
-    return battle.read_state(start.checkpoint), [entry.record(battle.game) for entry in later]
 
 
 def _is_anyones(entry: Entry, sitting: Sitting) -> bool:

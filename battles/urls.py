@@ -11,6 +11,7 @@ urlpatterns = [
     path("join/", lobby.join, name="join"),
     path("battles/<id:id>/share/", lobby.share_battle, name="share-battle"),
     path("battles/<id:id>/leave/", lobby.leave, name="leave"),
+    path("battles/<id:id>/delete/", lobby.delete_battle, name="delete-battle"),
     path("battles/<id:id>/log/", history.battle_log, name="battle-log"),
     path("battles/<id:id>/report/", history.battle_report, name="report"),
     path("battles/<id:id>/replay/", history.replay, name="replay"),

@@ -1,14 +1,19 @@
-"""The one writer of battles: it locks the row, decides, logs and commits."""
+"""The one writer of battles: it decides, and logs that unless it has been overtaken."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from accounts.models import User
+from accounts.quota import LEEWAY, require_room
 from battles import backdating, formats, undo
 from battles.access import Sitting, battle_to_watch
 from battles.engine import (
@@ -16,6 +21,7 @@ from battles.engine import (
     Record,
     Redo,
     Redone,
+    SeatFreed,
     State,
     Table,
     TimedCommand,
@@ -27,10 +33,12 @@ from battles.engine import (
 )
 from battles.games import Game
 from battles.models import Battle, Entry
+from battles.revising import Revision
 from battles.setup import Library, Opening
 from core import moments
-from core.errors import Refusal
+from core.errors import NotFound, Problem, Refusal
 from core.idempotency import Attempt
+from core.locks import Overtaken, Write, locked_if_writing, then
 from core.models import VisibilityName
 from core.shapes import to_json
 from roster import sources
@@ -38,6 +46,8 @@ from rulebooks.models import rulebook
 
 CHECKPOINT_EVERY = 25
 """Undo replays from the last stored state before its entry, and so about this many entries."""
+MAX_LOG_BYTES = 13_000_000
+"""With its rulebook and its ending, a battle's file is then small enough to import."""
 
 battle_saved = Signal()
 """Sent with `battle` and its new `state`, within the transaction."""
@@ -55,55 +65,80 @@ def library_of(user: User) -> Library:
 
 @transaction.atomic
 def start(maker: User, game: Game[Any], opening: Opening, visibility: VisibilityName) -> Sitting:
+    return plan_start(maker, game, opening, visibility)[1]()
+
+
+def plan_start(
+    maker: User, game: Game[Any], opening: Opening, visibility: VisibilityName
+) -> tuple[Sitting, Write[Sitting]]:
+    """With the battle as it will be, for planning more."""
     battle = Battle(
         owner=maker, game_key=game.key, rulebook_id=opening.version, visibility=visibility
     )
-    state = evolve(game.state(), opening.events)
-    return append(Sitting(battle, maker.pk), "", Record(0, opening.events), state)
+    sitting = Sitting(battle, maker.pk)
+    sitting.state, sitting.players = evolve(game.state(), opening.events), []
+    return sitting, plan_append(sitting, "", Record(0, opening.events), sitting.state)
 
 
 def play_once(
-    attempt: Attempt, user: User, battle_id: str, order: Command | Undo | Redo
+    attempt: Attempt,
+    user: User,
+    battle_id: str,
+    order: Command | Undo | Redo,
+    just_read: Sitting | None = None,
 ) -> tuple[Sitting, int]:
     """The battle as it then stands, and the seq of the order's entry."""
-    played: dict[str, Sitting] = {}
+    unused, played = [just_read], dict[str, Sitting]()
 
-    def change() -> str:
-        sitting = play(user, battle_id, order)
+    def keep(sitting: Sitting) -> str:
         played[seq := str(sitting.battle.seq)] = sitting
         return seq
 
-    seq = attempt.once(change)
+    def plan() -> Write[str]:
+        return then(_plan_play((unused and unused.pop()) or read(user, battle_id), order), keep)
+
+    seq = attempt.planned(plan)
     return played.get(seq) or battle_to_watch(user, battle_id), int(seq)
 
 
 @transaction.atomic
 def play(user: User, battle_id: str, order: Command | Undo | Redo) -> Sitting:
-    sitting = lock(user, battle_id)
+    return _plan_play(lock(user, battle_id), order)()
+
+
+def _plan_play(sitting: Sitting, order: Command | Undo | Redo) -> Write[Sitting]:
     battle, seq = sitting.battle, sitting.battle.seq + 1
     sitting.require_seat(None)
     if battle.is_sealed:
         raise Refusal("sealed", "Its campaign has confirmed this battle, or called it off.")
     if isinstance(order, TimedCommand) and order.made_at is not None:
-        return append(sitting, *backdating.judge(sitting, order, _table(battle)))
+        with _reading_the_log(battle):
+            return plan_append(sitting, *backdating.judge(sitting, order, _table(battle)))
     require_fresh(sitting.state, battle.seq, order)
     if isinstance(order, Command):
-        seat = sitting.require_seat(order.seat(sitting.state))
-        return give(sitting, seat, order)
-    undoing = isinstance(order, Undo)
-    entry = undo.entry_meant(sitting, order)
-    state, flipped = (
-        undo.take_back(sitting, entry, seq) if undoing else undo.put_back(sitting, entry)
-    )
-    events = [(Undone if undoing else Redone)(each, sitting.name) for each in flipped]
+        return plan_give(sitting, sitting.require_seat(order.seat(sitting.state)), order)
+    with _reading_the_log(battle):
+        entry, undoing = undo.entry_meant(sitting, order), isinstance(order, Undo)
+        revision = undo.take_back(sitting, entry, seq) if undoing else undo.put_back(sitting, entry)
+    events = [(Undone if undoing else Redone)(each, sitting.name) for each in revision.undone_by]
     seat = entry.seat if entry.seat in sitting.seats else sitting.seats[0]
-    return append(sitting, seat, Record(seq, events), state)
+    return plan_append(sitting, seat, Record(seq, events), revision.state, revision)
 
 
-def give(sitting: Sitting, seat: str, command: Command) -> Sitting:
-    """The battle must be locked."""
+@contextmanager
+def _reading_the_log(battle: Battle) -> Iterator[None]:
+    """With no lock, another's undo may change it halfway, and then no fault found in it counts."""
+    try:
+        yield
+    except (Problem, LookupError, ValueError, ObjectDoesNotExist) as error:
+        if not Battle.objects.filter(pk=battle.pk, seq=battle.seq).exists():
+            raise Overtaken from error
+        raise
+
+
+def plan_give(sitting: Sitting, seat: str, command: Command) -> Write[Sitting]:
     record = decide(sitting.state, command, _table(sitting.battle))
-    return append(sitting, seat, record, evolve(sitting.state, record.events))
+    return plan_append(sitting, seat, record, evolve(sitting.state, record.events))
 
 
 def mark_arranged(battle: Battle) -> None:
@@ -121,29 +156,75 @@ def seal(battle: Battle, is_sealed: bool) -> None:
 def set_visibility(battle: Battle, visibility: VisibilityName) -> None:
     battle.visibility = visibility
     battle.save(update_fields=["visibility"])
-    _announce(battle)
+    announce(battle)
+
+
+def read(user: User, battle_id: str) -> Sitting:
+    if battle := locked_if_writing(Battle.objects.filter(pk=battle_id)).first():
+        return Sitting(battle, user.pk)
+    raise NotFound("That battle has just been deleted.")
 
 
 def lock(user: User, battle_id: str) -> Sitting:
-    return Sitting(Battle.objects.select_for_update().get(pk=battle_id), user.pk)
+    """Within a transaction."""
+    return read(user, battle_id)
 
 
 def append(sitting: Sitting, seat: str, record: Record, state: State) -> Sitting:
+    return plan_append(sitting, seat, record, state)()
+
+
+def plan_append(
+    sitting: Sitting, seat: str, record: Record, state: State, revision: Revision | None = None
+) -> Write[Sitting]:
     battle = sitting.battle
-    save(battle, record.seq, state)
     entry = entry_for(battle, seat, sitting.user_id, record)
-    entry.checkpoint = battle.state_json if record.seq % CHECKPOINT_EVERY == 0 else ""
-    entry.save()
-    sitting.state = state
-    _announce(battle)
-    return sitting.of(sitting.user_id)
+    state_json, weight = formats.write_state(battle.game, state), entry.weight
+    entry.checkpoint = state_json if record.seq % CHECKPOINT_EVERY == 0 else ""
+    is_ending = state.status == "finished" != battle.status
+    if not (is_ending or any(isinstance(event, SeatFreed) for event in record.events)):
+        _require_room(battle, weight, len(entry.checkpoint))
+
+    def write() -> Sitting:
+        _save(battle, record.seq, state, state_json, battle.log_bytes + weight)
+        if revision:
+            revision.write(battle)
+        entry.save()
+        sitting.state = state
+        announce(battle)
+        return sitting.of(sitting.user_id)
+
+    return write
 
 
 def save(battle: Battle, seq: int, state: State) -> None:
-    battle.seq, battle.state_json = seq, formats.write_state(battle.game, state)
-    battle.title, battle.status = state.title, state.status
-    battle.save()
+    _save(battle, seq, state, formats.write_state(battle.game, state), battle.log_bytes)
+
+
+def _save(battle: Battle, seq: int, state: State, state_json: str, log_bytes: int) -> None:
+    unchanged = Battle.objects.filter(pk=battle.pk, seq=battle.seq, is_sealed=battle.is_sealed)
+    fields = {
+        "seq": seq,
+        "state_json": state_json,
+        "log_bytes": log_bytes,
+        "title": state.title,
+        "status": state.status,
+        "rulebook_id": battle.rulebook_id,
+        "updated": timezone.now(),
+    }
+    if not (battle._state.adding or unchanged.update(**fields)):
+        raise Overtaken
+    vars(battle).update(fields)
+    if battle._state.adding:
+        battle.save()
     battle_saved.send(Battle, battle=battle, state=state)
+
+
+def _require_room(battle: Battle, weight: int, checkpoint: int) -> None:
+    if battle.log_bytes + weight > MAX_LOG_BYTES:
+        raise Refusal("log-full", "This battle's log is full. End it, and start another.")
+    is_new = battle._state.adding
+    require_room(battle.owner_id, weight + checkpoint * (1 + is_new), 1 if is_new else LEEWAY)
 
 
 def entry_for(battle: Battle, seat: str, author: str | None, record: Record) -> Entry:
@@ -164,7 +245,7 @@ def _table(battle: Battle) -> Table:
     return Table(battle.seq + 1, battle.book, roll_die, moments.now())
 
 
-def _announce(battle: Battle) -> None:
+def announce(battle: Battle) -> None:
     transaction.on_commit(lambda: battle_changed.send(Battle, topic=battle.pk))
 
 

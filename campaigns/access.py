@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 
 from accounts.models import User
 from campaigns.models import Campaign, Enrollment, Fixture, Member
@@ -24,9 +25,12 @@ class CampaignAccess:
     def is_active(self) -> bool:
         return self.member is not None and not self.member.has_dropped
 
-    @property
+    @cached_property
     def is_organizer(self) -> bool:
-        return self.member is not None and self.member.is_organizer
+        """One who has dropped out goes on organizing only if no one else can."""
+        if self.member is None or not self.member.is_organizer:
+            return False
+        return self.is_active or not active_organizers(self.campaign).exists()
 
     def speaks_for(self, member_id: str) -> bool:
         return self.is_organizer or (self.is_active and self.is_(member_id))
@@ -36,7 +40,8 @@ class CampaignAccess:
 
     def fixtures(self) -> QuerySet[Fixture]:
         related = ("first__member", "second__member", "hex", "reporter")
-        return self.campaign.fixtures.select_related(*related).prefetch_related("team")
+        rows = self.campaign.fixtures.select_related(*related).prefetch_related("team")
+        return rows.defer(*Fixture.BULKY)
 
     def enrollments(self) -> QuerySet[Enrollment]:
         return Enrollment.objects.filter(member__campaign=self.campaign).select_related(
@@ -44,7 +49,7 @@ class CampaignAccess:
         )
 
     def fixture(self, id: str) -> Fixture:
-        if found := self.fixtures().filter(pk=id).first():
+        if found := self.fixtures().defer(None).filter(pk=id).first():
             return found
         raise NotFound("This campaign has no such battle.")
 
@@ -84,6 +89,10 @@ def find_campaigns(user: User | None, shelf: str = "mine", words: str = "") -> Q
     return found.filter(members__user=user) if user else found.none()
 
 
+def active_organizers(campaign: Campaign) -> QuerySet[Member]:
+    return campaign.members.filter(is_organizer=True, has_dropped=False)
+
+
 def unfinished(enrollment: Enrollment) -> Fixture | None:
     own = Q(first=enrollment) | Q(second=enrollment)
-    return Fixture.objects.filter(own, status__in=Fixture.UNFINISHED).first()
+    return Fixture.objects.filter(own, status__in=Fixture.UNFINISHED).defer("lists").first()

@@ -72,7 +72,8 @@ class HexAnswer(Struct):
 
 class CampaignDetail(CampaignSummary):
     """`members` are in the order of the standings. `invitation` is shown to organizers alone, and
-    `feed`, whose address opens even a private campaign's activity, to members."""
+    the key in `feed`, which opens even a private campaign's activity, to those who still play or
+    organize. A read-only token gets neither."""
 
     notes: str
     rules: HouseRules
@@ -154,15 +155,16 @@ def summary(campaign: Campaign) -> CampaignSummary:
     )
 
 
-def detail(access: CampaignAccess) -> CampaignDetail:
+def detail(access: CampaignAccess, with_keys: bool = True) -> CampaignDetail:
     campaign, table = access.campaign, tallies(access.campaign)
     waiting = campaign.fixtures.filter(status__in=Fixture.UNFINISHED)
     battles = {
         side: id for id, *sides in waiting.values_list("pk", "first", "second") for side in sides
     }
+    rules = campaign.rules
     troops = [
-        _troop(t, campaign, battles.get(t.pk))
-        for t in access.enrollments().filter(is_disbanded=False)
+        _troop(t, rules, battles.get(t.pk))
+        for t in access.enrollments().filter(is_disbanded=False).defer("roll")
     ]
     members = [
         MemberAnswer(
@@ -181,13 +183,16 @@ def detail(access: CampaignAccess) -> CampaignDetail:
         )
     ]
     feed = f"{campaign.get_absolute_url()}feed/"
+    has_feed_key = (
+        with_keys and not campaign.is_public and (access.is_active or access.is_organizer)
+    )
     return CampaignDetail(
         **asdict(summary(campaign)),
         notes=campaign.notes,
         rules=campaign.rules,
         you=access.member.pk if access.member else None,
-        invitation=campaign.invitation if access.is_organizer else None,
-        feed=feed if campaign.is_public else f"{feed}?key={campaign.feed_key}",
+        invitation=campaign.invitation if with_keys and access.is_organizer else None,
+        feed=f"{feed}?key={campaign.feed_key}" if has_feed_key else feed,
         members=sorted(members, key=lambda m: (m.dropped, not m.troops, table[m.id].rank)),
         hexes=[
             HexAnswer(h.at, str(h), h.terrain, h.scenario, h.income, h.holder_id)
@@ -217,7 +222,7 @@ def fixture_detail(row: Fixture) -> FixtureDetail:
     answer = FixtureDetail(
         **asdict(fixture(row)), version=None, result=None, purses={}, confirmers=[]
     )
-    if proposal := proposal_for(row, row.battle):
+    if proposal := proposal_for(row, row.battle if row.status == "playing" else None):
         winner = (proposal.result.winner or "") if proposal.result else row.winner
         answer.version, answer.result, answer.outcome = (
             proposal.version,
@@ -263,18 +268,19 @@ def ledger_of(campaign: Campaign) -> QuerySet[LedgerEntry]:
 
 def services_of(campaign: Campaign) -> QuerySet[Service]:
     related = ("enrollment", "fixture__first__member", "fixture__second__member")
-    return Service.objects.filter(fixture__campaign=campaign).select_related(*related)
+    bulky = "enrollment__roll", *(f"fixture__{field}" for field in Fixture.BULKY)
+    return Service.objects.filter(fixture__campaign=campaign).select_related(*related).defer(*bulky)
 
 
-def _troop(row: Enrollment, campaign: Campaign, battle: str | None) -> TroopAnswer:
+def _troop(row: Enrollment, rules: HouseRules, battle: str | None) -> TroopAnswer:
     return TroopAnswer(
         id=row.pk,
         name=row.name,
         member=row.member_id,
         troop=row.troop_id,
-        approved=row.is_approved or not campaign.rules.approval,
+        approved=row.is_approved or not rules.approval,
         at=row.hex.at if row.hex else None,
-        moves_left=max(0, campaign.rules.moves - row.moves_made),
+        moves_left=max(0, rules.moves - row.moves_made),
         battle=battle,
         page=row.get_absolute_url(),
     )

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.authentication import caller
+from accounts.authentication import caller, may_hold_keys
 from campaigns import answers, writer
 from campaigns.access import SHELVES, campaign_to_act_in, campaign_to_read, find_campaigns
 from campaigns.answers import CampaignDetail, CampaignSummary
@@ -125,9 +125,9 @@ class OrdersView(APIView):
     def post(self, request: Request, id: str) -> Response:
         """`confirm` answers a 409 `confirm-needed`."""
         user = caller(request)
-        campaign_to_act_in(user, id)
+        campaign = campaign_to_act_in(user, id).campaign
         order = rest.body(request, AnyOrder)
-        done = rest.attempt(request).once(lambda: writer.perform(user, id, order))
+        done = rest.attempt(request).planned(lambda: writer.plan(user, campaign, order))
         return Response(
             OrderAnswer(**asdict(answers.detail(campaign_to_read(user, id))), done=done)
         )
@@ -140,7 +140,7 @@ class Reading(APIView):
 class CampaignView(Reading):
     @operation("get_campaign", answers=CampaignDetail)
     def get(self, request: Request, id: str) -> Response:
-        return Response(answers.detail(campaign_to_read(request.user, id)))
+        return Response(answers.detail(campaign_to_read(request.user, id), may_hold_keys(request)))
 
 
 class EnrolledTroopView(Reading):

@@ -1,8 +1,9 @@
+from collections.abc import Iterable
 from decimal import Decimal
 
 from django.db.models import Sum
 
-from campaigns.models import Member
+from campaigns.models import LedgerEntry, Member
 from core.errors import Refusal
 from core.words import number
 from rulebooks.catalogue import scrap
@@ -13,9 +14,21 @@ def balance(member: Member) -> float:
 
 
 def enter(member: Member, amount: float, kind: str, reason: str) -> None:
-    if amount:
-        exact = Decimal(str(scrap(amount)))
-        member.ledger.create(turn=member.campaign.turn, kind=kind, amount=exact, reason=reason)
+    enter_all(kind, [(member, amount, reason)])
+
+
+def enter_all(kind: str, lines: Iterable[tuple[Member, float, str]]) -> None:
+    LedgerEntry.objects.bulk_create(
+        LedgerEntry(
+            member=member,
+            turn=member.campaign.turn,
+            kind=kind,
+            amount=Decimal(str(scrap(amount))),
+            reason=reason,
+        )
+        for member, amount, reason in lines
+        if amount
+    )
 
 
 def charge(member: Member, price: float, reason: str) -> None:

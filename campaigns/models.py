@@ -131,6 +131,8 @@ class Fixture(Identified):
     """A battle of the campaign between two troops, or with a `team` an ELITE mission."""
 
     UNFINISHED = ("offered", "playing", "reported")
+    BULKY = ("lists", "result", "applied", "first__roll", "second__roll")
+    """What a list of them can do without."""
     FORMAT = 1
     """Of `lists`, `result` and `applied`."""
 

@@ -1,7 +1,10 @@
 """A campaign laid out for its pages."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
+
+from django.db.models import Prefetch
 
 from campaigns.access import CampaignAccess
 from campaigns.answers import (
@@ -11,7 +14,6 @@ from campaigns.answers import (
     ServiceAnswer,
     TroopAnswer,
     service,
-    services_of,
 )
 from campaigns.models import Enrollment
 from campaigns.rules.hexes import steps
@@ -74,7 +76,8 @@ class Soldier:
     name: str
     gear: str
     spares: list[tuple[int, str]]
-    record: list[ServiceAnswer]
+    battles: int
+    wounds: list[ServiceAnswer]
     injuries: list[Injury]
 
     @property
@@ -82,11 +85,20 @@ class Soldier:
         return isinstance(self.unit, Primate)
 
 
-def muster_roll(enrollment: Enrollment, troop: Troop) -> list[tuple[str, list[Soldier]]]:
-    """By squad, each with its service record."""
+def muster_roll(
+    troop: Troop, record_of: Enrollment | None = None
+) -> list[tuple[str, list[Soldier]]]:
+    """By squad. With `record_of`, each has how many battles it fought, and those that hurt it."""
     book, records = rulebook(troop.rulebook), dict[str, list[ServiceAnswer]]()
-    for row in services_of(enrollment.member.campaign).filter(enrollment=enrollment).order_by("id"):
-        records.setdefault(row.primate, []).append(service(row))
+    battles = Counter(record_of.services.values_list("primate", flat=True) if record_of else ())
+    if record_of:
+        hurt = record_of.services.exclude(injuries=[]).filter(died=False).order_by("id")
+        fought = Prefetch(
+            "fixture",
+            CampaignAccess(record_of.member.campaign, None).fixtures().prefetch_related(None),
+        )
+        for row in hurt.prefetch_related(fought):
+            records.setdefault(row.primate, []).append(service(row))
 
     def soldier(unit: Unit, name: str) -> Soldier:
         record = records.get(unit.id, [])
@@ -98,7 +110,15 @@ def muster_roll(enrollment: Enrollment, troop: Troop) -> list[tuple[str, list[So
         )
         spares = [(slot, ammo) for slot, weapon in carried(unit) for ammo in weapon.spares]
         injuries = [book.injuries[key] for battle in record for key in battle.injuries]
-        return Soldier(unit, name, gear, spares, record, [i for i in injuries if i.is_lasting])
+        return Soldier(
+            unit,
+            name,
+            gear,
+            spares,
+            battles[unit.id],
+            record,
+            [i for i in injuries if i.is_lasting],
+        )
 
     return [
         (squad.name, [soldier(unit, names[unit.id]) for unit in squad.units])

@@ -1,16 +1,21 @@
+from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
 from accounts.archive import file_name, readable_json
 from accounts.models import User
-from accounts.signals import exporting, leaving, merging
+from accounts.quota import length_of
+from accounts.signals import exporting, leaving, measuring, merging
 from campaigns import answers, writer
 from campaigns.access import CampaignAccess
-from campaigns.models import Enrollment, Member
+from campaigns.models import Campaign, Enrollment, Fixture, Happening, Hex, Member
 from campaigns.orders.organizing import drop
 from roster.models import Troop
+from roster.saving import ROW_BYTES
 
 
 @receiver(pre_delete, sender=Enrollment)
@@ -22,7 +27,7 @@ def release_troop(instance: Enrollment, **kwargs: Any) -> None:
 @receiver(merging)
 def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
     """In a campaign that has both, the one with a tribe goes on, and else the account's own."""
-    for member in guest.memberships.all():
+    for member in guest.memberships.order_by("campaign"):
         campaign = writer.lock(member.campaign_id)
         if other := campaign.members.filter(user=into).first():
             is_organizer = member.is_organizer or other.is_organizer
@@ -40,28 +45,43 @@ def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
 
 
 @receiver(exporting)
-def export_campaigns(user: User, **kwargs: Any) -> dict[str, bytes]:
-    files = {}
+def export_campaigns(user: User, **kwargs: Any) -> Iterator[tuple[str, bytes]]:
     for member in user.memberships.select_related("campaign"):
         access = CampaignAccess(member.campaign, member)
         own = answers.services_of(member.campaign).filter(enrollment__member=member)
+        own_battles = access.fixtures().filter(
+            Q(first__member=member) | Q(second__member=member) | Q(team=member)
+        )
         data = {
-            "campaign": answers.detail(access),
+            "campaign": answers.detail(access, with_keys=False),
             "battles": [
-                answers.fixture_detail(f) for f in access.fixtures() if member in f.players
+                answers.fixture_detail(f)
+                for f in own_battles.distinct().defer(None).defer("lists").order_by("created")
             ],
             "ledger": list(map(answers.entry, member.ledger.order_by("id"))),
             "service": list(map(answers.service, own.order_by("id"))),
         }
         name = file_name("campaigns", member.campaign.name, member.campaign_id)
-        files[name] = readable_json(data)
-    return files
+        yield name, readable_json(data)
+
+
+@receiver(measuring)
+def measure_campaigns(user_id: str, **kwargs: Any) -> int:
+    """The history of those that they organize, and the lists of the battles that they fight."""
+    run = Campaign.objects.filter(members__user=user_id, members__is_organizer=True)
+    own = Q(first__member__user=user_id) | Q(second__member__user=user_id)
+    fought = Fixture.objects.filter(own).annotate(text=Cast("lists", TextField()))
+    return (
+        length_of(Happening.objects.filter(campaign__in=run), "text", each=2 * ROW_BYTES)
+        + length_of(Hex.objects.filter(campaign__in=run), each=ROW_BYTES)
+        + length_of(fought, "text")
+    )
 
 
 @receiver(leaving)
 def leave_campaigns(user: User, **kwargs: Any) -> None:
     """A campaign with no one else goes too. One with no other organizer passes to its eldest."""
-    for member in user.memberships.all():
+    for member in user.memberships.order_by("campaign"):
         campaign = writer.lock(member.campaign_id)
         others = campaign.members.exclude(user=None).exclude(pk=member.pk)
         if (heir := others.order_by("-is_organizer", "has_dropped", "created").first()) is None:

@@ -47,7 +47,7 @@ def sides_of(fixture: Fixture, detail: FixtureDetail, book: Rulebook) -> list[Si
     for index, (key, troop) in enumerate(zip(SIDE_NAMES, fixture.sides, strict=False)):
         toll: Toll = getattr(detail.result, key, None) or Toll()
         tree = fought[index] if fought else troop.troop and load(troop.troop).troop
-        roll = muster_roll(troop, tree) if tree else []
+        roll = muster_roll(tree) if tree else []
         names = {s.unit.id: f"{s.name} ({squad})" for squad, soldiers in roll for s in soldiers}
         losses = [
             (names[loss.unit], _fate(loss, book), loss.is_fatal(book)) for loss in toll.losses

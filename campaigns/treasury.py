@@ -1,5 +1,7 @@
 """Edits to an enrolled troop are bought from its tribe's treasury."""
 
+from collections.abc import Collection
+
 from django.db.models import Q, Sum
 from msgspec.structs import replace
 
@@ -36,6 +38,11 @@ class CampaignTreasurer(Treasurer):
             roster = by_id[troop]
             injuries = map(roster.book.injuries.__getitem__, keys)
             roster.injuries.setdefault(primate, []).extend(i for i in injuries if i.is_lasting)
+
+    def remembered(self, troop: roster_models.Troop) -> Collection[str]:
+        return set(
+            Service.objects.filter(enrollment__troop=troop).values_list("primate", flat=True)
+        )
 
     def charge(self, before: Roster, after: Roster, summary: str) -> None:
         enrollment = Enrollment.objects.select_related("member__campaign").get(troop=before.row)

@@ -1,5 +1,6 @@
 """The one writer of campaigns: it locks the row, checks, writes and commits."""
 
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -7,13 +8,16 @@ from django.db import transaction
 from msgspec import field
 
 from accounts.models import User
+from accounts.quota import LEEWAY, require_room
 from campaigns.access import CampaignAccess, campaign_inviting
 from campaigns.models import Campaign, Fixture
 from campaigns.orders.base import CampaignOrder, OrderContext
 from campaigns.orders.marching import Extent, SetMap
 from campaigns.rules.house import HouseRules
-from core.errors import Forbidden, Refusal
+from core.errors import Forbidden, NotFound, Refusal
+from core.locks import Write, hold_user
 from core.shapes import Name, OptionalName, Reference, Shape
+from roster.saving import ROW_BYTES
 from roster.sources import rulebook_named
 
 MOST_MEMBERS = 64
@@ -38,6 +42,7 @@ class Enlisting(Shape):
 @transaction.atomic
 def create(user: User, wish: NewCampaign) -> CampaignAccess:
     """`wish` is the request's body."""
+    require_room(user.pk, ROW_BYTES * (wish.map[0] * wish.map[1] + 10))
     campaign = Campaign.objects.create(
         name=wish.name.strip(),
         rulebook_id=rulebook_named(wish.rulebook)[0],
@@ -55,6 +60,7 @@ def create(user: User, wish: NewCampaign) -> CampaignAccess:
 @transaction.atomic
 def join(user: User, wish: Enlisting) -> CampaignAccess:
     """`wish` is the request's body."""
+    hold_user(user.pk)
     campaign = lock(campaign_inviting(wish.invitation).pk)
     if (member := campaign.members.filter(user=user).first()) is None:
         if campaign.is_finished:
@@ -69,8 +75,18 @@ def join(user: User, wish: Enlisting) -> CampaignAccess:
 @transaction.atomic
 def perform(user: User, campaign_id: str, order: CampaignOrder) -> str:
     """Does it, and says what was done."""
+    return plan(user, lock(campaign_id), order)()
+
+
+def plan(user: User, campaign: Campaign, order: CampaignOrder) -> Write[str]:
+    return partial(_perform, user, campaign.pk, order, order.prepare(user, campaign))
+
+
+def _perform(user: User, campaign_id: str, order: CampaignOrder, prepared: object) -> str:
     campaign = lock(campaign_id)
-    context = OrderContext(campaign, campaign.members.get(user=user), user)
+    if (member := campaign.members.filter(user=user).first()) is None:
+        raise Forbidden("Only its players and organizers act in this campaign.")
+    context = OrderContext(campaign, member, user, prepared=prepared)
     if order.is_organizers and not context.is_organizer:
         raise Forbidden("Only an organizer can do that.")
     if campaign.is_finished and not order.outlasts_the_end:
@@ -78,12 +94,15 @@ def perform(user: User, campaign_id: str, order: CampaignOrder) -> str:
     done = order.perform(context)
     campaign.save()
     if order.is_news:
+        require_room(user.pk, 2 * (ROW_BYTES + len(done)), LEEWAY)
         announce(campaign, str(order.__struct_config__.tag), done, context.about)
     return done
 
 
 def lock(campaign_id: str) -> Campaign:
-    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+    if campaign := Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).first():
+        return campaign
+    raise NotFound("That campaign has just been deleted.")
 
 
 def announce(campaign: Campaign, kind: str, text: str, about: Fixture | None = None) -> None:

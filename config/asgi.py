@@ -1,6 +1,7 @@
 import gc
 import logging
 import os
+import sys
 from asyncio import CancelledError
 
 from django.core.wsgi import get_wsgi_application
@@ -15,13 +16,12 @@ django_application = get_wsgi_application()
 
 from battles.live.feeds import BattleFeed  # noqa: E402 (models load only once Django is set up)
 from battles.writer import battle_changed  # noqa: E402
-from core.middleware import LARGEST_BODY  # noqa: E402
 from core.streams import Streams  # noqa: E402
 from hosting import database_file  # noqa: E402
 from hosting.bridge import Bridge  # noqa: E402
 from hosting.relay import Relay  # noqa: E402
 
-application = Streams(Bridge(django_application, THREADS, LARGEST_BODY), BattleFeed())
+application = Streams(Bridge(django_application, THREADS), BattleFeed())
 battle_changed.connect(application.wake)
 
 
@@ -36,6 +36,8 @@ def served() -> Streams:
     get_resolver().check()
     gc.freeze()
     gc.set_threshold(20_000)
+    # A tap gives up the interpreter at each query, and may wait this long to get it back.
+    sys.setswitchinterval(0.0005)
     return application
 
 

@@ -1,12 +1,13 @@
 import os
 import sys
 
-import psycopg
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from config import __version__
 from hosting.outages import NO_SITE, outage_behind
+
+UNDEFINED_TABLE, INSUFFICIENT_PRIVILEGE = "42P01", "42501"
 
 
 def main() -> None:
@@ -27,8 +28,9 @@ def _mistake_behind(error: BaseException | None) -> str | None:
     """One in how the site is set up."""
     if isinstance(error, ImproperlyConfigured):
         return str(error)
-    if isinstance(error, psycopg.errors.UndefinedTable) or str(error).startswith("no such table"):
+    state = getattr(error, "sqlstate", None)
+    if state == UNDEFINED_TABLE or str(error).startswith("no such table"):
         return NO_SITE
-    if isinstance(error, psycopg.errors.InsufficientPrivilege):
-        return f"The user in DATABASE_URL must own the database: {error.diag.message_primary}."
+    if state == INSUFFICIENT_PRIVILEGE:
+        return f"The user in DATABASE_URL must own the database: {str(error).splitlines()[0]}."
     return _mistake_behind(error.__cause__ or error.__context__) if error else None

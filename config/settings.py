@@ -1,5 +1,6 @@
 """Settings come from the environment; docs/hosting.md lists them."""
 
+from hashlib import sha256
 from pathlib import Path
 
 import environ
@@ -76,7 +77,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "core.middleware.ProblemMiddleware",
     "hosting.middleware.watch_writes",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "accounts.cookies.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -131,6 +132,9 @@ SIGN_UP = env.str("BANDOLIER_SIGN_UP", "") or "open"
 if SIGN_UP not in ("open", "invite", "closed"):
     raise ImproperlyConfigured(f"BANDOLIER_SIGN_UP is open, invite or closed, not “{SIGN_UP}”.")
 
+QUOTA_MB = environment.megabytes("BANDOLIER_QUOTA_MB", 250)
+GUEST_QUOTA_MB = environment.megabytes("BANDOLIER_GUEST_QUOTA_MB", 50)
+
 RATE_LIMITS = env.str("BANDOLIER_RATE_LIMITS", "").lower() not in ("off", "false", "0")
 
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
@@ -153,8 +157,9 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+SESSION_COOKIE_NAME = f"bandolier-{sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60
-MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+MESSAGE_STORAGE = "accounts.cookies.MessageStorage"
 CSRF_FAILURE_VIEW = "hosting.views.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BYTES
 
@@ -219,9 +224,9 @@ LOGGING = {
 # Each holds only what can never go stale, so processes need not share them.
 CACHES = {
     name: {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "BACKEND": "core.caches.SizedCache",
         "LOCATION": name,
-        "OPTIONS": {"MAX_ENTRIES": entries},
+        "OPTIONS": {"MEGABYTES": megabytes},
     }
-    for name, entries in {"default": 200, "template_fragments": 5000}.items()
+    for name, megabytes in {"default": 24, "template_fragments": 12}.items()
 }

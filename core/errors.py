@@ -77,6 +77,10 @@ class TooBig(Problem):
     code = "too-big"
 
 
+class OverQuota(TooBig):
+    code = "over-quota"
+
+
 class TooFast(Problem):
     status = 429
     code = "too-fast"

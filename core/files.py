@@ -6,6 +6,9 @@ import re
 from core.errors import Malformed, TooBig
 
 MAX_BYTES = 2 * 1024 * 1024
+MAX_EXPORT_BYTES = 16 * 1024 * 1024
+"""For a troop's or a battle's JSON as Bandolier wrote it, which must always import."""
+OWN_EXPORT = b'{"format":1,'
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -16,7 +19,13 @@ _MARKS = [
 
 
 def too_big() -> TooBig:
-    return TooBig("That is too big: the limit is 2 MB.")
+    return TooBig("That is too big: the limit is 2 MB, or 16 MB for Bandolier's own JSON export.")
+
+
+def require_small_enough(content: bytes) -> bytes:
+    if len(content) > (MAX_EXPORT_BYTES if content.startswith(OWN_EXPORT) else MAX_BYTES):
+        raise too_big()
+    return content
 
 
 def to_text(content: bytes) -> str:

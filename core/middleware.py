@@ -4,14 +4,22 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 
 from core.errors import Problem
-from core.files import MAX_BYTES, too_big
+from core.files import MAX_BYTES, MAX_EXPORT_BYTES, too_big
 from core.rates import REFUSAL
 from core.responses import problem_response
 
 View = Callable[[HttpRequest], HttpResponse]
 
-LARGEST_BODY = MAX_BYTES + 64 * 1024
-"""A file at the limit, in its multipart wrapping."""
+CALLER = "bandolier.caller"
+"""Where in a request's environment its user's id is left, for the server to see."""
+MULTIPART_WRAPPING = 64 * 1024
+
+
+def largest_body(path: str, content_type: str) -> int:
+    if not content_type.lower().startswith("multipart/form-data"):
+        return MAX_BYTES
+    takes_exports = path.endswith(("troops/import/", "troops/import/check/", "battles/import/"))
+    return (MAX_EXPORT_BYTES if takes_exports else MAX_BYTES) + MULTIPART_WRAPPING
 
 
 class ProblemMiddleware:
@@ -21,8 +29,7 @@ class ProblemMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        is_upload = request.content_type == "multipart/form-data"
-        limit = LARGEST_BODY if is_upload else MAX_BYTES
+        limit = largest_body(request.path, request.content_type or "")
         length = str(request.META.get("CONTENT_LENGTH", ""))
         if length.isdecimal() and int(length) > limit:
             return _answer(request, too_big())

@@ -41,8 +41,11 @@ class Rate:
 
 
 def network(request: HttpRequest) -> str:
+    return network_of(request.META.get("REMOTE_ADDR", ""))
+
+
+def network_of(address: str) -> str:
     """One IPv6 subscriber has a whole /64 to pick addresses from."""
-    address: str = request.META.get("REMOTE_ADDR", "")
     try:
         long = IPv6Address(address)
     except ValueError:

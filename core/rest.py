@@ -14,11 +14,15 @@ from rest_framework.response import Response
 
 from core.errors import Malformed, NotFound
 from core.idempotency import Attempt
+from core.locks import Write
 from core.responses import problem_response
 from core.shapes import decode_json, parse, to_json
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
+
+LONGEST_KEPT_ANSWER = 256 * 1024
+"""A retry of one that is longer gets the same thing as it now stands."""
 
 _CODES = {400: "malformed", 401: "unauthenticated", 403: "forbidden", 404: "not-found"}
 _NO_TOKEN = (
@@ -94,6 +98,18 @@ def _sent(request: Request) -> bytes:
 
 def created(attempt: Attempt, create: Callable[[], object]) -> Response:
     answer = attempt.once(lambda: to_json(create()))
+    return Response(msgspec.Raw(answer), status=201)
+
+
+def created_as_planned(
+    attempt: Attempt, plan: Callable[[], Write[str]], present: Callable[[str], object]
+) -> Response:
+    """For something big. The write gives its id, and it is presented with no lock held."""
+    answer = attempt.planned(plan)
+    if not answer.startswith("{"):
+        answer = to_json(present(answer))
+        if len(answer) <= LONGEST_KEPT_ANSWER:
+            attempt.answer_with(answer)
     return Response(msgspec.Raw(answer), status=201)
 
 

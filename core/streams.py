@@ -57,10 +57,16 @@ def event(seq: int, data: object) -> bytes:
     return b"id: %d\ndata: %s\n\n" % (seq, msgspec.json.encode(data, enc_hook=str.__str__))
 
 
-def stream_response(listener: Listener, opening: bytes = b"") -> HttpResponse:
+def stream_response(
+    listener: Listener, opening: bytes = b"", after: int | None = None
+) -> HttpResponse:
     """Without `Streams` in front it ends after `opening`, and a browser soon asks again."""
     headers = {HANDOVER: to_json(listener), "X-Accel-Buffering": "no"}
-    return HttpResponse(b"retry: 1000\n\n" + opening, "text/event-stream", headers=headers)
+    # A client that drops before its first event then resumes from here.
+    start = b"" if after is None else b"id: %d\n" % after
+    return HttpResponse(
+        b"retry: 1000\n" + start + b"\n" + opening, "text/event-stream", headers=headers
+    )
 
 
 class Topic:

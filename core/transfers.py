@@ -3,7 +3,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from core.errors import Malformed
-from core.files import MAX_BYTES, too_big
+from core.files import require_small_enough
 from core.rates import Rate, count, network
 
 IMPORTS = Rate("imports", most=100, minutes=10)
@@ -16,9 +16,7 @@ def uploaded(request: HttpRequest) -> bytes:
     if len(request.FILES.getlist("file")) > 1:
         raise Malformed("Send one file at a time.", path="/file")
     if upload := request.FILES.get("file"):
-        if (upload.size or 0) > MAX_BYTES:
-            raise too_big()
-        return bytes(upload.read())
+        return require_small_enough(bytes(upload.read()))
     if (text := request.POST.get("text", "")).strip():
         return text.encode()
     raise Malformed("There is no file. Send it as the multipart field “file”.", path="/file")

@@ -1,6 +1,7 @@
 """Reads the settings that can be wrong, and says how."""
 
 import os
+import re
 import warnings
 from contextlib import suppress
 from ipaddress import ip_network
@@ -18,7 +19,8 @@ OPTIONS: dict[str, dict[str, object]] = {
     SQLITE: {
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL",
+        # Builds of SQLite differ in what a commit waits for, and a Mac's disk needs asking twice.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
     },
     # Without these, a host that has gone silent holds a thread for many minutes.
     POSTGRESQL: {"connect_timeout": 5, "keepalives_idle": 15, "tcp_user_timeout": 30_000},
@@ -69,6 +71,13 @@ def proxy_networks(addresses: str) -> list[str]:
         return [str(ip_network(address.strip())) for address in addresses.split(",")]
     except ValueError as error:
         raise ImproperlyConfigured(f"BANDOLIER_PROXIES can't be read: {error}.") from error
+
+
+def megabytes(name: str, default: float) -> float:
+    given = os.environ.get(name, "").strip()
+    if given and not re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", given):
+        raise ImproperlyConfigured(f"{name} is a number of megabytes, or 0 for any, not “{given}”.")
+    return float(given or default)
 
 
 def name_our_setting(record: LogRecord) -> bool:

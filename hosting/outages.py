@@ -2,15 +2,16 @@
 
 import errno
 import sqlite3
+import sys
 from dataclasses import dataclass
 from logging import LogRecord
+from typing import Any
 
-import psycopg
-
-DISK_FULL, UNAVAILABLE = "disk-full", "database-unavailable"
+DISK_FULL, UNAVAILABLE, BUSY = "disk-full", "database-unavailable", "database-busy"
 MESSAGES = {
     DISK_FULL: "The server's disk is full, or can't be written to.",
     UNAVAILABLE: "The database is missing, or can't be reached.",
+    BUSY: "The database is busy.",
 }
 NO_SITE = "There is no site here. Check BANDOLIER_DATA and DATABASE_URL, or make one with `serve`."
 
@@ -18,7 +19,7 @@ SQLITE_CODES = {
     sqlite3.SQLITE_FULL: DISK_FULL,
     sqlite3.SQLITE_IOERR: DISK_FULL,
     sqlite3.SQLITE_READONLY: DISK_FULL,
-    sqlite3.SQLITE_BUSY: UNAVAILABLE,
+    sqlite3.SQLITE_BUSY: BUSY,
     sqlite3.SQLITE_CANTOPEN: UNAVAILABLE,
     sqlite3.SQLITE_CORRUPT: UNAVAILABLE,
     sqlite3.SQLITE_NOTADB: UNAVAILABLE,
@@ -68,11 +69,17 @@ def _outage(error: BaseException) -> Outage | None:
     if number := getattr(error, "sqlite_errorcode", 0):
         code = SQLITE_CODES.get(number & 0xFF)
         return Outage(code, error, number in SQLITE_ROLLS_BACK) if code else None
+    # Django loads it only for PostgreSQL, and some machines can't.
+    if (psycopg := sys.modules.get("psycopg")) is None:
+        return None
+    if isinstance(error, psycopg.errors.DeadlockDetected | psycopg.errors.LockNotAvailable):
+        return Outage(BUSY, error, rolled_back=True)
+    failure: Any = error
     if isinstance(error, psycopg.errors.DiskFull):
-        return Outage(DISK_FULL, error, error.diag.severity_nonlocalized == "ERROR")
+        return Outage(DISK_FULL, error, failure.diag.severity_nonlocalized == "ERROR")
     # No state means no answer. The others are connections, resources and shutdowns.
     if isinstance(error, psycopg.OperationalError) and (
-        not error.sqlstate or error.sqlstate.startswith(("08", "53", "57P"))
+        not failure.sqlstate or failure.sqlstate.startswith(("08", "53", "57P"))
     ):
         return Outage(UNAVAILABLE, error)
     return None

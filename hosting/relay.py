@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import psycopg
 from django.db import Error, connection
 
 from core.ids import new_id
@@ -41,6 +40,8 @@ class Relay:
             time.sleep(RECONNECT_SECONDS)
 
     def _listen(self) -> None:
+        import psycopg  # a machine that serves from SQLite may have no libpq
+
         with psycopg.connect(**connection.get_connection_params(), autocommit=True) as listening:
             listening.execute(LISTEN)
             for notice in listening.notifies():

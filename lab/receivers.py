@@ -13,6 +13,6 @@ def move_simulations(guest: User, into: User, **kwargs: Any) -> None:
 
 
 @receiver(exporting)
-def export_simulations(user: User, **kwargs: Any) -> dict[str, bytes]:
+def export_simulations(user: User, **kwargs: Any) -> list[tuple[str, bytes]]:
     reports = user.simulations.exclude(report_json="").values_list("title", "pk", "report_json")
-    return {file_name("simulations", title, id): report.encode() for title, id, report in reports}
+    return [(file_name("simulations", name, id), report.encode()) for name, id, report in reports]

@@ -1,15 +1,16 @@
 """Reads troops from their rows, in the same number of queries whatever their size."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 from django.core.cache import cache
-from django.db.models import Manager
+from django.db.models import Manager, Value
 from django.utils.functional import cached_property
 
+from core.errors import NotFound
 from roster import models
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile, to_file
@@ -17,6 +18,8 @@ from roster.rules.troop import Platoon, Primate, Squad, Troop, Vehicle, Weapon
 from roster.treasurer import treasurer
 from rulebooks.catalogue import Injury, Rulebook, scrap
 from rulebooks.models import rulebook
+
+TROOPS_AT_ONCE = 10
 
 
 @dataclass
@@ -68,18 +71,40 @@ def load(row: models.Troop) -> Roster:
     while (platoons := _recalled(row)) is None:
         platoons = _read([row.pk])[row.pk]
         if models.Troop.objects.filter(pk=row.pk, revision=row.revision).exists():
-            remember(row, platoons)
+            remember(row, pack(platoons))
             break
-        row.refresh_from_db()
+        try:
+            row.refresh_from_db()
+        except models.Troop.DoesNotExist:
+            raise NotFound("That troop has just been deleted.") from None
     return _rosters([row], {row.pk: platoons})[0]
 
 
-def load_many(rows: Sequence[models.Troop]) -> list[Roster]:
-    return _rosters(rows, _read([row.pk for row in rows]))
+def load_many(rows: Sequence[models.Troop], with_notes: bool = True) -> list[Roster]:
+    return _rosters(rows, _read([row.pk for row in rows], with_notes))
 
 
-def remember(row: models.Troop, platoons: list[Platoon]) -> None:
-    cache.set(_key(row), msgspec.msgpack.encode(platoons))
+def load_each(rows: Sequence[models.Troop]) -> Iterator[Roster]:
+    """A few at a time, since together they may not fit in memory."""
+    for start in range(0, len(rows), TROOPS_AT_ONCE):
+        yield from load_many(rows[start : start + TROOPS_AT_ONCE])
+
+
+def unit_ids(troops: Any) -> defaultdict[str | None, list[str]]:
+    """Those of the primates and vehicles of these troops, which are ids or a query for them."""
+    found = defaultdict[str | None, list[str]](list)
+    for kind in (models.Primate.objects, models.Vehicle.objects):
+        for troop, id in kind.filter(troop__in=troops, deleted=False).values_list("troop", "pk"):
+            found[troop].append(id)
+    return found
+
+
+def pack(platoons: list[Platoon]) -> bytes:
+    return msgspec.msgpack.encode(platoons)
+
+
+def remember(row: models.Troop, packed: bytes) -> None:
+    cache.set(_key(row), packed)
 
 
 def _recalled(row: models.Troop) -> list[Platoon] | None:
@@ -102,15 +127,23 @@ def _rosters(rows: Sequence[models.Troop], platoons: dict[str, list[Platoon]]) -
     return rosters
 
 
-def _read(ids: list[str]) -> dict[str, list[Platoon]]:
-    def live(parts: Manager[Any], *fields: str) -> Iterable[tuple[Any, ...]]:
+def _read(ids: list[str], with_notes: bool = True) -> dict[str, list[Platoon]]:
+    def live(parts: Manager[Any], *fields: Any) -> Iterable[tuple[Any, ...]]:
         found = parts.filter(troop__in=ids, deleted=False).order_by("position")
         return found.values_list("id", "name", *fields)
 
     mounts = _weapons_by_carrier(ids)
     primates, vehicles = defaultdict(list), defaultdict(list)
     squads, platoons = defaultdict(list), defaultdict(list)
-    fields = ("squad", "species", "role", "fireteam", "armor", "talents", "notes")
+    fields = (
+        "squad",
+        "species",
+        "role",
+        "fireteam",
+        "armor",
+        "talents",
+        "notes" if with_notes else Value(""),
+    )
     for id, name, squad, species, role, team, *rest in live(models.Primate.objects, *fields):
         weapons = [weapon for weapon in mounts[id] if weapon]
         primates[squad].append(Primate(id, species, name, role, team, weapons, *rest))

@@ -4,74 +4,109 @@ from collections import defaultdict
 from typing import Any
 
 from django.db.models import Model, QuerySet
+from django.utils import timezone
 
+from core import bulk
+from core.bulk import Row
+from core.locks import Overtaken, Write
+from core.shapes import to_json
 from roster import models
-from roster.loading import remember
+from roster.loading import pack, remember
 from roster.rules.troop import Primate, Troop, carried
 
-Fields = dict[str, Any]
-Rows = dict[type[Model], dict[str, Fields]]
+Rows = dict[type[Model], dict[str, Row]]
 
-_PARENTS_FIRST: list[Any] = [
-    models.Platoon,
-    models.Squad,
-    models.Primate,
-    models.Vehicle,
-    models.Weapon,
-]
+PARTS: list[Any] = [models.Platoon, models.Squad, models.Primate, models.Vehicle]
+"""Parents first."""
+ROW_BYTES = 150
+"""About what a row takes with its indexes, besides any notes."""
 
 
 def save(row: models.Troop, before: Troop, after: Troop) -> None:
-    row.name, row.notes, row.budget = after.name, after.notes, after.budget
-    row.rulebook_id = after.rulebook
-    row.revision += 1
-    row.save()
+    plan_save(row, before, after)()
+
+
+def plan_save(row: models.Troop, before: Troop, after: Troop) -> Write[None]:
     same = {a.id for a, b in zip(before.squads, after.squads, strict=False) if a == b}
-    old, new = _rows(before, same), _rows(after, same)
-    for model in _PARENTS_FIRST:
-        if changed := _changed(old[model], new[model]):
-            model.objects.bulk_create(
-                [model(id=id, troop=row, **fields) for id, fields in changed.items()],
-                update_conflicts=True,
-                unique_fields=["id"],
-                update_fields=list({name for fields in changed.values() for name in fields}),
-            )
-        if gone := old[model].keys() - new[model].keys():
-            _remove(model.objects.filter(pk__in=gone))
-    _buy(old[models.AmmoPurchase], new[models.AmmoPurchase])
-    remember(row, after.platoons)
-
-
-def _remove(rows: QuerySet[Any]) -> None:
-    if issubclass(rows.model, models.Part):
-        rows.update(deleted=True)
-    else:
-        rows.delete()
-
-
-def _changed(old: dict[str, Fields], new: dict[str, Fields]) -> dict[str, Fields]:
-    return {id: fields for id, fields in new.items() if old.get(id) != fields}
-
-
-def _buy(old: dict[str, Fields], new: dict[str, Fields]) -> None:
-    changed = _changed(old, new)
-    models.AmmoPurchase.objects.filter(weapon__in=changed.keys() & old.keys()).delete()
-    models.AmmoPurchase.objects.bulk_create(
-        models.AmmoPurchase(weapon_id=weapon, position=position, ammo=ammo)
-        for weapon, held in changed.items()
-        for position, ammo in enumerate([held["ammo"], *held["spares"]])
+    old, new = _rows(row.pk, before, same), _rows(row.pk, after, same)
+    changed: Rows = {
+        model: {id: fields for id, fields in new[model].items() if old[model].get(id) != fields}
+        for model in (*PARTS, models.Weapon, models.AmmoPurchase)
+    }
+    gone: dict[Any, set[str]] = {model: old[model].keys() - new[model].keys() for model in changed}
+    rearmed = changed.pop(models.AmmoPurchase)
+    purchases = [
+        {"weapon_id": weapon, "position": position, "ammo": ammo}
+        for weapon, held in rearmed.items()
+        for position, ammo in enumerate(held["ammo"])
         if ammo
+    ]
+    packed = pack(after.platoons)
+
+    def write() -> None:
+        _save_row(row, after)
+        spent = gone[models.Weapon] | rearmed.keys() & old[models.Weapon].keys()
+        bulk.delete_by(models.AmmoPurchase, "weapon_id", spent)
+        bulk.delete_by(models.Weapon, "id", gone[models.Weapon])
+        for model, rows in changed.items():
+            bulk.insert(model, list(rows.values()), replace=True)
+        for part in (part for part in PARTS if gone[part]):
+            part.objects.filter(pk__in=gone[part]).update(deleted=True)
+        bulk.insert(models.AmmoPurchase, purchases)
+        remember(row, packed)
+
+    return write
+
+
+def erase(troops: QuerySet[models.Troop]) -> None:
+    bulk.delete(models.AmmoPurchase.objects.filter(weapon__troop__in=troops))
+    kinds: list[Any] = [models.UndoStep, models.Weapon, *reversed(PARTS)]
+    for model in kinds:
+        bulk.delete(model.objects.filter(troop__in=troops))
+    troops.delete()
+
+
+def weight(troop: Troop) -> int:
+    """About how many bytes its rows take."""
+    units = troop.units
+    gear = sum(2 + len(weapon.spares) for unit in units for _, weapon in carried(unit))
+    notes = sum(len(primate.notes) for primate in troop.primates) + len(troop.notes)
+    return ROW_BYTES * (1 + len(troop.platoons) + len(troop.squads) + len(units) + gear) + notes
+
+
+def _save_row(row: models.Troop, troop: Troop) -> None:
+    unchanged = models.Troop.objects.filter(
+        pk=row.pk, revision=row.revision, has_treasury=row.has_treasury
     )
+    fields = {
+        "name": troop.name,
+        "notes": troop.notes,
+        "budget": troop.budget,
+        "rulebook_id": troop.rulebook,
+        "revision": row.revision + 1,
+        "next_undo": row.next_undo,
+        "next_redo": row.next_redo,
+        "updated": timezone.now(),
+    }
+    if not (row._state.adding or unchanged.update(**fields)):
+        raise Overtaken
+    vars(row).update(fields)
+    if row._state.adding:
+        row.save()
 
 
-def _rows(troop: Troop, unchanged_squads: set[str]) -> Rows:
+def _rows(troop_id: str, troop: Troop, unchanged_squads: set[str]) -> Rows:
     """A weapon's purchases stand together, under the weapon's id."""
     rows: Rows = defaultdict(dict)
 
     def add(model: type[models.Part], parts: list[Any], *fields: str, **parent: str) -> None:
         for position, part in enumerate(parts):
             own = {field: getattr(part, field) for field in ("name", *fields)}
-            rows[model][part.id] = {"position": position, "deleted": False, **own, **parent}
+            own |= {
+                field: to_json(value) for field, value in own.items() if isinstance(value, list)
+            }
+            place = {"troop_id": troop_id, "position": position, "deleted": False, **parent}
+            rows[model][part.id] = {"id": part.id, **place, **own}
 
     add(models.Platoon, troop.platoons)
     for platoon in troop.platoons:
@@ -82,12 +117,17 @@ def _rows(troop: Troop, unchanged_squads: set[str]) -> Rows:
         add(models.Primate, squad.primates, *fields, squad_id=squad.id)
         add(models.Vehicle, squad.vehicles, "vehicle", squad_id=squad.id)
     for unit in (unit for squad in squads for unit in squad.units):
-        carrier = "primate_id" if isinstance(unit, Primate) else "vehicle_id"
+        is_primate = isinstance(unit, Primate)
         for slot, weapon in carried(unit):
-            id, kind = (
-                f"{unit.id}.{slot}",
-                {"weapon": weapon.weapon, "accessories": weapon.accessories},
-            )
-            rows[models.Weapon][id] = {carrier: unit.id, "slot": slot, **kind}
-            rows[models.AmmoPurchase][id] = {"ammo": weapon.ammo, "spares": weapon.spares}
+            id = f"{unit.id}.{slot}"
+            rows[models.Weapon][id] = {
+                "id": id,
+                "troop_id": troop_id,
+                "primate_id": unit.id if is_primate else None,
+                "vehicle_id": None if is_primate else unit.id,
+                "slot": slot,
+                "weapon": weapon.weapon,
+                "accessories": to_json(weapon.accessories),
+            }
+            rows[models.AmmoPurchase][id] = {"ammo": [weapon.ammo, *weapon.spares]}
     return rows

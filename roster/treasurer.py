@@ -4,6 +4,7 @@
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,10 @@ class Treasurer(ABC):
     @abstractmethod
     def fund(self, rosters: list["Roster"]) -> None:
         """Gives each its treasury, and so its budget, and its injuries."""
+
+    @abstractmethod
+    def remembered(self, troop: models.Troop) -> Collection[str]:
+        """The ids of its primates that have a record, whether or not it still has a treasury."""
 
     @abstractmethod
     def charge(self, before: "Roster", after: "Roster", summary: str) -> None:

@@ -7,6 +7,7 @@ urlpatterns = [
     path("troops/new/", troops.new_troop, name="new-troop"),
     path("troops/<id:id>/", troops.troop, name="troop"),
     path("troops/<id:id>/copy/", troops.copy_troop, name="copy-troop"),
+    path("troops/<id:id>/delete/", troops.delete_troop, name="delete-troop"),
     path("troops/import/", transfer.import_troop, name="import-troop"),
     path("troops/<id:id>/print/", transfer.print_troop, name="print-troop"),
     path("troops/<id:id>/export/<extension>", transfer.export_troop, name="export-troop"),

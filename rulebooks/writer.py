@@ -4,6 +4,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from accounts.models import User
+from accounts.quota import LEEWAY, require_room
 from core.errors import Refusal
 from core.shapes import NAME_LENGTH, to_json
 from rulebooks.access import version_to_read
@@ -22,8 +23,9 @@ def shelve(user_id: str, version: str) -> None:
 @transaction.atomic
 def store(user_id: str, book: Rulebook) -> str:
     """The id of the version with this content, which may have been here already."""
-    id = version_id(book)
-    Version.objects.get_or_create(id=id, defaults={"name": book.name, "content": to_json(book)})
+    id, content = version_id(book), to_json(book)
+    if Version.objects.get_or_create(id=id, defaults={"name": book.name, "content": content})[1]:
+        require_room(user_id, len(content))
     shelve(user_id, id)
     return id
 
@@ -34,7 +36,8 @@ def fork(user: User, version: str, name: str | None = None) -> Draft:
     if name is None and version in starters():
         name = "House rules"
     book = replace(book, name=(name or book.name).strip()[:NAME_LENGTH])
-    return Draft.objects.create(owner=user, base_id=version, content=to_json(book))
+    require_room(user.pk, len(content := to_json(book)))
+    return Draft.objects.create(owner=user, base_id=version, content=content)
 
 
 @transaction.atomic
@@ -50,7 +53,9 @@ def edit(draft_id: str, request: DraftEdit) -> str:
         summary = f"Named the rulebook {book.name}"
     else:
         book, summary = edited(draft.book, request, as_published(draft.base_id))
-    draft.previous, draft.content = draft.content, to_json(book)
+    growth = len(content := to_json(book)) - len(draft.previous)
+    require_room(draft.owner_id, max(0, growth), LEEWAY)
+    draft.previous, draft.content = draft.content, content
     draft.revision += 1
     draft.save()
     return summary

@@ -6,19 +6,36 @@ from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts import archive, forms, tokens
+from accounts import archive, forms, handover, tokens
 from accounts.deletion import delete_user
 from accounts.guests import actor, with_password
+from accounts.quota import MEGABYTE, quota_of
 from core.errors import Malformed
+from core.links import link_to
 from core.taps import Notice, tap_attempt, tapped
 
 
 @require_safe
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/account.html", {"sign_up": settings.SIGN_UP})
+    quota = quota_of(actor(request).pk)
+    used, most = (round((size or 0) / MEGABYTE, 1) for size in (quota.used, quota.most))
+    context = {"sign_up": settings.SIGN_UP, "used": used, "most": most}
+    return render(request, "accounts/account.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def recovery(request: HttpRequest) -> HttpResponse:
+    context = {}
+    if request.method == "POST":
+        secret = handover.renew_recovery(actor(request))
+        link = link_to(request, reverse("arrive", args=[secret]))
+        context = {"link": link, "code": handover.grouped(secret)}
+    return render(request, "accounts/recovery.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -101,7 +101,7 @@ def carry(request: HttpRequest) -> HttpResponse:
 def arrive(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening the link only asks, since scanners and chat apps open links unbidden."""
     with limits.arriving(request):
-        is_same = handover.offered(secret).user_id == request.user.pk
+        is_same = handover.offered(secret).pk == request.user.pk
     if request.method != "POST":
         return render(request, "accounts/arrive.html", {"is_same": is_same})
     login(request, handover.accept(secret, visitor(request)))

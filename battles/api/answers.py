@@ -68,7 +68,7 @@ class SeatAnswer(Struct):
 
 
 class BattleDetail(BattleSummary):
-    """`code` lets others join, and is shown to players alone.
+    """`code` lets others join, and is shown to players alone, and never to a read-only token.
 
     `turn` is for a command's `expected_turn`. `verdict` is what the scenario has decided.
     """
@@ -95,19 +95,19 @@ def summary(battle: Battle) -> BattleSummary:
     )
 
 
-def detail(sitting: Sitting) -> BattleDetail:
+def detail(sitting: Sitting, with_keys: bool = True) -> BattleDetail:
     battle, game, state = sitting.battle, sitting.battle.game, sitting.state
     return BattleDetail(
         **asdict(summary(battle)),
         rulebook=battle.rulebook_id,
-        code=battle.code if sitting.is_player else None,
+        code=battle.code if with_keys and sitting.is_player else None,
         seats=[
             SeatAnswer(
                 id,
                 name,
                 [player.name for player in players],
                 id in sitting.seats,
-                next((p.code for p in players if p.user_id == sitting.user_id), None),
+                next((p.code for p in players if with_keys and p.user_id == sitting.user_id), None),
                 state.computer_seats.get(id),
             )
             for id, name, players in sitting.seating

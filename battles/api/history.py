@@ -7,11 +7,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import caller
-from battles import files, log, undo
+from battles import files, log
 from battles.access import (
     battle_to_watch,
 )
 from battles.api.answers import ANY_REPORT, ANY_STATE, BattleDetail, detail
+from battles.revising import state_after
 from core import rest
 from core.errors import NotFound
 from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, operation
@@ -49,8 +50,10 @@ class BattleImportView(APIView):
         """Makes a private battle in which the caller plays every seat."""
         content = uploaded(request._request)
         user, saved = caller(request), files.read(content)
-        return rest.created(
-            rest.attempt(request, content), lambda: detail(files.restore(user, saved))
+        return rest.created_as_planned(
+            rest.attempt(request, content),
+            lambda: files.plan_restore(user, saved),
+            lambda id: detail(battle_to_watch(user, id)),
         )
 
 
@@ -72,4 +75,4 @@ class StateView(APIView):
         battle = battle_to_watch(request.user, id).battle
         if seq > battle.seq:
             raise NotFound(f"The log ends at entry {battle.seq}.")
-        return Response(undo.state_after(battle, seq))
+        return Response(state_after(battle, seq))

@@ -5,9 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.authentication import caller
+from accounts.authentication import caller, may_hold_keys
 from battles import seats, starting, writer
 from battles.access import (
+    battle_to_delete,
     battle_to_manage,
     battle_to_rearrange,
     battle_to_watch,
@@ -15,6 +16,7 @@ from battles.access import (
 )
 from battles.api.answers import BattleDetail, BattleSummary, detail, summary
 from battles.games import any_setup
+from battles.models import Battle
 from battles.starting import BattlePatch
 from core import rest
 from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation
@@ -37,7 +39,11 @@ class BattlesView(APIView):
     def post(self, request: Request) -> Response:
         """Its maker plays every seat that no one else takes."""
         user, setup = caller(request), rest.body(request, any_setup())
-        return rest.created(rest.attempt(request), lambda: detail(starting.start(user, setup)))
+        return rest.created_as_planned(
+            rest.attempt(request),
+            lambda: starting.plan_start(user, setup),
+            lambda id: detail(battle_to_watch(user, id)),
+        )
 
 
 class JoinView(APIView):
@@ -48,7 +54,7 @@ class JoinView(APIView):
         """Takes a side or a hero, and may bring a troop to a side that has none."""
         user, joining = caller(request), rest.body(request, starting.Joining)
         invitation = starting.look_up(request, joining.code)
-        id = rest.attempt(request).once(lambda: starting.join(user, invitation, joining).battle.pk)
+        id = rest.attempt(request).planned(lambda: starting.plan_join(user, invitation, joining))
         return Response(detail(battle_to_watch(user, id)))
 
 
@@ -71,10 +77,17 @@ class BattleView(APIView):
 
     @operation("get_battle", answers=BattleDetail)
     def get(self, request: Request, id: str) -> Response:
-        return Response(detail(battle_to_watch(request.user, id)))
+        return Response(detail(battle_to_watch(request.user, id), may_hold_keys(request)))
 
     @operation("update_battle", takes=BattlePatch, answers=BattleDetail)
     def patch(self, request: Request, id: str) -> Response:
         sitting = battle_to_manage(request.user, id)
         writer.set_visibility(sitting.battle, rest.body(request, BattlePatch).visibility)
         return Response(detail(sitting))
+
+    @operation("delete_battle", status=204)
+    def delete(self, request: Request, id: str) -> Response:
+        """By its maker, for good. If others have seats in it, it passes to the first of them."""
+        battle_to_delete(request.user, id)
+        seats.abandon(caller(request), Battle.objects.filter(pk=id))
+        return Response(status=204)

@@ -53,9 +53,9 @@ class CommandsView(APIView):
     )
     def post(self, request: Request, id: str) -> Response:
         """A refusal is a 409 that says why, and changes nothing."""
-        user = caller(request)
-        order = rest.body(request, battle_to_play(user, id).battle.game.commands)
-        sitting, _ = writer.play_once(rest.attempt(request), user, id, order)
+        sitting = battle_to_play(user := caller(request), id)
+        order = rest.body(request, sitting.battle.game.commands)
+        sitting, _ = writer.play_once(rest.attempt(request), user, id, order, sitting)
         return Response(detail(sitting))
 
 

@@ -15,5 +15,5 @@ def move_cards(guest: User, into: User, **kwargs: Any) -> None:
 
 
 @receiver(exporting)
-def export_cards(user: User, **kwargs: Any) -> dict[str, bytes]:
-    return {"cards.json": readable_json(cards_of(user.pk))}
+def export_cards(user: User, **kwargs: Any) -> list[tuple[str, bytes]]:
+    return [("cards.json", readable_json(cards_of(user.pk)))]

@@ -43,7 +43,7 @@ def entry_stream(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     seq = min(int(after), sitting.battle.seq) if after else sitting.battle.seq
     listener = Listener(sitting.battle.pk, seq, sitting.user_id, API)
     missed = _Reading(sitting).news_for(listener)
-    return stream_response(listener, missed or b"")
+    return stream_response(listener, missed or b"", after=seq)
 
 
 def page_stream(sitting: Sitting, view: str) -> HttpResponse:

@@ -7,16 +7,19 @@ once, whoever looks at them.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from hashlib import blake2b
+from threading import Lock
 
 import msgspec
+from cachetools import cached
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from core.caches import sized
 from rulebooks.models import rulebook
 
+CACHE_MEGABYTES = 24
 _INDENTS = re.compile(r"\n\s+")
 
 
@@ -36,13 +39,10 @@ class Part:
         own = msgspec.msgpack.encode((id, template, model), enc_hook=self._adopt)
         self.digest = digest_of(own)
         """Of the part itself. Its children have their own."""
-        self._content = (own, *self.children)
-
-    def __hash__(self) -> int:
-        return hash(self._content)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Part) and self._content == other._content
+        self.key: bytes = blake2b(
+            own + b"".join(c.key for c in self.children), digest_size=20
+        ).digest()
+        """Of all that its HTML depends on."""
 
     def _adopt(self, child: "Part") -> str:
         self.children.append(child)
@@ -74,7 +74,7 @@ def digest_of(content: bytes) -> int:
     return int.from_bytes(blake2b(content, digest_size=5).digest())
 
 
-@lru_cache(maxsize=4096)
+@cached(sized(CACHE_MEGABYTES), lambda part, version: (part.key, version), Lock())
 def render(part: Part, version: str) -> SafeString:
     context = {"it": part.model, "book": rulebook(version), "version": version}
     return format_html(

@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import actor
-from battles import files, log, undo
+from battles import files, log
 from battles.access import battle_to_watch
 from battles.live import screens
 from battles.live.parts import Viewer
 from battles.pages import pages_of
+from battles.revising import state_after
 from core.errors import Problem
 from core.idempotency import Attempt
 from core.links import link_to
@@ -60,7 +61,7 @@ def replay(request: HttpRequest, id: str) -> HttpResponse:
     steps = list(standing.exclude(command_json="").values_list("seq", flat=True))
     step = min(whole_number(asked) or 0, len(steps))
     # Whoever joins before the next command belongs to this step.
-    state = undo.state_after(battle, steps[step] - 1 if step < len(steps) else battle.seq)
+    state = state_after(battle, steps[step] - 1 if step < len(steps) else battle.seq)
     entries = log.narrated(sitting, standing.filter(seq=steps[step - 1] if step else 0))
     context = screens.context(sitting, Viewer(is_display=True), state, entries)
     context |= {"step": step, "steps": len(steps), "entry": entries[0]}
@@ -80,7 +81,7 @@ def import_battle(request: HttpRequest) -> HttpResponse:
             content = uploaded(request)
             saved, user = files.read(content), actor(request)
             attempt = Attempt(user.pk, request.path, request.POST.get("key", ""), content)
-            return redirect("battle", attempt.once(lambda: files.restore(user, saved).battle.pk))
+            return redirect("battle", attempt.planned(lambda: files.plan_restore(user, saved)))
         except Problem as problem:
             notice = Notice.of(problem)
     context = {"notice": notice, "errors": notice and notice.details.get("errors")}

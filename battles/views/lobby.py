@@ -12,8 +12,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.guests import actor, visitor
 from battles import seats, starting, writer
-from battles.access import Sitting, battle_to_manage, battle_to_rearrange
+from battles.access import Sitting, battle_to_delete, battle_to_manage, battle_to_rearrange
 from battles.games import Game
+from battles.models import Battle
 from battles.setup import Setup
 from core.errors import Problem
 from core.links import Link, link_to
@@ -58,7 +59,7 @@ def set_up_page(
         try:
             setup, user = adjust(tapped(request.POST, game.setup)), actor(request)
             attempt = tap_attempt(request, user.pk)
-            return redirect("battle", attempt.once(lambda: starting.start(user, setup).battle.pk))
+            return redirect("battle", attempt.planned(lambda: starting.plan_start(user, setup)))
         except Problem as problem:
             notice = Notice.of(problem)
     status = notice.status if notice else 200
@@ -76,7 +77,7 @@ def join(request: HttpRequest) -> HttpResponse:
         if invitation and request.method == "POST":
             joining, user = tapped(request.POST, starting.Joining), actor(request)
             attempt = tap_attempt(request, user.pk)
-            id = attempt.once(lambda: starting.join(user, invitation, joining).battle.pk)
+            id = attempt.planned(lambda: starting.plan_join(user, invitation, joining))
             return _back(request, reverse("battle", args=[id]))
     except Problem as problem:
         notice = Notice.of(problem)
@@ -105,6 +106,19 @@ def leave(request: HttpRequest, id: str) -> HttpResponse:
     seat = tapped(request.POST, starting.Leaving).seat
     sitting = seats.leave(actor(request), battle.pk, seat)
     return redirect(battle if sitting.is_player else "battles")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete_battle(request: HttpRequest, id: str) -> HttpResponse:
+    sitting = battle_to_delete(request.user, id)
+    if request.method != "POST":
+        is_shared = any(player.user_id != sitting.user_id for player in sitting.players)
+        return render(
+            request, "battles/delete.html", {"row": sitting.battle, "is_shared": is_shared}
+        )
+    seats.abandon(actor(request), Battle.objects.filter(pk=id))
+    messages.info(request, f"Deleted {sitting.battle}")
+    return redirect("battles")
 
 
 def _back(request: HttpRequest, page: str) -> HttpResponse:

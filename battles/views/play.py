@@ -36,14 +36,15 @@ def battles(request: HttpRequest) -> HttpResponse:
 def battle(request: HttpRequest, id: str) -> HttpResponse:
     if request.method != "POST":
         return _battle_screen(request, battle_to_watch(request.user, id), request.GET)
-    game, user, order = battle_to_play(request.user, id).battle.game, actor(request), None
+    sitting, user, order = battle_to_play(request.user, id), actor(request), None
+    game = sitting.battle.game
     pages = pages_of(game)
     try:
         if notice := pages.own_tap(request.POST, user.pk):
             return _battle_screen(request, battle_to_watch(user, id), request.GET, notice)
         order = tapped(request.POST, game.commands)
         pages.fill_in(order, user.pk)
-        sitting, seq = writer.play_once(tap_attempt(request, user.pk), user, id, order)
+        sitting, seq = writer.play_once(tap_attempt(request, user.pk), user, id, order, sitting)
     except Problem as problem:
         return _battle_screen(
             request, battle_to_watch(user, id), request.GET, _refusal(problem, order)

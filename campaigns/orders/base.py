@@ -1,9 +1,9 @@
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from accounts.models import User
 from campaigns.access import CampaignAccess, unfinished
-from campaigns.models import Enrollment, Fixture, Hex, Member
+from campaigns.models import Campaign, Enrollment, Fixture, Hex, Member
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import FEWEST_TROOPS
 from core.errors import Forbidden, Malformed, Refusal
@@ -21,6 +21,8 @@ class OrderContext(CampaignAccess):
     user: User
     about: Fixture | None = None
     """The battle that the order turned out to be about, for the feed."""
+    prepared: Any = None
+    """What the order's `prepare` gave."""
 
     def find_member(self, id: str | None, path: str = "/member") -> Member:
         if found := self.campaign.members.filter(pk=id or self.member.pk).first():
@@ -33,7 +35,7 @@ class OrderContext(CampaignAccess):
         raise Malformed(f"{path} must be the id of one of this campaign's troops.", path=path)
 
     def find_fixture(self, id: str) -> Fixture:
-        self.about = self.fixtures().filter(pk=id).first()
+        self.about = self.fixtures().defer(None).filter(pk=id).first()
         if self.about is None:
             raise Malformed(
                 "/battle must be the id of one of this campaign's battles.", path="/battle"
@@ -93,6 +95,9 @@ class CampaignOrder(Shape, tag_field="type", kw_only=True):
     is_organizers: ClassVar[bool] = False
     is_news: ClassVar[bool] = True
     outlasts_the_end: ClassVar[bool] = False
+
+    def prepare(self, user: User, campaign: Campaign) -> Any:
+        """Any dear work that needs no lock. It may raise a Problem."""
 
     def perform(self, context: OrderContext) -> str:
         """Does it, and says what was done."""

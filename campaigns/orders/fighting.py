@@ -1,10 +1,11 @@
 """Arranging a campaign's battles, and starting one in the tracker."""
 
-from contextlib import suppress
+from collections import Counter
 from typing import ClassVar
 
 import msgspec
 
+from accounts.quota import LEEWAY, require_room
 from battles import seats
 from battles import writer as battle_writer
 from battles.access import Invitation
@@ -23,11 +24,14 @@ from campaigns.orders.base import (
     require_approved,
 )
 from campaigns.records import injuries_of, tallies
+from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.rules.standings import paired
 from campaigns.territory import give_ground, hand_to
 from core.errors import Forbidden, Refusal
 from core.shapes import Reference, parse
 from core.words import counted, listed
+from roster.loading import unit_ids
+from roster.saving import weight
 
 
 class Pair(CampaignOrder, tag="pair", kw_only=True):
@@ -61,24 +65,33 @@ class PairAll(OrganizersOrder, tag="pair_all"):
     scenario: Scenario = "battle"
 
     def perform(self, context: OrderContext) -> str:
-        fixtures = [fixture for fixture in context.fixtures() if fixture.status != "cancelled"]
-        busy = {
-            m.pk for f in fixtures if f.status in Fixture.UNFINISHED and f.sides for m in f.players
-        }
-        fought = [side.pk for fixture in fixtures for side in fixture.sides]
+        campaign = context.campaign
+        battles = campaign.fixtures.exclude(status="cancelled").exclude(first=None)
+        met, busy, fought = set[frozenset[str]](), set[str](), Counter[str]()
+        sides = "first", "second", "first__member", "second__member"
+        for status, first, second, *members in battles.values_list("status", *sides):
+            met.add(frozenset(members))
+            busy.update(members if status in Fixture.UNFINISHED else ())
+            fought.update((first, second))
         ready: dict[str, Enrollment] = {}
-        for troop in sorted(
-            context.enrollments().filter(is_disbanded=False), key=lambda t: fought.count(t.pk)
-        ):
-            with suppress(Refusal):
-                context.require_fit(troop)
-                ready.setdefault(troop.member_id, troop)
-        table = tallies(context.campaign)
+        for troop in sorted(_fit_troops(context), key=lambda troop: fought[troop.pk]):
+            ready.setdefault(troop.member_id, troop)
+        table = tallies(campaign)
         ranked = sorted((id for id in ready if id not in busy), key=lambda id: table[id].rank)
-        met = {frozenset(member.pk for member in f.players) for f in fixtures if f.sides}
-        pairs = [_pair(context, ready[a], ready[b], self.scenario) for a, b in paired(ranked, met)]
+        pairs = [
+            Fixture(
+                campaign=campaign,
+                turn=campaign.turn,
+                first=ready[a],
+                second=ready[b],
+                scenario=self.scenario,
+            )
+            for a, b in paired(ranked, met)
+        ]
         if not pairs:
             raise Refusal("no-one-to-pair", "There are no two tribes free to fight.")
+        context.require_running()
+        Fixture.objects.bulk_create(pairs)
         return f"{counted(len(pairs), 'pairing')}: {listed(map(str, pairs))}."
 
 
@@ -173,8 +186,18 @@ def cancel(fixture: Fixture) -> None:
 def close_lists(context: OrderContext, fixture: Fixture) -> None:
     """Its result will be about the troops as they now stand, whatever becomes of them."""
     if fixture.lists is None:
-        fixture.lists = msgspec.to_builtins([locked(side).troop for side in fixture.sides])
+        troops = [locked(side).troop for side in fixture.sides]
+        require_room(context.user.pk, sum(map(weight, troops)), LEEWAY)
+        fixture.lists = msgspec.to_builtins(troops)
         require_approved(context, *fixture.sides)
+
+
+def _fit_troops(context: OrderContext) -> list[Enrollment]:
+    """Those that `require_fit` would pass, or refuse only for a battle that they have to finish."""
+    enrolled = context.enrollments().filter(is_disbanded=False, member__has_dropped=False)
+    troops, units = list(enrolled.defer("roll")), unit_ids(enrolled.values("troop"))
+    sizes = Counter(troop.member_id for troop in troops)
+    return [t for t in troops if units[t.troop_id] and sizes[t.member_id] >= FEWEST_TROOPS]
 
 
 def _pair(

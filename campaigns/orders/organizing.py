@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from msgspec import Meta
 
 from campaigns import ledger
+from campaigns.access import active_organizers
 from campaigns.models import Campaign, Enrollment, Fixture, Member
 from campaigns.orders.base import CampaignOrder, OrderContext, OrganizersOrder
 from campaigns.orders.fighting import cancel
@@ -16,7 +17,7 @@ from core.errors import Malformed, Refusal
 from core.ids import new_id
 from core.shapes import Name, Notes, Reference
 from core.words import counted, listed, signed
-from roster.loading import load_many
+from roster.loading import unit_ids
 
 
 class DescribeCampaign(OrganizersOrder, tag="describe"):
@@ -45,8 +46,8 @@ class SetHouseRules(OrganizersOrder, tag="set_rules", kw_only=True):
 
     def perform(self, context: OrderContext) -> str:
         change = self.rules.total - context.campaign.rules.total
-        for member in tribes(context.campaign):
-            ledger.enter(member, change, "grant", f"A tribe's total is now {self.rules.total}")
+        reason = f"A tribe's total is now {self.rules.total}"
+        ledger.enter_all("grant", ((member, change, reason) for member in tribes(context.campaign)))
         context.campaign.house_rules = msgspec.to_builtins(self.rules)
         return f"{context.member} changed the house rules."
 
@@ -75,12 +76,13 @@ class NextTurn(OrganizersOrder, tag="next_turn"):
             self._end(campaign)
         else:
             self._require_tribes(campaign)
-        troops = list(context.enrollments().filter(troop__isnull=False).select_related("troop"))
-        for troop, roster in zip(
-            troops, load_many([t.troop for t in troops if t.troop]), strict=True
-        ):
-            troop.moves_made, troop.roll = 0, [unit.id for unit in roster.troop.units]
-        Enrollment.objects.bulk_update(troops, ["moves_made", "roll"])
+        troops = Enrollment.objects.filter(member__campaign=campaign, troop__isnull=False)
+        rolls = unit_ids(troops.values("troop"))
+        changed = [t for t in troops.only("troop", "roll") if set(t.roll) != set(rolls[t.troop_id])]
+        for troop in changed:
+            troop.roll = rolls[troop.troop_id]
+        Enrollment.objects.bulk_update(changed, ["roll"])
+        troops.update(moves_made=0)
         campaign.turn += 1
         return f"Turn {campaign.turn} begins."
 
@@ -89,10 +91,12 @@ class NextTurn(OrganizersOrder, tag="next_turn"):
         if waiting:
             battles = counted(waiting, "unfinished battle")
             self.require_confirmation(f"{battles} would carry over into the next turn.")
-        for member in tribes(campaign).filter(has_dropped=False):
-            land = member.hexes.aggregate(income=Sum("income"))["income"] or 0
+        playing, lines = tribes(campaign).filter(has_dropped=False).order_by("created"), []
+        for member in playing.annotate(land=Sum("hexes__income", default=0)):
+            land = member.land
             reason = f"Income for turn {campaign.turn}" + f", {land} of it from hexes" * bool(land)
-            ledger.enter(member, campaign.rules.income + land, "income", reason)
+            lines.append((member, campaign.rules.income + land, reason))
+        ledger.enter_all("income", lines)
 
     def _require_tribes(self, campaign: Campaign) -> None:
         troops = Count("enrollments", filter=Q(enrollments__is_disbanded=False))
@@ -143,6 +147,8 @@ class SetOrganizer(OrganizersOrder, tag="set_organizer", kw_only=True):
     def perform(self, context: OrderContext) -> str:
         member = context.find_member(self.member)
         others = context.campaign.members.filter(is_organizer=True).exclude(pk=member.pk)
+        if self.organizer and member.has_dropped:
+            raise Refusal("dropped-out", f"{member} has dropped out. Bring them back first.")
         if not self.organizer and not others.exists():
             raise Refusal("last-organizer", "Make someone else an organizer first.")
         if self.organizer and member.user_id is None:
@@ -152,7 +158,10 @@ class SetOrganizer(OrganizersOrder, tag="set_organizer", kw_only=True):
 
 
 class DropOut(CampaignOrder, tag="drop_out"):
-    """The caller, or for an organizer any `member`. Their record and their treasury are kept."""
+    """The caller, or for an organizer any `member`. Their record and their treasury are kept.
+
+    An organizer stops being one, unless there is no other.
+    """
 
     member: Reference | None = None
 
@@ -186,7 +195,9 @@ def tribes(campaign: Campaign) -> QuerySet[Member]:
 
 
 def drop(member: Member) -> None:
-    Member.objects.filter(pk=member.pk).update(has_dropped=True)
+    others = active_organizers(member.campaign).exclude(pk=member.pk)
+    is_needed = member.is_organizer and not others.exists()
+    Member.objects.filter(pk=member.pk).update(has_dropped=True, is_organizer=is_needed)
     member.enrollments.update(hex=None)
     member.hexes.update(holder=None)
     own = Fixture.objects.filter(Q(first__member=member) | Q(second__member=member))

@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from accounts.models import User
 from campaigns import ledger
-from campaigns.models import Enrollment
+from campaigns.models import Campaign, Enrollment
 from campaigns.orders.base import (
     CampaignOrder,
     OrderContext,
@@ -18,11 +19,13 @@ from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.rules.results import worth
 from campaigns.territory import release
 from core.errors import Refusal
+from core.locks import Write
 from core.shapes import Reference
 from core.words import counted, number
 from roster import sources
 from roster import writer as roster_writer
 from roster.examples import ALL_EXAMPLES
+from roster.loading import Roster
 from roster.rules.file import to_file
 from roster.rules.moving import moved, preview_move
 from roster.rules.troop import Troop
@@ -48,25 +51,30 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
             ledger.enter(member, campaign.rules.total, "grant", "A tribe's total")
             missed = campaign.rules.income * max(0, campaign.turn - 1)
             ledger.enter(member, missed, "income", "Income for the turns before joining")
-        troop = self._copy(context)
+        troop, price, create = context.prepared
         limit = campaign.rules.recruits if campaign.turn and size >= FEWEST_TROOPS else None
         if limit is not None and len(troop.units) > limit:
             raise Refusal("no-recruits", f"A new troop has up to {counted(limit, 'recruit')}.")
-        ledger.charge(member, worth(troop, (), campaign.book), f"Enrolled {troop.name}")
-        row = roster_writer.create(context.user, troop, has_treasury=True).row
+        ledger.charge(member, price, f"Enrolled {troop.name}")
+        row = create().row
         member.enrollments.create(
             troop=row, name=troop.name, roll=[unit.id for unit in troop.units]
         )
         return f"{member} enrolled {troop.name}."
 
-    def _copy(self, context: OrderContext) -> Troop:
-        source, version = sources.named(context.user, self.troop), context.campaign.rulebook_id
-        books = rulebook(source.rulebook), context.campaign.book
+    def prepare(self, user: User, campaign: Campaign) -> tuple[Troop, float, Write[Roster]]:
+        troop = self._copy(user, campaign)
+        create = roster_writer.plan_create(user, troop, has_treasury=True)
+        return troop, worth(troop, (), campaign.book), create
+
+    def _copy(self, user: User, campaign: Campaign) -> Troop:
+        source, version = sources.named(user, self.troop), campaign.rulebook_id
+        books = rulebook(source.rulebook), campaign.book
         move = preview_move(source, *books, version)
         if move.gone or (move.repriced and self.troop not in ALL_EXAMPLES):
             price = f"On {move.after.name} it costs {number(move.after.cost)} scrap."
             self.require_confirmation(" ".join([price, *move.gone[:5]]))
-        return sources.from_file(to_file(moved(source, *books, version), context.campaign.book))
+        return sources.from_file(to_file(moved(source, *books, version), campaign.book))
 
 
 class Approve(OrganizersOrder, tag="approve", kw_only=True):

@@ -13,7 +13,7 @@ from accounts.models import User
 from battles.monkeys.wording import SCENARIOS
 from campaigns import answers, writer
 from campaigns.access import CampaignAccess, campaign_to_act_in, campaign_to_read
-from campaigns.models import Fixture
+from campaigns.models import Campaign, Fixture
 from campaigns.orders import AnyOrder
 from campaigns.orders.base import CampaignOrder
 from campaigns.pages import Overview, muster_roll
@@ -22,6 +22,7 @@ from campaigns.rules.house import Terrain
 from campaigns.settings_sheet import SaveSettings, settings_of
 from core.errors import Problem
 from core.links import link_to
+from core.locks import Write
 from core.shapes import to_json
 from core.taps import Notice, screen, tap_attempt, tapped
 from roster.loading import load
@@ -85,7 +86,7 @@ def troop(request: HttpRequest, id: str, troop: str) -> HttpResponse:
     context = {
         "enrollment": enrollment,
         "roster": roster,
-        "squads": muster_roll(enrollment, roster.troop) if roster else [],
+        "squads": muster_roll(roster.troop, enrollment) if roster else [],
         "memorial": list(map(answers.service, fallen.order_by("-id"))),
         "is_own": access.is_(enrollment.member_id),
     }
@@ -141,23 +142,23 @@ def _visit(request: HttpRequest, id: str, battle: str = "") -> tuple[CampaignAcc
     """The campaign after any order that the request carries, and what to say of that."""
     if request.method != "POST":
         return campaign_to_read(request.user, id), None
-    campaign_to_act_in(request.user, id)
+    campaign = campaign_to_act_in(request.user, id).campaign
     user, order = actor(request), None
     try:
         is_report = battle and "winner" in request.POST
         taps = AnyOrder | SaveSettings
         order = report_in(request.POST, battle) if is_report else tapped(request.POST, taps)
-        notice = Notice(tap_attempt(request, user.pk).once(lambda: _perform(user, id, order)))
+        notice = Notice(tap_attempt(request, user.pk).planned(lambda: _plan(user, campaign, order)))
     except Problem as problem:
         again = order and problem.code == "confirm-needed" and replace(order, confirm=True)
         notice = Notice.of(problem, to_json(again) if again else "")
     return campaign_to_read(user, id), notice
 
 
-def _perform(user: User, id: str, order: CampaignOrder | SaveSettings) -> str:
+def _plan(user: User, campaign: Campaign, order: CampaignOrder | SaveSettings) -> Write[str]:
     if isinstance(order, SaveSettings):
-        return order.perform(user, id)
-    return writer.perform(user, id, order)
+        return lambda: order.perform(user, campaign.pk)
+    return writer.plan(user, campaign, order)
 
 
 def _screen(

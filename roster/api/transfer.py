@@ -8,14 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.authentication import caller
 from core import rest
 from core.openapi import BINARY, IDEMPOTENCY_KEY, UPLOAD, operation, schema_of
 from core.transfers import uploaded
-from roster import answers, transfer, writer
+from roster import answers, transfer
 from roster.access import troop_to_read
+from roster.api.troops import create
 from roster.formats import FORMATS
-from roster.loading import load
+from roster.loading import Roster, load
 from roster.rules.file import TroopFile
 
 EXPORTS: dict[str, Any] = {format.media_type: BINARY for format in FORMATS.values()}
@@ -46,13 +46,12 @@ class ImportView(APIView):
         content = uploaded(request._request)
         found = transfer.read(content)
 
-        def create() -> ImportedTroop:
-            roster = writer.create(caller(request), found.troop)
+        def present(roster: Roster) -> ImportedTroop:
             return ImportedTroop(
                 **asdict(answers.detail(roster, found.file)), notices=found.notices
             )
 
-        return rest.created(rest.attempt(request, content), create)
+        return create(request, rest.attempt(request, content), found.troop, present)
 
 
 class ImportCheckView(APIView):

@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from functools import partial
+
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
@@ -7,6 +10,8 @@ from rest_framework.views import APIView
 from accounts.authentication import caller
 from core import rest
 from core.errors import NotFound
+from core.idempotency import Attempt
+from core.locks import then
 from core.models import VisibilityName
 from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation
 from core.shapes import Shape
@@ -14,7 +19,7 @@ from roster import answers, loadouts, sources, writer
 from roster.access import troop_to_edit, troop_to_read
 from roster.answers import Check, TroopDetail, TroopSummary
 from roster.examples import EXAMPLES, LATEST_EXAMPLES, example_file
-from roster.loading import load, load_many
+from roster.loading import Roster, load, load_each
 from roster.rules.appraisal import appraise
 from roster.rules.edits import Edit
 from roster.rules.file import TroopFile
@@ -35,8 +40,14 @@ class TroopPatch(Shape):
     archived: bool | None = None
 
 
-def create(request: Request, troop: Troop, file: TroopFile | None = None) -> TroopDetail:
-    return answers.detail(writer.create(caller(request), troop), file)
+def create(
+    request: Request, attempt: Attempt, troop: Troop, present: Callable[[Roster], TroopDetail]
+) -> Response:
+    return rest.created_as_planned(
+        attempt,
+        lambda: then(writer.plan_create(caller(request), troop), lambda roster: roster.row.pk),
+        lambda id: present(load(troop_to_read(request.user, id))),
+    )
 
 
 class TroopsView(APIView):
@@ -46,7 +57,7 @@ class TroopsView(APIView):
         query = request.query_params
         troops = find_troops(caller(request), query.get("shelf", "mine"), query.get("q", ""))
         return rest.paged(
-            request, troops, "-created", lambda rows: list(map(answers.summary, load_many(rows)))
+            request, troops, "-created", lambda rows: list(map(answers.summary, load_each(rows)))
         )
 
     @operation(
@@ -60,7 +71,7 @@ class TroopsView(APIView):
         """A troop that breaks a rule is saved too, and lists its problems."""
         file = rest.body(request, TroopFile)
         troop = sources.from_file(file)
-        return rest.created(rest.attempt(request), lambda: create(request, troop, file))
+        return create(request, rest.attempt(request), troop, partial(answers.detail, file=file))
 
 
 class CheckView(APIView):
@@ -93,6 +104,12 @@ class TroopView(APIView):
         writer.file_away(row, patch.visibility, patch.archived)
         return Response(answers.detail(load(row)))
 
+    @operation("delete_troop", status=204)
+    def delete(self, request: Request, id: str) -> Response:
+        """For good. One that is in a campaign must be disbanded first."""
+        writer.delete(troop_to_edit(request.user, id))
+        return Response(status=204)
+
 
 class EditsView(APIView):
     @operation("edit_troop", takes=Edit, answers=TroopDetail, parameters=[IDEMPOTENCY_KEY])
@@ -100,9 +117,7 @@ class EditsView(APIView):
         """With `expected_revision`, a 409 `stale` if the troop has changed since."""
         row = troop_to_edit(request.user, id)
         edit = rest.body(request, Edit)
-        rest.attempt(request).once(lambda: writer.edit(id, edit)[1])
-        row.refresh_from_db()
-        return Response(answers.detail(load(row)))
+        return Response(answers.detail(writer.edit_once(rest.attempt(request), row, edit)[0]))
 
 
 class MovePreviewView(APIView):
@@ -119,7 +134,7 @@ class CopyView(APIView):
         """Anyone who can read a troop can have a copy."""
         row = troop_to_read(request.user, id)
         troop = sources.copy_of(load(row), rename=row.owner_id == request.user.pk)
-        return rest.created(rest.attempt(request), lambda: create(request, troop))
+        return create(request, rest.attempt(request), troop, answers.detail)
 
 
 class LoadoutsView(APIView):

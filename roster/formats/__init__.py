@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.errors import Malformed
-from core.files import MAX_BYTES, to_text, too_big
+from core.files import MAX_BYTES, require_small_enough, to_text, too_big
 from roster.formats import (
     battlescribe_export,
     battlescribe_import,
@@ -37,11 +37,8 @@ FORMATS = {
 
 def read(content: bytes, shelf: Shelf) -> Reading:
     """The format is told from the content, since names and media types often lie."""
-    if len(content) > MAX_BYTES:
-        raise too_big()
-    if content.startswith(b"PK\x03\x04"):
-        content = battlescribe_import.unzip(content)
-    if len(content) > MAX_BYTES:
+    is_zip = require_small_enough(content).startswith(b"PK\x03\x04")
+    if is_zip and len(content := battlescribe_import.unzip(content)) > MAX_BYTES:
         if b"<" not in content[:4]:
             raise too_big()
         # Only a program writes this much, and as text it could take four times the memory.

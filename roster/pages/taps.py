@@ -33,7 +33,8 @@ class RestoreLoadout(Request, tag="restore_loadout", kw_only=True):
     loadout: Loadout
 
 
-Tap = Edit | Share | Archive | SaveLoadout | ForgetLoadout | RestoreLoadout
+PageTap = Share | Archive | SaveLoadout | ForgetLoadout | RestoreLoadout
+Tap = Edit | PageTap
 
 
 def way_back(row: models.Troop, tap: Tap) -> str:
@@ -44,7 +45,7 @@ def way_back(row: models.Troop, tap: Tap) -> str:
     return UNDO if isinstance(tap, Change | SetRulebook) else ""
 
 
-def perform(row: models.Troop, tap: Tap) -> str:
+def perform(row: models.Troop, tap: PageTap) -> str:
     """Does it, and says what was done."""
     match tap:
         case Share():
@@ -65,5 +66,3 @@ def perform(row: models.Troop, tap: Tap) -> str:
             return "Forgot the loadout"
         case RestoreLoadout():
             return f"Restored {loadouts.save(row.owner_id, tap.name, tap.loadout).name}"
-        case _:
-            return writer.edit(row.pk, tap)[1]

@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,12 +8,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts.guests import actor, visitor
 from core.errors import Problem
 from core.links import link_to
+from core.locks import then
 from core.shapes import unknown
 from core.taps import Notice, screen, tap_attempt, tapped
-from roster import models, sources, writer
+from roster import sources, writer
 from roster.access import troop_to_edit, troop_to_read
 from roster.examples import ALL_EXAMPLES
-from roster.loading import load, load_many
+from roster.loading import Roster, load, load_many
 from roster.pages import taps
 from roster.pages.overview import Overview
 from roster.pages.sheets import ShareSheet, selection_for, sheet_for
@@ -34,7 +36,7 @@ def troops(request: HttpRequest) -> HttpResponse:
         "words": words,
         "page": page,
         "archived": find_troops(visitor(request), "archived", words).count(),
-        "rosters": load_many(list(page)),
+        "rosters": load_many(list(page), with_notes=False),
     }
     return render(request, "roster/troops.html", context)
 
@@ -58,28 +60,44 @@ def copy_troop(request: HttpRequest, id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def troop(request: HttpRequest, id: str) -> HttpResponse:
     if request.method != "POST":
-        return _troop_screen(request, troop_to_read(request.user, id))
-    row = troop_to_edit(request.user, id)
+        return _troop_screen(request, load(troop_to_read(request.user, id)))
+    row, roster = troop_to_edit(request.user, id), None
     try:
         tap = tapped(request.POST, taps.Tap)
         undo = taps.way_back(row, tap)
-        summary = tap_attempt(request, row.owner_id).once(lambda: taps.perform(row, tap))
+        attempt = tap_attempt(request, row.owner_id)
+        if isinstance(tap, taps.PageTap):
+            summary = attempt.once(lambda: taps.perform(row, tap))
+        else:
+            roster, summary = writer.edit_once(attempt, row, tap)
         notice = Notice(summary, undo=undo, shows_in_sheet=isinstance(tap, taps.ForgetLoadout))
     except Problem as problem:
         notice = Notice.of(problem)
-    return _troop_screen(request, models.Troop.objects.get(pk=id), notice)
+    return _troop_screen(request, roster or load(troop_to_read(request.user, id)), notice)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete_troop(request: HttpRequest, id: str) -> HttpResponse:
+    row = troop_to_edit(request.user, id)
+    if request.method != "POST":
+        return render(request, "roster/delete.html", {"row": row})
+    writer.delete(row)
+    messages.info(request, f"Deleted {row.name}")
+    return redirect("troops")
 
 
 def create(request: HttpRequest, troop: Troop) -> HttpResponse:
     owner = actor(request)
-    id = tap_attempt(request, owner.pk).once(lambda: writer.create(owner, troop).row.pk)
+    id = tap_attempt(request, owner.pk).planned(
+        lambda: then(writer.plan_create(owner, troop), lambda roster: roster.row.pk)
+    )
     return redirect("troop", id)
 
 
 def _troop_screen(
-    request: HttpRequest, row: models.Troop, notice: Notice | None = None
+    request: HttpRequest, roster: Roster, notice: Notice | None = None
 ) -> HttpResponse:
-    roster, can_edit = load(row), row.owner_id == request.user.pk
+    row, can_edit = roster.row, roster.row.owner_id == request.user.pk
     selection = selection_for(roster, request.GET) if can_edit else None
     opened = selection.row[0].id if selection else ""
     context = {

@@ -1,5 +1,8 @@
 import json
+from copy import copy
+from io import BytesIO
 from types import ModuleType
+from zipfile import ZipFile
 
 import pytest
 from django.conf import settings
@@ -10,6 +13,7 @@ from django.urls import include, path
 from django.views.decorators.http import require_http_methods, require_POST
 
 import hosting.urls
+from accounts.models import Token
 from campaigns.orders import AnyOrder
 from campaigns.orders.base import CampaignOrder
 from config.urls import urlpatterns
@@ -73,6 +77,38 @@ def test_every_route_answers_each_person_as_stated(db, settings):
                     f"{status}, not {expected} {reason(response)}"
                 )
     assert not wrong, "\n".join(wrong)
+
+
+def test_no_answer_or_stream_holds_a_key_that_is_not_its_readers(db):
+    world = World()
+    readers = {
+        name: getattr(world, name) for name in ("organizer", "player", "stranger", "dropped")
+    }
+    for name, person in list(readers.items()):
+        assert person.browser.get("/account/").status_code == 200
+        readers[f"{name}'s read-only token"] = reader = copy(person)
+        reader.token = Token.issue(person.user, read_only=True)
+    seen = set()
+    for name, person in (readers | {"visitor": None}).items():
+        for row in (row for row in ROWS if row.method == "GET"):
+            if row.address.startswith(API) or "token" not in name:
+                content = contents(send(row, person, world.names))
+                given = filled(row.address, world.names)
+                seen |= {
+                    (name, what, row.address)
+                    for what, (key, _) in world.keys.items()
+                    if key.encode() in content.replace(b" ", b"") and key not in given
+                }
+    allowed = {(name, what) for what, (_, names) in world.keys.items() for name in names}
+    assert [leak for leak in seen if leak[:2] not in allowed] == []
+    assert {each[:2] for each in seen} == allowed
+
+
+def contents(response):
+    if response.get("Content-Type") != "application/zip":
+        return response.getvalue()
+    with ZipFile(BytesIO(response.content)) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
 
 
 @pytest.fixture

@@ -1,11 +1,13 @@
 """The people who walk the site, and the things that the table's addresses name."""
 
 import json
+from functools import cached_property
 
 from accounts import handover
 from accounts.models import Invitation
 from accounts.registration import invitation_path
 from accounts.resets import reset_path
+from battles.models import Battle, Player
 from campaigns.models import Campaign, Enrollment, Fixture
 from rulebooks.starter import starter_id
 from tests.accounts.people import signed_up
@@ -25,9 +27,24 @@ class World:
         self.organizer, self.player, self.stranger, self.rival = map(
             signed_up, ("organizer", "player", "stranger", "rival")
         )
+        self.dropped = Person()
         self.names = self._account() | self._rulebooks() | self._troops()
         self.names |= self._battles() | self._private_campaign() | self._public_campaign()
         self.names |= self._simulation()
+
+    @cached_property
+    def keys(self):
+        """What lets its holder in, and who alone may be shown it."""
+        names, seats = self.names, Player.objects.filter(battle=self.names["tracker"])
+        shared = Battle.objects.get(pk=names["shared_battle"])
+        return {
+            "a battle's code": (names["code"], ["player"]),
+            "a shared battle's code": (shared.code, ["player"]),
+            "the player's seat code": (shared.players.get().code, ["player"]),
+            "the rival's seat code": (seats.get(user=self.rival.user).code, []),
+            "the invitation": (names["invitation"], ["organizer"]),
+            "the feed's key": (names["feed_key"], ["organizer", "player"]),
+        }
 
     def _account(self):
         *_, uid, token, _ = reset_path(self.rival.user).split("/")
@@ -83,7 +100,8 @@ class World:
         # Two tribes with no battle waiting, for pair_all.
         for _ in range(2):
             campaign.admit(Person(), troops=2)
-        dropped, _ = campaign.admit(Person(), troops=0)
+        dropped, _ = campaign.admit(self.dropped, troops=0)
+        campaign.order(self.organizer, "set_organizer", member=dropped)
         campaign.order(self.organizer, "drop_out", member=dropped, confirm=True)
         campaign.order(self.organizer, "next_turn")
         campaign.order(self.player, "place_troop", troop=own[5], at=[0, 0])

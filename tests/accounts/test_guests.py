@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.conf import settings as django_settings
 from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
@@ -51,9 +52,12 @@ def test_a_session_lasts_a_year_from_the_last_visit(owner):
     session["visited"] = "2020-01-01"
     session.save()
     Session.objects.update(expire_date=timezone.now() + timedelta(days=3))
-    assert owner.browser.get("/").cookies["sessionid"]["max-age"] >= 365 * 86400
+    assert (
+        owner.browser.get("/").cookies[django_settings.SESSION_COOKIE_NAME]["max-age"]
+        >= 365 * 86400
+    )
     assert Session.objects.get().expire_date > timezone.now() + timedelta(days=365)
-    assert "sessionid" not in owner.browser.get("/").cookies
+    assert django_settings.SESSION_COOKIE_NAME not in owner.browser.get("/").cookies
 
 
 def test_a_token_is_stored_hashed_and_me_costs_one_query(db, client, django_assert_num_queries):
@@ -81,3 +85,14 @@ def test_a_signed_in_browser_can_use_the_api_with_its_csrf_token(owner):
 
     assert refusal(create()) == (403, "forbidden")
     assert create(x_csrftoken="c" * 32).status_code == 201
+
+
+@pytest.mark.parametrize("name", ["sessionid", "bandolier-0123abcd"])
+def test_an_earlier_cookie_is_honored_and_another_sites_is_left_alone(owner, name):
+    ours, page, phone = django_settings.SESSION_COOKIE_NAME, owner.troop()["page"], Client()
+    phone.cookies[name] = "anothersitessession0123456789abc"
+    assert not {name, ours} & set(phone.get("/").cookies)
+    phone.cookies[name] = owner.browser.cookies[ours].value
+    assert phone.get(page).status_code == 200
+    del phone.cookies[name]
+    assert phone.get(page).status_code == 200

@@ -69,3 +69,13 @@ def test_guessing_at_codes_is_limited(owner, monkeypatch, settings):
     tries = [Client().post("/carry/", {"code": "A"}), Client().get("/carry/A/")]
     tries.append(Client().get(link_from(owner)))
     assert [each.status_code for each in tries] == [404, 404, 429]
+
+
+def test_a_recovery_code_lasts_until_it_is_replaced_or_its_guest_signs_up(owner):
+    page, codes = owner.troop()["page"], [owner.make("me/recovery/")["code"] for _ in range(2)]
+    assert Client().post("/carry/", {"code": codes[0]}).status_code == 404
+    for phone in (Client(), Client()):
+        phone.post(phone.post("/carry/", {"code": codes[1]}).url)
+        assert phone.get(page).status_code == 200
+    owner.make("sign-up/", {"username": "kim", "password": "a long banana"})
+    assert Client().post("/carry/", {"code": codes[1]}).status_code == 404

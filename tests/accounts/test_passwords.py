@@ -5,6 +5,7 @@ from django.core.management import CommandError
 from django.test import Client
 
 from tests.accounts.people import NEW_PASSWORD, PASSWORD, anonymously, can_sign_in, run
+from tests.tasks import run_tasks
 
 NEW = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
 
@@ -38,6 +39,8 @@ def test_a_mailed_link_resets_the_password_once(ana, client, settings, mailoutbo
     settings.SENDS_MAIL = True
     for address in ("ANA@example.org", "nobody@example.org"):
         assert client.post("/account/forgotten/", {"email": address}).status_code == 302
+    assert mailoutbox == []
+    run_tasks()
     (mail,) = mailoutbox
     link = re.search(r"http://testserver(\S+)", mail.body)[1]
     client.post(client.get(link).url, NEW)

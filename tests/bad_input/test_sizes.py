@@ -15,7 +15,6 @@ from core.shapes import decode_json
 from roster import transfer
 from roster.formats import FORMATS
 from rulebooks import files as rulebook_files
-from tests.battles.test_files import bring, export
 from tests.cast import Person, refusal
 from tests.roster.test_importing import zipped
 from tests.troops import BOOK, build, file, gun, platoon, primate, squad
@@ -106,16 +105,6 @@ def test_a_roster_that_is_big_only_once_unzipped_is_read(db):
     ]
 
 
-def test_a_battle_is_replayed_only_so_far(owner, monkeypatch):
-    battle = owner.battle()
-    monkeypatch.setattr(battle_files, "MAX_REPLAYED", len(json.dumps(battle["state"])) * 10)
-    saved = json.loads(export(owner, battle["id"]))
-    idle = [{"time": "2026-01-01T00:00:00Z", "events": [], "seat": "a"}]
-    assert bring(owner, saved | {"entries": saved["entries"] + idle * 5}).status_code == 201
-    response = bring(owner, saved | {"entries": saved["entries"] + idle * 50})
-    assert refusal(response) == (413, "too-big")
-
-
 @pytest.mark.parametrize("path", ["/troops/import/", "/api/v1/troops/import/"])
 @pytest.mark.parametrize(
     "make",
@@ -155,5 +144,5 @@ def test_the_real_server_reads_a_chunked_body_but_no_further_than_the_limit(site
     flood = [b" " * (MB // 16)] * 16 * 50
     for headers in ({}, {"Content-Length": 50 * MB}):
         (status, problem), megabytes = measured(partial(post, site, person.token, flood, headers))
-        assert (status, problem["detail"]) == (413, "That is too big: the limit is 2 MB.")
+        assert (status, problem["code"]) == (413, "too-big")
         assert megabytes < 10

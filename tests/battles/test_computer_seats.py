@@ -132,10 +132,10 @@ def test_a_thought_is_dropped_if_the_player_undoes_meanwhile(owner, battle, monk
     before = pass_the_turn(owner, battle)["state"]
     atomic = computer.transaction.atomic
 
-    def undo_first():
+    def undo_first(write):
         monkeypatch.undo()
         owner.play(battle, "undo")
-        return atomic()
+        return atomic(write)
 
     monkeypatch.setattr(computer, "transaction", type("Late", (), {"atomic": undo_first}))
     computer.answer.call(owner.user.pk, battle["id"], 2)

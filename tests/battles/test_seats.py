@@ -186,3 +186,10 @@ def test_a_freed_player_is_told_so(battle, owner, member):
     owner.browser.post(f"{battle['page']}leave/", {"seat": "b"})
     answer = member.browser.get(f"{battle['page']}updates/?poll", headers={"HX-Request": "true"})
     assert answer.json()["detail"].startswith("You no longer have a seat")
+
+
+def test_a_freed_player_cannot_come_back_by_the_old_code(battle, owner, member):
+    owner.make(f"battles/{battle['id']}/leave/", {"seat": "b"})
+    for old in (battle, battle["seats"][1]):
+        assert refusal(join(member, old, "b")) == (404, "not-found")
+    assert join(member, owner.get(f"battles/{battle['id']}/").json(), "b").status_code == 200

@@ -24,7 +24,7 @@ class Stream:
         for line in self.response:
             name, _, value = line.decode().rstrip("\n").partition(": ")
             fields[name] = value
-            if line == b"\n" and "id" in fields:
+            if line == b"\n" and "data" in fields:
                 return int(fields["id"]), json.loads(fields["data"])
         return None
 
@@ -141,3 +141,9 @@ def test_a_tap_meant_for_an_earlier_turn_is_refused_only_if_it_lapses(owner):
     owner.play(battle, "end_turn", start_next=True, expected_turn=turn)
     assert refusal(owner.command(battle, "end_turn", expected_turn=turn)) == (409, "stale")
     assert owner.play(battle, "mark_empty", weapon="a1s1p1w1", expected_turn=turn)["seq"] == 3
+
+
+def test_a_new_stream_says_where_it_starts(owner):
+    battle = owner.battle()
+    owner.play(battle, "start_turn")
+    assert owner.get(f"battles/{battle['id']}/stream/").content == b"retry: 1000\nid: 1\n\n"

@@ -13,7 +13,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.bench import crowd, odds, selfplay, work  # noqa: E402
+from tests.bench import clubs, crowd, dear, odds, selfplay, work  # noqa: E402
 from tests.bench.client import Client  # noqa: E402
 from tests.bench.games import Skirmish, motley  # noqa: E402
 from tests.servers import Server  # noqa: E402
@@ -21,10 +21,10 @@ from tests.servers import Server  # noqa: E402
 FLOORS = {
     "Troop page, 35 unlike primates": (work.troop_page, 10),
     "The same, never rendered before": (work.unseen_troop_page, 10),
-    "An ammo change, with its fragments": (work.ammo_change, 8),
+    "An ammo change, with its fragments": (work.ammo_change, 4),
     "An attack, by the API": (work.command, 6),
     "An attack, by a page, with its screen": (work.tap, None),
-    "From that tap to five other devices": (work.tap_to_five, 10),
+    "From that tap to five other devices": (work.tap_to_five, 5),
 }
 misses = []
 
@@ -34,6 +34,11 @@ def report(name, figure, unit, most=None, beside=""):
     misses.extend([name] * is_missed)
     target = "" if most is None else f"at most {most}{'  MISSED' * is_missed}"
     print(f"{name:<62}{figure:8.2f} {unit:<7}{beside:<34}{target}", flush=True)
+
+
+def peak_megabytes(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def requests(server):
@@ -64,9 +69,8 @@ def sizes(server):
 
 def streams(server):
     p95, lost = crowd.play(server.port)
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    report("1,000 streams, 50 commands a second: 95th percentile", p95, "ms", 100)
-    report("  peak memory", int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6, "MB", 250)
+    report("1,000 streams, 75 commands a second: 95th percentile", p95, "ms", 100)
+    report("  peak memory", peak_megabytes(server), "MB", 250)
     report("  commands that a stream never heard of", lost, "", 0)
 
 
@@ -95,11 +99,30 @@ def computer(server):
     report("100 games of self-play, on one core", selfplay.hundred_games(1), "s", 60)
 
 
-SECTIONS = {each.__name__: each for each in (requests, sizes, streams, computing, computer)}
+def bystander(server):
+    for name, each, wait in dear.waits(server.port, os.environ.get("ONLY", "")):
+        beside = f"each {each / 1000:.1f} s, {peak_megabytes(server):.0f} MB"
+        report(f"Slowest tap beside: {name}", wait, "ms", 500, beside)
+    report("  peak memory", peak_megabytes(server), "MB", 400)
+
+
+def campaigns(server):
+    for name, first, later in clubs.pages(server.port):
+        report(
+            f"{name} after 17 turns", later / first, "times", 2, f"{later:.1f} ms, from {first:.1f}"
+        )
+
+
+SECTIONS = {
+    each.__name__: each
+    for each in (requests, sizes, streams, computing, computer, bystander, campaigns)
+}
 
 most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
 resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_000), most_files))
 for section in sys.argv[1:] or SECTIONS:
-    with TemporaryDirectory() as data, Server(data, BANDOLIER_RATE_LIMITS="off") as server:
+    unlimited = {"BANDOLIER_RATE_LIMITS": "off", "BANDOLIER_GUEST_QUOTA_MB": "0"}
+    tasks = section == "bystander"
+    with TemporaryDirectory() as data, Server(data, tasks=tasks, **unlimited) as server:
         SECTIONS[section](server.ready())
 sys.exit(bool(misses))

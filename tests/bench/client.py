@@ -7,6 +7,8 @@ from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urlsplit
 
 import httptools
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 
 class Connection:
@@ -23,13 +25,14 @@ class Connection:
 
     def receive(self):
         data = self.socket.recv(1 << 20)
-        assert data, "The server hung up."
+        if not data:
+            raise ConnectionAbortedError("The server hung up.")
         self._parser.feed_data(data)
 
-    def answer(self):
+    def answer(self, worst=399):
         while not self._is_complete:
             self.receive()
-        assert self._parser.get_status_code() < 400, self.body[-2000:]
+        assert self._parser.get_status_code() <= worst, self.body[-2000:]
         return self.body
 
     def on_header(self, name, value):
@@ -80,6 +83,11 @@ class Client:
         self.start_call(path, body)
         return json.loads(self.finish() or "null")
 
+    def start_upload(self, path, content):
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": MULTIPART_CONTENT}
+        body = encode_multipart(BOUNDARY, {"file": SimpleUploadedFile("upload", content)})
+        self.connection.send("POST", f"/api/v1/{path}", headers, body)
+
     def start_page(self, path, **headers):
         self.connection.send("GET", path, self._browser() | headers)
 
@@ -96,7 +104,7 @@ class Client:
     def finish(self):
         body = self.connection.answer()
         for name, value in self.connection.headers:
-            if name == "set-cookie" and not value.startswith("messages"):
+            if name == "set-cookie" and "-messages=" not in value:
                 self.cookies |= {key: morsel.value for key, morsel in SimpleCookie(value).items()}
         return body
 

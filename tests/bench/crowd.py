@@ -9,7 +9,7 @@ from itertools import cycle
 from tests.bench.client import Client
 from tests.bench.games import Skirmish
 
-BATTLES, STREAMS_EACH, COMMANDS_A_SECOND, SECONDS = 200, 5, 50, 20
+BATTLES, STREAMS_EACH, COMMANDS_A_SECOND, SECONDS = 200, 5, 75, 20
 PATIENCE = 10
 
 

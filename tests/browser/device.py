@@ -1,5 +1,6 @@
 import re
 
+from django.conf import settings
 from playwright.sync_api import expect
 
 expect.set_options(timeout=10_000)
@@ -25,8 +26,13 @@ class Device:
         self.page.goto(address)
 
     def become(self, person):
-        session = person.browser.cookies["sessionid"].value
-        cookie = {"name": "sessionid", "value": session, "domain": "127.0.0.1", "path": "/"}
+        name = settings.SESSION_COOKIE_NAME
+        cookie = {
+            "name": name,
+            "value": person.browser.cookies[name].value,
+            "domain": "127.0.0.1",
+            "path": "/",
+        }
         self.page.context.add_cookies([cookie])
 
     def settle(self):

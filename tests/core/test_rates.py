@@ -17,6 +17,7 @@ from core.models import Tally
 from core.rates import Rate, count, network
 from tests.accounts.people import NEW_PASSWORD, PASSWORD, sign_up_form, signed_up
 from tests.cast import Person, refusal
+from tests.tasks import run_tasks
 
 CLUB, ELSEWHERE = "127.0.0.1", "192.0.2.7"
 TWICE = Rate("tries", most=2, minutes=1)
@@ -122,6 +123,7 @@ def test_a_mailbox_gets_five_links_an_hour(ana, client):
     page = client.post("/account/forgotten/", {"email": "ana@example.org"})
     assert is_too_fast(page)
     assert 'value="ana@example.org"' in page.text
+    run_tasks()
     assert len(mail.outbox) == 5
 
 
@@ -246,3 +248,15 @@ def test_other_routes_pay_nothing(owner):
         owner.browser.post("/troops/new/")
     assert queries
     assert not [query for query in queries if "tally" in query["sql"]]
+
+
+def test_no_stranger_shuts_out_a_browser_that_has_signed_in_before(ana):
+    form, phone = {"username": "ana", "password": PASSWORD}, Client()
+    assert phone.post("/account/sign-in/", form).status_code == 302
+    phone.post("/account/sign-out/")
+    for _ in range(10):
+        sign_in("wrong")
+    assert is_too_fast(Client().post("/account/sign-in/", form))
+    assert phone.post("/account/sign-in/", form).status_code == 302
+    wrong = [phone.post("/account/sign-in/", form | {"password": "x"}) for _ in range(11)]
+    assert [answer.status_code for answer in wrong[-2:]] == [200, 429]

@@ -2,14 +2,17 @@
 
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from threading import Event, Semaphore
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from core import moments
 from tests.cast import Person
 
 
@@ -68,3 +71,28 @@ def test_a_client_that_offers_http_2_is_answered_in_full(site):
         connection.request("POST", "/api/v1/tokens/", '{"name": "Java"}', headers)
         assert connection.getresponse().status == 201
     assert person.user.tokens.filter(name="Java").exists()
+
+
+@pytest.mark.parametrize("who", ["a user", "made-up tokens", "no one"])
+def test_one_client_cannot_take_every_thread(site, monkeypatch, who):
+    def stuck():
+        entered.release()
+        assert may_go.wait(20)
+        return 0
+
+    def get(path, token):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        with urlopen(Request(f"{site}/api/v1/{path}", headers=headers), timeout=20) as response:
+            return response.status
+
+    hog, bystander, entered, may_go = Person(), Person(), Semaphore(0), Event()
+    assert [get("me/", person.token) for person in (hog, bystander)] == [200, 200]
+    monkeypatch.setattr(moments, "now", stuck)
+    tokens = {"a user": [hog.token] * 8, "made-up tokens": range(1, 9), "no one": [None] * 8}[who]
+    with ThreadPoolExecutor(8) as pool:
+        hogging = [pool.submit(get, "time/", token) for token in tokens]
+        assert entered.acquire(timeout=20)
+        assert (get("me/", bystander.token), is_healthy(site)) == (200, True)
+        assert not entered.acquire(timeout=0.2)
+        may_go.set()
+        assert [job.result() for job in hogging] == [200] * 8

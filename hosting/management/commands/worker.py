@@ -7,7 +7,7 @@ from argparse import SUPPRESS, ArgumentParser
 from contextlib import suppress
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, call_command
 from django.db import Error, connection
 
 from battles.writer import battle_changed
@@ -17,6 +17,7 @@ from hosting.workers import QUEUES, Worker
 
 PEEK_SECONDS = 0.1
 OUTAGE_SECONDS = 5
+FIRST_TIDY_SECONDS, TIDY_SECONDS = 60, 24 * 60 * 60
 
 logger = logging.getLogger("django.worker")
 
@@ -27,7 +28,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "queue", choices=QUEUES, help="`live` is the computer's turns, and `slow` self-play."
+            "queue", choices=QUEUES, help="`live` is the computer's turns, and `slow` the rest."
         )
         parser.add_argument("--child", action="store_true", help=SUPPRESS)
 
@@ -40,10 +41,13 @@ class Command(BaseCommand):
             battle_changed.connect(Relay(lambda topic: None).announce, weak=False)
         else:
             database_file.forbid_creating()
-        worker = Worker(queue)
+        worker, tidy_at = Worker(queue), time.monotonic() + FIRST_TIDY_SECONDS
         with suppress(KeyboardInterrupt):
             while True:
                 try:
+                    if queue == "slow" and time.monotonic() > tidy_at:
+                        tidy_at += TIDY_SECONDS
+                        call_command("tidy")
                     if not worker.run_one():
                         time.sleep(PEEK_SECONDS)
                 except Error:
