@@ -1,7 +1,7 @@
 """Geometry on a grid of squares, for both games. `(0, 0)` is the top left square."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Annotated
 
@@ -77,11 +77,17 @@ class Grid(Struct):
             yield from ((x + dx, y + dy) for dx, dy in _ring(ring) if (x + dx, y + dy) in self)
 
 
-@lru_cache(maxsize=16)
+def nearness(center: Square, square: Square) -> tuple[int, int, int, int, int]:
+    """Sorts squares as `nearest_first` gives them."""
+    dx, dy = square[0] - center[0], square[1] - center[1]
+    return max(abs(dx), abs(dy)), abs(dx) + abs(dy), abs(dy), dx, dy
+
+
+@lru_cache(maxsize=MOST_SQUARES_A_SIDE)
 def _ring(radius: int) -> list[tuple[int, int]]:
     sides = ((along, end) for along in range(-radius, radius + 1) for end in (-radius, radius))
     offsets = {pair for dx, dy in sides for pair in ((dx, dy), (dy, dx))}
-    return sorted(offsets, key=lambda d: (abs(d[0]) + abs(d[1]), abs(d[1]), d))
+    return sorted(offsets, key=partial(nearness, (0, 0)))
 
 
 def distance(a: Square, b: Square) -> int:

@@ -1,7 +1,5 @@
-import gc
 import logging
 import os
-import sys
 from asyncio import CancelledError
 
 from django.core.wsgi import get_wsgi_application
@@ -20,6 +18,7 @@ from core.streams import Streams  # noqa: E402
 from hosting import database_file  # noqa: E402
 from hosting.bridge import Bridge  # noqa: E402
 from hosting.relay import Relay  # noqa: E402
+from hosting.tuning import tune  # noqa: E402
 
 application = Streams(Bridge(django_application, THREADS), BattleFeed())
 battle_changed.connect(application.wake)
@@ -32,12 +31,8 @@ def served() -> Streams:
     else:
         database_file.hold()
     logging.getLogger("uvicorn.error").addFilter(_is_not_cut_off_by_exit)
-    # What is loaded by now stays for good, and each pass of the collector over it takes 60 ms.
-    get_resolver().check()
-    gc.freeze()
-    gc.set_threshold(20_000)
-    # A tap gives up the interpreter at each query, and may wait this long to get it back.
-    sys.setswitchinterval(0.0005)
+    get_resolver().check()  # loads every view
+    tune()
     return application
 
 

@@ -17,6 +17,7 @@ from typing import Any
 from core.middleware import CALLER, largest_body
 from core.streams import Message, Receive, Send
 from hosting.lanes import Clients, Lanes
+from hosting.tuning import sweep_up
 
 BIG_BODY = 64 * 1024
 """A client's bodies over this size are taken in one at a time, or they would fill the memory."""
@@ -76,9 +77,14 @@ class Bridge:
                 (name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers
             ]
 
-        # A request is in a cycle, and would keep its body until the collector came.
+        began = time.thread_time()
         with environ["wsgi.input"], closing(self._app(environ, start_response)) as response:
-            return [start, {"type": "http.response.body", "body": b"".join(response)}]
+            body = b"".join(response)
+        del response
+        # A request is in a cycle with all that it made, which after a dear one is a great deal.
+        if time.thread_time() - began > DEAR_SECONDS:
+            sweep_up()
+        return [start, {"type": "http.response.body", "body": body}]
 
 
 def _environ(scope: Message) -> Message:

@@ -37,7 +37,7 @@ def plan_save(row: models.Troop, before: Troop, after: Troop) -> Write[None]:
     rearmed = changed.pop(models.AmmoPurchase)
     purchases = [
         {"weapon_id": weapon, "position": position, "ammo": ammo}
-        for weapon, held in rearmed.items()
+        for weapon, held in sorted(rearmed.items())  # in the order of their index, which is quicker
         for position, ammo in enumerate(held["ammo"])
         if ammo
     ]

@@ -181,6 +181,7 @@ class Stage(World):
     def __init__(self):
         super().__init__()
         self.samples = [*self._stated(), *self._commands(), *self._edits()]
+        self.samples.append(Sample(self.dropped, "POST", f"{API}me/recovery/", {}))
         self.ids = [*BATTLE_IDS, *(name for name in self.names.values() if len(name) < 99)]
 
     def _stated(self):

@@ -124,5 +124,8 @@ for section in sys.argv[1:] or SECTIONS:
     unlimited = {"BANDOLIER_RATE_LIMITS": "off", "BANDOLIER_GUEST_QUOTA_MB": "0"}
     tasks = section == "bystander"
     with TemporaryDirectory() as data, Server(data, tasks=tasks, **unlimited) as server:
-        SECTIONS[section](server.ready())
+        try:
+            SECTIONS[section](server.ready())
+        finally:
+            print(server.output.partition("Open http")[2].partition("\n")[2][:3000], end="")
 sys.exit(bool(misses))

@@ -16,7 +16,7 @@ from tests.bench.work import timed
 from tests.rulebooks.club import GLOW, club_file
 from tests.troops import file, gun, platoon, primate, squad
 
-AT_ONCE, SECONDS = 8, 4
+AT_ONCE, SECONDS = 8, 3
 
 
 def fifty_platoons(*members, **fields):
@@ -24,7 +24,7 @@ def fifty_platoons(*members, **fields):
 
 
 MOST_GEAR = fifty_platoons(primate("baboon", gun("smg", "ap", *["hp"] * 8), count=5))
-MOST_NOTES = fifty_platoons(primate(count=5, notes="n" * 5000))
+MOST_NOTES = file(*[platoon(squad(primate(count=50, notes="n" * 5000)))] * 50)
 
 
 def call(path, body=None):
@@ -147,7 +147,7 @@ def campaigns(client):
 def waits(port, only):
     """For each: its name, how long it takes, and the bystander's slowest tap, in milliseconds."""
     for group in (troops, odds, battles, campaigns, computer):
-        if only in group.__name__:
+        if not only or group.__name__ in only:
             for name, request in group(client := Client(port)):
                 yield name, *beside(client, request)
                 client.reconnect()
@@ -155,7 +155,7 @@ def waits(port, only):
 
 def beside(client, request):
     bystander, answered, copies = Client(client.port), [time.perf_counter()], []
-    game = Skirmish(bystander)
+    game, threads = Skirmish(bystander), []
 
     def repeat(own):
         with suppress(OSError):
@@ -167,10 +167,11 @@ def beside(client, request):
     for _ in range(AT_ONCE):
         copies.append(own := copy(client))
         own.reconnect()
-        threading.Thread(target=repeat, args=[own], daemon=True).start()
+        threads.append(threading.Thread(target=repeat, args=[own], daemon=True))
+        threads[-1].start()
     taps = []
     while time.perf_counter() - answered[0] < SECONDS or len(answered) < 3:
-        assert time.perf_counter() - answered[0] < 120, "Its requests are not being answered."
+        assert all(thread.is_alive() for thread in threads), "One of its requests failed."
         taps.append(
             timed(lambda: (bystander.start_tap(game.page, game.next()), bystander.finish()))
         )

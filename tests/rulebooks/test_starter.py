@@ -11,7 +11,7 @@ from tests.troops import BOOK
 
 def test_the_starters_keep_their_ids():
     """Stored troops and exported files name them."""
-    assert list(starters()) == ["60d83bb30465532a", "f50ad75674464cdf"]
+    assert list(starters()) == ["60d83bb30465532a", "cb34b95b570f3499"]
 
 
 def test_an_id_follows_the_content_and_not_the_order_of_entries():

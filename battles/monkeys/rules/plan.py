@@ -135,8 +135,13 @@ def weapon_effects(weapon: WeaponState, book: Rulebook) -> Effects:
 def _shares(
     state: MonkeysState, aim: Aim, fight: Firefight, victims: list[Victim], book: Rulebook
 ) -> list[Share]:
-    lines = [{v.id: line_of_fire(state, w, v, book) for v in victims} for w in fight.weapons]
-    every_line = [line for to_victims in lines for line in to_victims.values()]
+    # Without a map, a whole squad has one view.
+    views = [w.id if state.map else state.holder(w).squad for w in fight.weapons]
+    lines = {
+        view: {v.id: line_of_fire(state, weapon, v, book) for v in victims}
+        for view, weapon in dict(zip(views, fight.weapons, strict=True)).items()
+    }
+    every_line = [line for to_victims in lines.values() for line in to_victims.values()]
     is_blind = not aim.in_reach and not any(line.in_sight for line in every_line)
     if is_blind:
         message = f"Blocking terrain hides all of {fight.target.name}."
@@ -145,14 +150,17 @@ def _shares(
         line.in_sight |= is_blind or aim.in_reach
         line.in_range |= aim.in_reach
     bonus, shares = coaching(state, fight.squad, aim.near, book), []
-    for weapon, to_victims in zip(fight.weapons, lines, strict=True):
-        unit = state.holder(weapon)
+    armors: dict[tuple[str, Effects], int] = {}
+    for weapon, view in zip(fight.weapons, views, strict=True):
+        unit, to_victims = state.holder(weapon), lines[view]
         tracer = fight.target.id in state.marked_by(unit)
         share = Share.of(
             weapon, accuracy_with(unit, weapon, book) + bonus + TRACER_BONUS * tracer, book
         )
-        reached = (victim for victim in victims if to_victims[victim.id].is_clear)
-        share.least_armor = least_armor(reached, share.effects, book)
+        if (view, share.effects) not in armors:
+            reached = (victim for victim in victims if to_victims[victim.id].is_clear)
+            armors[view, share.effects] = least_armor(reached, share.effects, book)
+        share.least_armor = armors[view, share.effects]
         share.tracer, share.lines = tracer, to_victims
         shares.append(share)
     return shares

@@ -1,6 +1,7 @@
 """The scenario, the map, and where troops first stand on it."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, repeat
 from math import ceil
 from typing import Annotated, ClassVar
@@ -8,7 +9,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from battles.engine import Command, Event, Table, evolve
-from battles.grid import MOST_SQUARES_A_SIDE, Grid, Square
+from battles.grid import MOST_SQUARES_A_SIDE, Grid, Square, nearness
 from battles.monkeys.rules.events.field import Placed, TableSet
 from battles.monkeys.rules.events.flow import Readied
 from battles.monkeys.rules.muster import Injuries, deploy
@@ -99,13 +100,23 @@ def line_up(state: MonkeysState, *sides: str) -> Iterator[Placed]:
 def free_squares(grid: Grid, center: Square, taken: set[Square], rows: range) -> Iterator[Square]:
     """The nearest first. It leaves gaps and keeps to `rows` for as long as there is room."""
 
+    def is_free(square: Square) -> bool:
+        return square not in taken and grid.at(square) != BLOCKING
+
     def free(roomy: bool) -> Iterator[Square]:
         for x, y in grid.nearest_first(center):
-            is_roomy = (x + y) % 2 == 0 and y in rows
-            if (x, y) not in taken and grid.at((x, y)) != BLOCKING and is_roomy == roomy:
+            if (
+                (x, y) not in taken
+                and ((x + y) % 2 == 0 and y in rows) == roomy
+                and is_free((x, y))
+            ):
                 yield x, y
 
-    return chain(free(True), free(False), repeat(center))
+    if len(rows) == grid.height:
+        return chain(free(True), free(False), repeat(center))
+    # Rings would go over the whole board to find that a few rows are full.
+    spaced = filter(is_free, ((x, y) for y in rows for x in range(y % 2, grid.width, 2)))
+    return chain(sorted(spaced, key=partial(nearness, center)), free(False), repeat(center))
 
 
 def _centers(grid: Grid, rows: range, count: int) -> Iterator[Square]:
