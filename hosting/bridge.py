@@ -14,7 +14,7 @@ from contextlib import closing, nullcontext, suppress
 from io import BytesIO
 from typing import Any
 
-from core.middleware import CALLER, largest_body
+from core.middleware import largest_body
 from core.streams import Message, Receive, Send
 from hosting.lanes import Clients, Lanes
 from hosting.tuning import sweep_up
@@ -56,16 +56,22 @@ class Bridge:
     async def _in_turn(self, client: Hashable, environ: Message, receive: Receive) -> list[Message]:
         asked = time.monotonic()
         async with self._requests.turn(client):
-            if time.monotonic() - asked > DEAR_SECONDS and await _has_hung_up(receive):
+            if time.monotonic() - asked < DEAR_SECONDS:
+                return await self._run(client, environ)
+            if await _has_hung_up(receive):
                 return []
-            loop, start = asyncio.get_running_loop(), time.monotonic()
-            answer = await loop.run_in_executor(self._threads, self._answer, environ)
-            self._clients.note(environ, environ.get(CALLER))
-            was_dear = (
-                environ["REQUEST_METHOD"] != "GET" and time.monotonic() - start > DEAR_SECONDS
-            )
-            if was_dear and (self._requests.has_queue(client) or self._uploads.has_queue(client)):
-                await asyncio.sleep(REST_SECONDS)
+            # Its credentials may have become known while it waited.
+            if (known := self._clients.behind(environ)) == client:
+                return await self._run(client, environ)
+        return await self._in_turn(known, environ, receive)
+
+    async def _run(self, client: Hashable, environ: Message) -> list[Message]:
+        loop, start = asyncio.get_running_loop(), time.monotonic()
+        answer = await loop.run_in_executor(self._threads, self._answer, environ)
+        self._clients.note(environ, answer[0]["headers"])
+        was_dear = environ["REQUEST_METHOD"] != "GET" and time.monotonic() - start > DEAR_SECONDS
+        if was_dear and (self._requests.has_queue(client) or self._uploads.has_queue(client)):
+            await asyncio.sleep(REST_SECONDS)
         return answer
 
     def _answer(self, environ: Message) -> list[Message]:

@@ -7,7 +7,10 @@ from contextlib import asynccontextmanager
 from hashlib import sha256
 
 from cachetools import LRUCache
+from django.conf import settings
+from django.http import parse_cookie
 
+from core.middleware import CALLER
 from core.rates import network_of
 from core.streams import Message
 
@@ -50,11 +53,16 @@ class Clients:
             bool(credentials),
         )
 
-    def note(self, environ: Message, user_id: str | None) -> None:
-        if user_id and (credentials := _credentials(environ)):
-            self._users[credentials] = user_id
+    def note(self, environ: Message, headers: list[tuple[bytes, bytes]]) -> None:
+        """Once Django has answered. A browser that has just signed in is known from the start."""
+        if user_id := environ.get(CALLER):
+            sent = (value.decode("latin-1") for name, value in headers if name == b"set-cookie")
+            for shown in (environ, *({"HTTP_COOKIE": cookie} for cookie in sent)):
+                if credentials := _credentials(shown):
+                    self._users[credentials] = user_id
 
 
 def _credentials(environ: Message) -> bytes:
-    shown = environ.get("HTTP_AUTHORIZATION", "") + environ.get("HTTP_COOKIE", "")
+    session = parse_cookie(environ.get("HTTP_COOKIE", "")).get(settings.SESSION_COOKIE_NAME, "")
+    shown = environ.get("HTTP_AUTHORIZATION", "") + session
     return sha256(shown.encode()).digest() if shown else b""

@@ -19,7 +19,7 @@ from roster.treasurer import treasurer
 from rulebooks.catalogue import Injury, Rulebook, scrap
 from rulebooks.models import rulebook
 
-TROOPS_AT_ONCE = 10
+TROOPS_AT_ONCE = 5
 
 
 @dataclass

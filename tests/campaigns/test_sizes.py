@@ -1,4 +1,4 @@
-"""The number of queries doesn't grow with a campaign or an account."""
+"""The number of queries doesn't grow with a campaign, or within a batch with an account."""
 
 import pytest
 from django.db import connection
@@ -44,7 +44,7 @@ def test_an_accounts_export_and_deletion(route):
             return queries(lambda: person.get(route))
         return queries(lambda: person.make(route, {"confirm": True}))
 
-    assert with_things(1) == with_things(6)
+    assert with_things(1) == with_things(5)
 
 
 def test_a_dropped_organizer_has_no_say_and_no_keys():
