@@ -17,7 +17,7 @@ from typing import Any
 from core.middleware import largest_body
 from core.streams import Message, Receive, Send
 from hosting.lanes import Clients, Lanes
-from hosting.tuning import sweep_up
+from hosting.tuning import sharing_if_slow, sweep_up
 
 BIG_BODY = 64 * 1024
 """A client's bodies over this size are taken in one at a time, or they would fill the memory."""
@@ -67,7 +67,8 @@ class Bridge:
 
     async def _run(self, client: Hashable, environ: Message) -> list[Message]:
         loop, start = asyncio.get_running_loop(), time.monotonic()
-        answer = await loop.run_in_executor(self._threads, self._answer, environ)
+        with sharing_if_slow(DEAR_SECONDS / 2):
+            answer = await loop.run_in_executor(self._threads, self._answer, environ)
         self._clients.note(environ, answer[0]["headers"])
         was_dear = environ["REQUEST_METHOD"] != "GET" and time.monotonic() - start > DEAR_SECONDS
         if was_dear and (self._requests.has_queue(client) or self._uploads.has_queue(client)):

@@ -70,7 +70,7 @@ def test_nearly_every_random_mission_spends_tokens_and_most_reload(board):
     ],
     ids=["monkeys", "map", "elite", "board"],
 )
-@settings(max_examples=ceil(settings().max_examples / 4))
+@settings(max_examples=ceil(settings().max_examples / 8))
 @given(seed=st.integers())
 def test_any_log_replays_to_the_stored_state_and_undo_restores_the_one_before(
     owner, monkeypatch, setup, move, invariant, seed

@@ -127,3 +127,15 @@ def test_starting_with_someone_elses_database(tmp_path, cluster):
     query(url, "CREATE USER visitor; REVOKE CREATE ON SCHEMA public FROM PUBLIC")
     said = failure_to_serve(tmp_path, DATABASE_URL=url.replace("bandolier@", "visitor@"))
     assert "must own the database" in said
+
+
+def test_a_locked_database_says_that_it_is_busy(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as holder:
+        holder.execute("BEGIN IMMEDIATE")
+        with (
+            closing(sqlite3.connect(tmp_path / "db", timeout=0)) as waiter,
+            pytest.raises(sqlite3.Error) as caught,
+        ):
+            waiter.execute("BEGIN IMMEDIATE")
+    outage = outage_behind(caught.value)
+    assert (outage.code, outage.rolled_back) == ("database-busy", True)
