@@ -152,6 +152,7 @@ class Fuzzer:
         run()
 
 
+@pytest.mark.thorough
 def test_no_request_gets_a_server_error_or_an_answer_outside_the_schema(api, application, stage):
     fuzzer = Fuzzer(api, application, stage)
     for kind in sorted(kinds(api), key=str):

@@ -77,6 +77,7 @@ def at_the_table(device):
     return host, battle, phones
 
 
+@pytest.mark.thorough
 def test_a_battle(device):
     host, battle, phones = at_the_table(device)
     network, meant = Network(1, *phones), ["start_turn"]
@@ -98,6 +99,7 @@ def test_a_battle(device):
     agree(host, battle, *phones)
 
 
+@pytest.mark.thorough
 def test_a_mission(device):
     host, mission, phones = squad_of(device, 3, joined=2)
     network, left, meant = Network(2, *phones), [3, 3, 3], Counter(equip=3)

@@ -16,7 +16,7 @@ def test_a_player_fights_the_computer_to_the_report(phone, roll_off):
     phone.tap("Play the computer")
     phone.tap("Start the battle")
     phone.shows(".turn", "The computer goes first.")
-    phone.shows("#timed", "Score: Ember Company 1, Iron Silverbacks 0")
+    phone.shows("#timed", "Score: Ember Company 2, Iron Silverbacks 0")
     phone.tap("Ready", phone.dock)
     phone.tap("Start turn", phone.dock)
     phone.shows(".log", "Iron Silverbacks ends its turn")

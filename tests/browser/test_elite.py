@@ -163,6 +163,7 @@ TAP_UNTIL_TIME_IS_UP = """(plan) => {
 }"""
 
 
+@pytest.mark.thorough
 def test_six_phones_tap_through_a_whole_action_phase_and_end_with_the_right_tokens(device):
     """ACTION_SECONDS=120 plays the phase at its full length."""
     host, mission, phones = squad_of(device, 6, joined=5)

@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 from itertools import count
 from subprocess import PIPE
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
@@ -91,6 +92,7 @@ def replayed(guest, battle):
     return ask(guest.port, "POST", "/api/v1/battles/import/", body, headers).json["state"]
 
 
+@pytest.mark.thorough
 def test_no_acknowledged_change_is_lost_and_none_is_half_made(data):
     port, pick = free_port(), random.Random(0)
     parent = start(

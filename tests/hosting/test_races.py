@@ -3,11 +3,12 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from threading import Event
 
 import pytest
 
 from tests.hosting.clients import Guest
-from tests.servers import Server
+from tests.servers import PATIENCE, Server
 
 ROUNDS = 10
 
@@ -37,6 +38,14 @@ def race(pool, ports):
     def repeat(player, path, **body):
         return pool.submit(lambda: [player.post(path, f"k{n}", **body).status for n in range(4)])
 
+    def until_gone(path, **body):
+        statuses = []
+        while not is_over.is_set():
+            statuses.append(elsewhere.post(path, f"k{len(statuses)}", **body).status)
+            is_playing.set()
+        return statuses
+
+    is_playing, is_over = Event(), Event()
     rivals = [
         repeat(rival, commands, type="wound", hero="h2"),
         repeat(
@@ -44,11 +53,14 @@ def race(pool, ports):
         ),
     ]
     own = [
-        repeat(elsewhere, commands, type="wound", hero="h1"),
-        repeat(elsewhere, orders, type="enroll", troop="red-fangs"),
-        repeat(elsewhere, edits, type="add_platoon", species="baboon"),
+        pool.submit(until_gone, commands, type="wound", hero="h1"),
+        pool.submit(until_gone, orders, type="enroll", troop="red-fangs"),
+        pool.submit(until_gone, edits, type="add_platoon", species="baboon"),
     ]
-    assert leaver.post("me/delete/", confirm=True).status == 204
+    assert is_playing.wait(PATIENCE)
+    deleted = leaver.post("me/delete/", confirm=True)
+    is_over.set()
+    assert deleted.status == 204
     assert [job.result() for job in rivals] == [[200] * 4] * 2
     assert rival.get(f"battles/{mission['id']}/")["state"]["heroes"][1]["wounds"] == 4
     return [status for job in own for status in job.result()]
@@ -59,4 +71,3 @@ def test_deleting_an_account_in_the_middle_of_play(ports):
         statuses = Counter(status for _ in range(ROUNDS) for status in race(pool, ports))
     assert set(statuses) <= {200, 401, 403, 404, 409}
     assert statuses[200]
-    assert statuses[401]

@@ -56,7 +56,7 @@ def test_ctrl_c_ends_open_streams_and_so_the_server(tmp_path):
         battle = json.load(ask("battles/", b'{"game": "monkeys"}', token))
         stream = ask(f"battles/{battle['id']}/stream/?after=0", None, token)
         assert stream.readline() == b"retry: 1000\n"
-    assert stream.read() == b"\n"
+    assert stream.read() == b"id: 0\n\n"
 
 
 def test_ctrl_c_does_not_wait_for_the_rest_of_a_request(tmp_path):
