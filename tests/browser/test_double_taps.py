@@ -17,6 +17,11 @@ THUMB = """
     window.steps = [];
     performance.now = () => now;
     addEventListener("pointerdown", () => { now += steps.shift() ?? 160; }, { capture: true });
+    addEventListener("submit", (event) => { window.isLeaving ||= !event.defaultPrevented; });
+    addEventListener("click", ({ target, defaultPrevented }) => {
+        const link = target.closest("a");
+        window.isLeaving ||= link && !defaultPrevented && link.pathname !== location.pathname;
+    });
 """
 ARM = "steps = [1000, 120, 160, 170]"
 CONTROLS = """[...document.querySelectorAll("main :is(a[href], button, summary, label:has([type=checkbox], [type=radio]))")]
@@ -88,6 +93,7 @@ class Thumb:
             self.held.append(route)
 
     def _rest(self):
+        self.page.wait_for_function("() => !window.isLeaving")
         self.page.wait_for_timeout(30)
         self.device.settle()
         return self.posts, self.page.evaluate(STATE)
@@ -104,7 +110,7 @@ class Thumb:
             route.continue_()
             if route.request.is_navigation_request():
                 route.request.response()
-                self.page.wait_for_function("steps.length === 0")
+                self.page.wait_for_function("() => steps.length === 0")
         once = self._rest()
         for _ in range(2):
             self.page.mouse.click(x, y)
