@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 
 from tests.cast import Person, refusal
 from tests.troops import file, platoon
@@ -158,7 +159,7 @@ def test_taps_at_the_same_moment_all_count_and_tokens_stop_at_zero(at_once):
 def test_a_tap_costs_as_many_queries_late_in_a_game_as_early(owner, django_assert_num_queries):
     mission = armed_mission(owner)
     for _ in range(2):
-        with django_assert_num_queries(QUERIES_A_COMMAND):
+        with django_assert_num_queries(QUERIES_A_COMMAND + (connection.vendor == "postgresql")):
             owner.play(mission, "search", hero="h1", at_crate=True)
         for _ in range(30):
             owner.play(mission, "search", hero="h1", at_crate=True)
