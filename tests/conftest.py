@@ -1,5 +1,6 @@
 import logging
 import os
+import random
 import socket
 import threading
 import time
@@ -28,6 +29,13 @@ settings.load_profile("seeded")
 def pytest_itemcollected(item):
     if "django_db_setup" in item.fixturenames or item.get_closest_marker("django_db"):
         item.add_marker("database")
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(request, monkeypatch):
+    """A test rolls the same in every run, so that no run fails it by luck."""
+    pick = random.Random(request.node.name)
+    monkeypatch.setattr(writer, "roll_die", lambda: pick.randint(1, 6))
 
 
 @pytest.fixture

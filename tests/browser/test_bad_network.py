@@ -128,6 +128,7 @@ def test_a_roll_whose_answer_is_lost_is_not_rolled_again_even_after_a_reload(dev
 
     host, battle, (phone, _) = at_the_table(device)
     phone.tap("Attack")
+    phone.sheet.get_by_label("Ammo die").fill("5")
     phone.page.route("**/battles/*/?*", arrive_unanswered)
     phone.tap("Roll")
     phone.shows("#waiting", "1 tap is waiting")
