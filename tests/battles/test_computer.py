@@ -175,3 +175,21 @@ def test_slow_apes_ride_toward_the_points():
     game = position(riders, scenario="battle", a1s1=(20, 70), b1s1=(20, 1))
     assert take_turn(game)[0].title == "Put Squad in APC"
     assert game.state.position(game["a1s1p1"])[1] < 70 - 2 * 12
+
+
+@pytest.mark.parametrize(("ammo", "is_marking"), [("trc", True), (None, False)])
+def test_it_counts_on_the_bonus_that_its_tracers_will_earn(ammo, is_marking):
+    red, blue = [rifles(ammo, count=1), rifles()], primate("gorilla", count=10)
+    reasons = [d.reason for d in take_turn(position(red, blue, a1s1=(20, 40), b1s1=(20, 22)))]
+    assert any("earn +1 for the next round" in reason for reason in reasons) == is_marking
+
+
+@pytest.mark.parametrize(("holder", "nearer"), [("b1s1", "b1s2"), ("b1s2", "b1s1")])
+def test_it_shoots_first_at_those_who_stand_at_a_point(holder, nearer):
+    blue = [squad(rifles()), squad(rifles())]
+    squares = {"a1s1": (20, 52), holder: (20, 35), nearer: (11, 44)}
+    game = position(rifles(), blue, scenario="battle", **squares)
+    game.state.scoring = Scoring(needs_holders=True, keeps_score=True)
+    game.do("set_actions", squad="a1s1", left=1)
+    first = computer.decide(game.state, "a", LATEST)
+    assert (first.command.target, "at a point" in first.reason) == (holder, True)

@@ -14,11 +14,13 @@ from battles.grid import Square
 from battles.monkeys.rules.actions import shooter
 from battles.monkeys.rules.aim import Target, Victim
 from battles.monkeys.rules.odds import Fates, Odds, ways
-from battles.monkeys.rules.plan import accuracy_with, shot_at
+from battles.monkeys.rules.plan import accuracy_with, shot_at, weapon_effects
 from battles.monkeys.rules.shot import case_of
 from battles.monkeys.rules.state import (
+    TRACER_BONUS,
     MonkeysState,
     PrimateState,
+    SquadState,
     UnitState,
     VehicleState,
     WeaponState,
@@ -31,6 +33,8 @@ BODY = 3
 """What any primate is worth beyond its price, since it can hold a point."""
 STUNNED, PINNED = 0.4, 0.25
 """As shares of a casualty."""
+FOLLOWED_UP = 0.5
+"""The share of the tracer bonuses that are earned which come to be used."""
 NO_LIMIT = 999
 
 Bands = list[tuple[int, float, float]]
@@ -49,10 +53,17 @@ class Group(Struct):
     """For each that fires once in an action, its weapons and its Accuracy."""
     arms: Hashable
     builds: Hashable
+    marks: set[str]
+    """The targets against which any of it has the tracer bonus now."""
+    has_tracers: bool
 
     @property
     def is_vehicle(self) -> bool:
         return isinstance(self.target, VehicleState)
+
+    def edge_on(self, enemy: "Group") -> float:
+        """How much of the tracer bonus to count on. One shooter's rounds up the volley's score."""
+        return 1 if enemy.target.id in self.marks else FOLLOWED_UP * self.has_tracers
 
 
 def worth_of(unit: UnitState) -> float:
@@ -78,18 +89,20 @@ class Firepower:
         self._shots: dict[Hashable, tuple[float, float]] = {}
 
     def groups(self, state: MonkeysState, side: str) -> list[Group]:
-        found = []
-        for squad in (s for p in state.platoons if p.side == side for s in p.squads):
-            if afoot := [p for p in squad.primates if p.is_standing and not p.aboard]:
-                found.append(self._group(state, squad, afoot))
-            found += (self._group(state, v, [v]) for v in squad.vehicles if v.is_standing)
-        return found
+        squads = (s for p in state.platoons if p.side == side for s in p.squads)
+        return [group for squad in squads for group in self.groups_of(state, squad)]
 
-    def bands(self, shooters: Group, target: Group) -> Bands:
-        key = shooters.arms, target.builds
+    def groups_of(self, state: MonkeysState, squad: SquadState) -> list[Group]:
+        afoot = [p for p in squad.primates if p.is_standing and not p.aboard]
+        found = [self._group(state, squad, afoot)] if afoot else []
+        return found + [self._group(state, v, [v]) for v in squad.vehicles if v.is_standing]
+
+    def bands(self, shooters: Group, target: Group, edge: float | None = None) -> Bands:
+        edge = shooters.edge_on(target) if edge is None else edge
+        key = shooters.arms, target.builds, edge
         if key not in self._bands:
             each = [
-                [(self._reach(w), *self.of_weapon(w, accuracy, target)) for w, accuracy in held]
+                [(self._reach(w), *self.of_weapon(w, aim, target, edge)) for w, aim in held]
                 for held in shooters.guns
             ]
             self._bands[key] = [
@@ -98,8 +111,16 @@ class Firepower:
             ]
         return self._bands[key]
 
-    def of_weapon(self, weapon: WeaponState, accuracy: int, target: Group) -> tuple[float, float]:
-        """In the open, and in cover."""
+    def of_weapon(
+        self, weapon: WeaponState, accuracy: int, target: Group, edge: float = 0
+    ) -> tuple[float, float]:
+        """In the open, and in cover, with that share of the tracer bonus."""
+        if edge:
+            plain, traced = (
+                self.of_weapon(weapon, accuracy + bonus, target) for bonus in (0, TRACER_BONUS)
+            )
+            in_open, in_cover = (a + edge * (b - a) for a, b in zip(plain, traced, strict=True))
+            return in_open, in_cover
         key = weapon.weapon, weapon.ammo, accuracy, target.builds
         if key not in self._shots:
             share, kind = Share.of(weapon, accuracy, self.book), self.book.weapons[weapon.weapon]
@@ -130,6 +151,7 @@ class Firepower:
             for weapon in filter(self._can_fire_again, unit.weapons):
                 accuracy = accuracy_with(unit, weapon, self.book)
                 guns.setdefault(shooter(state, weapon), []).append((weapon, accuracy))
+        loaded = (w for held in guns.values() for w, _ in held if not w.empty)
         squares = [unit.at for unit in victims if unit.at]
         x, y = (round(sum(at[axis] for at in squares) / len(squares)) for axis in (0, 1))
         return Group(
@@ -141,6 +163,8 @@ class Firepower:
             guns=list(guns.values()),
             arms=tuple(tuple((w.weapon, w.ammo, aim) for w, aim in held) for held in guns.values()),
             builds=tuple(map(_build, victims)),
+            marks={id for unit in victims if unit.can_act for id in state.marked_by(unit)},
+            has_tracers=any("tracer" in weapon_effects(w, self.book) for w in loaded),
         )
 
     def _can_fire_again(self, weapon: WeaponState) -> bool:

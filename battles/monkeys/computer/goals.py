@@ -23,6 +23,29 @@ DECISIVE = 300
 NEARER, IN_REACH, GETAWAY = 0.2, 0.5, 2.0
 """For each square: toward a goal, toward being one move from it, and toward an ambush's way out."""
 MAX_POINTS = 3
+UNOPPOSED = 0.4
+"""The share of a point's worth in clearing it, where none of its own side stands by to take it."""
+
+
+def bounties(state: MonkeysState, side: str) -> dict[str, float]:
+    """What more each enemy is worth for standing at a point: the fewer they are, the more."""
+    found: dict[str, float] = {}
+    standing = _holders(state) if scores_now(state) else []
+    for point in state.points:
+        near = [(owner, unit) for owner, unit in standing if _is_at(unit, point)]
+        enemies = [unit.id for owner, unit in near if owner != side]
+        worth = SCORE * (1 if len(enemies) < len(near) else UNOPPOSED)
+        found |= {id: worth / len(enemies) for id in enemies}
+    return found
+
+
+def _holders(state: MonkeysState) -> list[tuple[str, PrimateState]]:
+    primates = ((p.side, unit) for p in state.platoons for s in p.squads for unit in s.primates)
+    return [(side, primate) for side, primate in primates if can_hold(state, primate)]
+
+
+def _is_at(primate: PrimateState, point: VictoryPoint) -> bool:
+    return bool(primate.at and point.at and distance(primate.at, point.at) <= HOLDING_RANGE)
 
 
 class Goals:
@@ -61,19 +84,8 @@ class Goals:
     def _point_gains(self) -> list[tuple[Square, float, VictoryPoint]]:
         """What being at each would gain, if the turn ended with the others where they are."""
         state, own = self._state, {unit.id for unit in self._group.victims}
-        holders = [
-            (platoon.side, unit.at)
-            for platoon in state.platoons
-            for unit in platoon.units
-            if isinstance(unit, PrimateState)
-            and unit.at
-            and unit.id not in own
-            and can_hold(state, unit)
-        ]
-        near = [
-            {side for side, at in holders if point.at and distance(at, point.at) <= HOLDING_RANGE}
-            for point in state.points
-        ]
+        others = [(side, primate) for side, primate in _holders(state) if primate.id not in own]
+        near = [{side for side, unit in others if _is_at(unit, point)} for point in state.points]
         without = [next_holder(state, *pair) for pair in zip(state.points, near, strict=True)]
         gains = []
         for index, point in enumerate(state.points):

@@ -8,7 +8,15 @@ from msgspec.structs import replace
 
 from ammo.rules import makes_smoke
 from battles.grid import distance
-from battles.monkeys.computer.firepower import Firepower, Group, loss, within, worth_of
+from battles.monkeys.computer.firepower import (
+    FOLLOWED_UP,
+    Firepower,
+    Group,
+    loss,
+    within,
+    worth_of,
+)
+from battles.monkeys.computer.goals import bounties
 from battles.monkeys.rules.actions import last_action, shooter
 from battles.monkeys.rules.choices import Fire
 from battles.monkeys.rules.conditions import Condition
@@ -22,7 +30,7 @@ from battles.monkeys.rules.plan import (
     weapon_effects,
 )
 from battles.monkeys.rules.reloading import Reload
-from battles.monkeys.rules.state import MonkeysState, SquadState, WeaponState
+from battles.monkeys.rules.state import MonkeysState, SquadState, Tracer, UnitState, WeaponState
 from battles.monkeys.rules.terrain import reach_of
 from battles.options import Decision
 from core.errors import Refusal
@@ -46,10 +54,16 @@ class Gunner:
     """For one squad, as the table stands."""
 
     def __init__(
-        self, state: MonkeysState, squad: SquadState, enemies: list[Group], firepower: Firepower
+        self,
+        state: MonkeysState,
+        squad: SquadState,
+        own: list[Group],
+        enemies: list[Group],
+        firepower: Firepower,
     ) -> None:
-        self._state, self._squad, self._enemies = state, squad, enemies
+        self._state, self._squad, self._own, self._enemies = state, squad, own, enemies
         self._firepower, self._book = firepower, firepower.book
+        self._bounties = bounties(state, state.side_of(squad))
 
     def follow_up(self, choices: list[Fire]) -> list[Shot]:
         """Attacks that share the squad's last action, and so are free."""
@@ -57,15 +71,13 @@ class Gunner:
         enemy = next((e for e in self._enemies if last and e.target.id == last.target), None)
         return self._action(choices, enemy, set(last.shooters)) if last and enemy else []
 
-    def best_action(self, choices: list[Fire], own: list[Group]) -> list[Shot]:
+    def best_action(self, choices: list[Fire]) -> list[Shot]:
         """The attacks of one action, on the target that they would cost the most."""
-        state = self._state
-        marked = {target for unit in self._squad.units for target in state.marked_by(unit)}
 
         def promise(enemy: Group) -> float:
-            each = ((self._firepower.bands(g, enemy), distance(g.at, enemy.at)) for g in own)
+            each = ((self._firepower.bands(g, enemy), distance(g.at, enemy.at)) for g in self._own)
             estimate = sum(within(bands, away - 4, False) / (8 + away) for bands, away in each)
-            return estimate * (2 if enemy.target.id in marked else 1)
+            return estimate * (1 + any(victim.id in self._bounties for victim in enemy.victims))
 
         promises = {enemy.target.id: promise(enemy) for enemy in self._enemies}
         likely = sorted(self._enemies, key=lambda enemy: -promises[enemy.target.id])
@@ -118,7 +130,9 @@ class Gunner:
         if reach is not None and all(distance(here, v.at or here) > reach for v in enemy.victims):
             return False
         accuracy = accuracy_with(holder, weapon, book)
-        worth = self._firepower.of_weapon(weapon, accuracy, enemy)[0]
+        is_marked = any(enemy.target.id in group.marks for group in self._own)
+        edge = is_marked or "tracer" in weapon_effects(weapon, book)
+        worth = self._firepower.of_weapon(weapon, accuracy, enemy, edge)[0]
         if "one-shot" in kind.features and not weapon.spares and not enemy.is_vehicle:
             hulls = (other for other in self._enemies if other.is_vehicle)
             elsewhere = (self._firepower.of_weapon(weapon, accuracy, h)[0] for h in hulls)
@@ -129,8 +143,9 @@ class Gunner:
         state, attack = self._state, Attack(weapons=[w.id for w in weapons], target=enemy.target.id)
         try:
             plan = plan_attack(state, attack, self._book)
-            if first := _most_exposed(plan, enemy):
-                attack.primates = first
+            holders = [victim.id for victim in enemy.victims if victim.id in self._bounties]
+            if first := [*holders, *_most_exposed(plan, enemy)]:
+                attack.primates = list(dict.fromkeys(first))
                 plan = plan_attack(state, attack, self._book)
         except Refusal:
             return None
@@ -138,10 +153,12 @@ class Gunner:
         victims = {shot.target.id: shot.target for shot in plan.shots}.values()
         worth = sum(
             loss(fate) * worth_of(victim) * (-1 if state.side_of(victim) == side else 1)
+            + self._bounties.get(victim.id, 0) * ways(fate, [*CASUALTIES, *STUNS]) / fate.total()
             for victim, fate in zip(victims, fates, strict=True)
             if not (victim.stunned and fate["stunned"] and not ways(fate))
         )
-        if worth < WORTH_A_SHOT:
+        marking = self._worth_of_marking(plan, enemy)
+        if (worth := worth + marking) < WORTH_A_SHOT:
             return None
         felled, stunned = (
             sum(ways(f, kind) / f.total() for f in fates) for kind in (CASUALTIES, STUNS)
@@ -149,7 +166,22 @@ class Gunner:
         reason = f"{enemy.target.name} is the best target: about {felled:.1f} should fall"
         reason += f" and {stunned:.1f} be stunned" * (stunned >= 0.05)
         reason += ", with the tracers' +1" * any(share.tracer for share in plan.fired)
+        reason += ". It is at a point" * bool(holders)
+        reason += ". Its tracers earn +1 for the next round" * bool(marking)
         return Shot(Decision(attack, f"{reason}."), worth, {shooter(state, w) for w in weapons})
+
+    def _worth_of_marking(self, plan: Plan, enemy: Group) -> float:
+        """What the tracer bonus that it earns would add to the next round's attacks."""
+        state, earned = self._state, Tracer(enemy.target.id, self._state.round + 1)
+        if not plan.tracer_units or 0 < state.scoring.round_limit < earned.round:
+            return 0
+        marker, gain = state.get(UnitState, plan.tracer_units[0]), 0.0
+        for group in self._own:
+            if marker in group.victims and not any(earned in u.tracers for u in group.victims):
+                away, cover = distance(group.at, enemy.at), any(s.cover for s in plan.shots)
+                plain, traced = (self._firepower.bands(group, enemy, edge) for edge in (0, 1))
+                gain += within(traced, away, cover) - within(plain, away, cover)
+        return FOLLOWED_UP * self._book.battle.actions * gain
 
 
 def _most_exposed(plan: Plan, enemy: Group) -> list[str]:

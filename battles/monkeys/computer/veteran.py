@@ -78,7 +78,8 @@ class _Orders:
         self._firepower, self._book, self._grid = firepower, firepower.book, state.require_map()
         self._side, self._actions = state.side_of(squad), actions_left(squad, firepower.book)
         self._enemies = firepower.groups(state, state.other_side(self._side))
-        self._gunner = Gunner(state, squad, self._enemies, firepower)
+        self._own = firepower.groups_of(state, squad)
+        self._gunner = Gunner(state, squad, self._own, self._enemies, firepower)
 
     def ideas(self) -> Iterator[Decision]:
         state, squad, offered = self._state, self._squad, self._offered
@@ -93,8 +94,7 @@ class _Orders:
         yield from riding_ideas(state, squad, offered, self._book)
 
         friends = self._firepower.groups(state, self._side)
-        own = [group for group in friends if state.squad_of(group.target) is squad]
-        shots = self._gunner.best_action(choices, own)
+        shots = self._gunner.best_action(choices)
         fire, (smoke, shelter) = sum(shot.worth for shot in shots), self._smoke(friends)
         # A reload is worth the fire that it restores, in this turn and the next.
         deeds = [(fire, [shot.decision for shot in shots[:1]]), (shelter, smoke)]
@@ -102,7 +102,7 @@ class _Orders:
         deeds.sort(key=lambda deed: -deed[0])
         best = deeds[0][0]
 
-        movers = [mover for group in own if (mover := self._mover(group))]
+        movers = [mover for group in self._own if (mover := self._mover(group))]
         staying = best + (self._actions - 1) * max(fire, deeds[1][0])
         going, spots = self._best_move(movers, bool(offered.to(squad, LaySmoke)))
         # To act first and move afterwards, it must have an action to spare.
