@@ -10,8 +10,25 @@ from accounts.models import User
 from battles.engine import State
 from battles.models import CODE_LENGTH, Battle, Entry, Player
 from core.errors import Forbidden, NotFound
+from core.prepared import prepared
 
 RECENT_ENTRIES = 8
+
+
+@prepared
+def _battles_with(id: str) -> QuerySet[Battle]:
+    return Battle.objects.filter(pk=id)
+
+
+@prepared
+def _players_of(battle_id: str) -> QuerySet[Player]:
+    return Player.objects.filter(battle=battle_id).order_by("id")
+
+
+@prepared
+def _entries_up_to(battle_id: str, seq: int) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(battle=battle_id, seq__lte=seq).defer("checkpoint")
+    return entries.order_by("-seq")[:RECENT_ENTRIES]
 
 
 @dataclass
@@ -27,12 +44,15 @@ class Sitting:
 
     @cached_property
     def players(self) -> list[Player]:
-        return list(Player.objects.filter(battle=self.battle.pk).order_by("id"))
+        return _players_of(self.battle.pk)
 
     @cached_property
     def recent(self) -> list[Entry]:
         """The newest first."""
-        return list(self.entries.order_by("-seq")[:RECENT_ENTRIES])
+        entries = _entries_up_to(self.battle.pk, self.battle.seq)
+        for entry in entries:
+            entry.battle = self.battle
+        return entries
 
     @property
     def entries(self) -> QuerySet[Entry]:
@@ -112,8 +132,12 @@ class Invitation:
         return self.host.seat if self.host else None
 
 
+def battle_with(id: str) -> Battle | None:
+    return next(iter(_battles_with(id)), None)
+
+
 def battle_to_watch(user: User | AnonymousUser, id: str) -> Sitting:
-    battle = Battle.objects.filter(pk=id).first()
+    battle = battle_with(id)
     if battle is not None and (sitting := Sitting(battle, user.pk)).may_watch:
         return sitting
     if battle is not None and user.pk and battle.entries.filter(author=user.pk).exists():

@@ -38,7 +38,7 @@ from battles.setup import Library, Opening
 from core import moments
 from core.errors import NotFound, Problem, Refusal
 from core.idempotency import Attempt
-from core.locks import Overtaken, Write, locked_if_writing, then
+from core.locks import Overtaken, Write, locked_if_writing, save_unless_overtaken, then
 from core.models import VisibilityName
 from core.shapes import to_json
 from roster import sources
@@ -202,7 +202,6 @@ def save(battle: Battle, seq: int, state: State) -> None:
 
 
 def _save(battle: Battle, seq: int, state: State, state_json: str, log_bytes: int) -> None:
-    unchanged = Battle.objects.filter(pk=battle.pk, seq=battle.seq, is_sealed=battle.is_sealed)
     fields = {
         "seq": seq,
         "state_json": state_json,
@@ -212,11 +211,7 @@ def _save(battle: Battle, seq: int, state: State, state_json: str, log_bytes: in
         "rulebook_id": battle.rulebook_id,
         "updated": timezone.now(),
     }
-    if not (battle._state.adding or unchanged.update(**fields)):
-        raise Overtaken
-    vars(battle).update(fields)
-    if battle._state.adding:
-        battle.save()
+    save_unless_overtaken(battle, fields, "seq", "is_sealed")
     battle_saved.send(Battle, battle=battle, state=state)
 
 

@@ -157,6 +157,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_NAME = f"bandolier-{sha256(f'cookie {SECRET_KEY}'.encode()).hexdigest()[:8]}"
 SESSION_COOKIE_AGE = 366 * 24 * 60 * 60
 MESSAGE_STORAGE = "accounts.cookies.MessageStorage"

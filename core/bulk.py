@@ -35,6 +35,18 @@ def insert(model: type[Model], rows: Sequence[Row], replace: bool = False) -> No
         cursor.executemany(sql, [tuple(row.values()) for row in rows])
 
 
+def update(row: Model, changes: Row, unless_changed: Sequence[str]) -> bool:
+    """Whether those fields were still as the instance has them. It takes Python's values."""
+    found = {name: getattr(row, name) for name in ("id", *unless_changed)}
+    sets, tests = ([f"{connection.ops.quote_name(c)} = %s" for c in cs] for cs in (changes, found))
+    sql = f"UPDATE {_table(type(row))} SET {', '.join(sets)} WHERE {' AND '.join(tests)}"
+    fields = {field.column: field for field in row._meta.concrete_fields}
+    with connection.cursor() as cursor:
+        pairs = (*changes.items(), *found.items())
+        cursor.execute(sql, [fields[c].get_db_prep_save(value, cursor.db) for c, value in pairs])
+        return bool(cursor.rowcount)
+
+
 def delete_by(model: type[Model], column: str, values: Iterable[str]) -> None:
     """Nothing cascades."""
     if rows := [(value,) for value in values]:

@@ -11,6 +11,7 @@ from django.contrib.auth import get_user_model
 from django.db import connection
 from django.db.models import Model, QuerySet
 
+from core import bulk
 from core.errors import Forbidden
 
 T = TypeVar("T")
@@ -27,6 +28,15 @@ class Overtaken(Exception):
 def locked_if_writing(rows: QuerySet[M]) -> QuerySet[M]:
     """A plan that is made within a transaction can't be overtaken."""
     return rows.select_for_update() if connection.in_atomic_block else rows
+
+
+def save_unless_overtaken(row: Model, changes: bulk.Row, *planned_on: str) -> None:
+    """`planned_on` names the fields that must still be as they were read."""
+    if not (row._state.adding or bulk.update(row, changes, planned_on)):
+        raise Overtaken
+    vars(row).update(changes)
+    if row._state.adding:
+        row.save()
 
 
 def then(write: Write[T], answer: Callable[[T], Any]) -> Write[Any]:

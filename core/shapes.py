@@ -84,19 +84,21 @@ def clone(value: T) -> T:
 
 def struct_for(data: dict[str, Any], shape: Any, path: str = "") -> type[Struct] | None:
     """The struct that `data` claims to be, when `shape` is a struct or a tagged union of them."""
-    structs: list[type[Struct]] = [
-        kind for kind in options(shape) if hasattr(kind, "__struct_fields__")
-    ]
-    tag_field = structs[0].__struct_config__.tag_field if structs else None
-    if tag_field is None:
-        return next(iter(structs), None)
-    by_tag = {str(kind.__struct_config__.tag): kind for kind in structs}
+    first = next(iter((by_tag := _structs_by_tag(shape)).values()), None)
+    if first is None or (tag_field := first.__struct_config__.tag_field) is None:
+        return first
     tag, tag_path = data.get(tag_field), f"{path}/{tag_field}"
     if not isinstance(tag, str):
         raise Malformed(f"{tag_path} must be one of: {', '.join(by_tag)}.", path=tag_path)
     if tag not in by_tag:
         raise unknown(tag_field, tag, by_tag, tag_path)
     return by_tag[tag]
+
+
+@cache
+def _structs_by_tag(shape: Any) -> dict[str, type[Struct]]:
+    structs = (kind for kind in options(shape) if hasattr(kind, "__struct_fields__"))
+    return {str(kind.__struct_config__.tag): kind for kind in structs}
 
 
 @cache

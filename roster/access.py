@@ -1,15 +1,22 @@
 """Who may see and change a troop: 404 for a stranger, 403 for a reader who isn't its owner."""
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 
 from accounts.models import User
 from core.errors import Forbidden, NotFound
+from core.prepared import prepared
 from roster.models import Troop
 from roster.treasurer import treasurer
 
 
+@prepared
+def _troops_with(id: str) -> QuerySet[Troop]:
+    return Troop.objects.filter(pk=id)
+
+
 def troop_to_read(user: User | AnonymousUser, id: str) -> Troop:
-    troop = Troop.objects.filter(pk=id).first()
+    troop = next(iter(_troops_with(id)), None)
     if troop is None or not (
         troop.is_shared
         or troop.owner_id == user.pk

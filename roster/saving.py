@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core import bulk
 from core.bulk import Row
-from core.locks import Overtaken, Write
+from core.locks import Write, save_unless_overtaken
 from core.shapes import to_json
 from roster import models
 from roster.loading import pack, remember
@@ -75,9 +75,6 @@ def weight(troop: Troop) -> int:
 
 
 def _save_row(row: models.Troop, troop: Troop) -> None:
-    unchanged = models.Troop.objects.filter(
-        pk=row.pk, revision=row.revision, has_treasury=row.has_treasury
-    )
     fields = {
         "name": troop.name,
         "notes": troop.notes,
@@ -88,11 +85,7 @@ def _save_row(row: models.Troop, troop: Troop) -> None:
         "next_redo": row.next_redo,
         "updated": timezone.now(),
     }
-    if not (row._state.adding or unchanged.update(**fields)):
-        raise Overtaken
-    vars(row).update(fields)
-    if row._state.adding:
-        row.save()
+    save_unless_overtaken(row, fields, "revision", "has_treasury")
 
 
 def _rows(troop_id: str, troop: Troop, unchanged_squads: set[str]) -> Rows:

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.functional import cached_property
 from msgspec import Struct
 
-from battles.access import Sitting
+from battles.access import Sitting, battle_with
 from battles.live import parts, screens
 from battles.live.parts import Layout, Viewer
 from battles.log import LogEntry, narrated
@@ -58,7 +58,7 @@ class BattleFeed:
         return dict(Battle.objects.filter(pk__in=topics).values_list("pk", "seq"))
 
     def advance(self, topic: str, listeners: Sequence[Listener]) -> list[bytes | None]:
-        battle = Battle.objects.filter(pk=topic).first()
+        battle = battle_with(topic)
         if battle is None:
             return [None] * len(listeners)
         return list(map(_Reading(Sitting(battle, None)).news_for, listeners))

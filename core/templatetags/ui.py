@@ -7,7 +7,7 @@ import msgspec
 from django import template
 from django.templatetags.static import static
 from django.utils import timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 
@@ -65,7 +65,8 @@ def tap_fields(context: template.Context) -> SafeString:
     fields = [("csrfmiddlewaretoken", context["csrf_token"]), ("key", new_id())]
     if fresh := context.get("fresh"):
         fields.append(fresh)
-    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields)
+    escaped = ((name, html.escape(str(value))) for name, value in fields)
+    return SafeString("".join(f'<input type="hidden" name="{n}" value="{v}">' for n, v in escaped))
 
 
 @register.simple_tag

@@ -38,7 +38,7 @@ class Picker:
 
 def platoon_picker(roster: Roster) -> Picker:
     book = roster.book
-    quotes = Quotes(replace(roster.troop, platoons=[]), book)
+    quotes = Quotes(replace(roster.troop, platoons=[]), book, left=roster.appraisal.left)
     choices = [
         Choice(
             f"{species.name} platoon",

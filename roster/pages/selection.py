@@ -125,4 +125,4 @@ class Selection:
             for part in parts
         ]
         troop = replace(self.roster.troop, platoons=platoons)
-        return Quotes(troop, self.book, self.part.id)
+        return Quotes(troop, self.book, self.part.id, self.roster.appraisal.left)

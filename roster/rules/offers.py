@@ -1,6 +1,7 @@
 """What an edit would do, found by making it on a copy: pickers show it before the tap."""
 
 from itertools import count
+from math import inf
 
 from msgspec import Struct
 
@@ -23,13 +24,17 @@ class Offer(Struct):
     """A rule that it would newly break."""
     possible: bool = True
     changes_anything: bool = True
+    is_over_budget: bool = False
 
 
 class Quotes:
-    """Prices edits to `troop`, which need hold only the part that they concern."""
+    """Prices edits to `troop`, which need hold only the part that they concern.
 
-    def __init__(self, troop: Troop, book: Rulebook, unit: str = "") -> None:
-        self.troop, self.book, self.unit = troop, book, unit
+    `left` is the scrap that the whole troop has left.
+    """
+
+    def __init__(self, troop: Troop, book: Rulebook, unit: str = "", left: float = inf) -> None:
+        self.troop, self.book, self.unit, self.left = troop, book, unit, left
         self.before = appraise(troop, book)
         self.known = {(p.code, p.at, p.weapon) for p in self.before.problems}
 
@@ -46,11 +51,12 @@ class Quotes:
         if self.unit in after.bills:
             offer.slots = after.bills[self.unit].slots - self.before.bills[self.unit].slots
         offer.needs = scrap(self.before.left - after.left)
+        offer.is_over_budget = offer.needs > max(0, self.left)
         names = {squad.id: f"{squad.name}: " for squad in troop.squads if len(troop.squads) > 1}
         for found in after.problems:
             is_new = (found.code, found.at, found.weapon) not in self.known
             is_worse = found.code == "overloaded" and found.at == self.unit and offer.slots > 0
-            # Only a part of the troop is priced here, so the budget is for the page to judge.
+            # Only a part of the troop is priced here, so its own budget means nothing.
             if (is_new or is_worse) and found.code != "over-budget":
                 offer.why_not = names.get(found.at, "") + found.message
         return offer

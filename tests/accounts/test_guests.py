@@ -96,3 +96,10 @@ def test_an_earlier_cookie_is_honored_and_another_sites_is_left_alone(owner, nam
     assert phone.get(page).status_code == 200
     del phone.cookies[name]
     assert phone.get(page).status_code == 200
+
+
+def test_a_session_that_has_expired_opens_nothing(owner):
+    page = owner.troop()["page"]
+    assert owner.browser.get(page).status_code == 200
+    Session.objects.update(expire_date=timezone.now())
+    assert owner.browser.get(page).status_code == 404

@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import cache, caches
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
@@ -187,3 +187,28 @@ def test_a_new_platoon_brings_its_budget_unless_the_list_has_its_own(owner):
     assert offers(owner, troop, "?open=platoon")["Baboon platoon"].needs == 228 - 400
     owner.edit(troop, "set_budget", budget=400)
     assert offers(owner, troop, "?open=platoon")["Baboon platoon"].needs == 228
+
+
+def test_a_sheet_is_the_same_from_the_cache_as_without_it_whatever_has_changed(owner):
+    troop = owner.troop()
+    target, seen = cinder(troop), []
+
+    def sheet():
+        page = owner.browser.get(f"{troop['page']}?open={target}").text
+        return re.sub('name="(key|csrfmiddlewaretoken)" value="[^"]*"', "", page)
+
+    for edit in (
+        {"type": "set_budget", "budget": 1000},
+        {"type": "set_budget", "budget": 300},
+        {"type": "set_ammo", "target": target, "ammo": "ap"},
+        {"type": "add_spare", "target": target, "ammo": "trc"},
+        {"type": "set_armor", "target": target, "armor": "helmet", "on": True},
+        {"type": "set_species", "target": target, "species": "gorilla"},
+        {"type": "set_role", "target": target, "role": "sergeant"},
+        {"type": "reorder", "target": target, "direction": "up"},
+    ):
+        owner.edit(troop, **edit)
+        seen.append(sheet())
+        caches["template_fragments"].clear()
+        assert sheet() == seen[-1], edit
+    assert ["<small>over budget" in page for page in seen[:2]] == [False, True]
