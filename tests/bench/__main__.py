@@ -101,7 +101,7 @@ def computer(server):
 
 def bystander(server):
     for name, each, wait in dear.waits(server.port, os.environ.get("ONLY", "")):
-        beside = f"each {each / 1000:.1f} s, {peak_megabytes(server):.0f} MB"
+        beside = f"up to {each / 1000:.1f} s, {peak_megabytes(server):.0f} MB"
         report(f"Slowest tap beside: {name}", wait, "ms", 500, beside)
     report("  peak memory", peak_megabytes(server), "MB", 400)
 

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import statistics
 import threading
 import time
 from contextlib import suppress
@@ -144,9 +143,51 @@ def campaigns(client):
         yield f"{type} for 60", call(f"{league.route}orders/", order)
 
 
+def wars(client):
+    """A campaign's battle between the biggest troops. What can be done once is then refused."""
+    league = League(client.port, 2, client, total=1_000_000, recruits=None)
+    orders = f"{league.route}orders/"
+    for player in league.players:
+        player.reconnect()
+        player.api(orders, {"type": "enroll", "troop": player.api("troops/", MOST_GEAR)["id"]})
+    client.reconnect()
+    sides = [member["troops"][-1] for member in client.api(league.route)["members"]]
+    names, edits = count(), f"troops/{sides[0]['troop']}/edits/"
+    yield (
+        "renaming the biggest troop in a campaign",
+        lambda c: c.start_call(edits, {"type": "describe_troop", "name": f"T{next(names)}"}),
+    )
+    league.order("pair", first=sides[0]["id"], second=sides[1]["id"])
+    battle, result = {"battle": client.api(f"{league.route}battles/")["results"][0]["id"]}, {}
+    yield "starting its battle", call(orders, battle | {"type": "start_battle", "map": True})
+    for side, troop in zip(("first", "second"), sides, strict=True):
+        squads = (
+            s for p in client.api(f"troops/{troop['troop']}/")["platoons"] for s in p["squads"]
+        )
+        result[side] = {
+            "losses": [{"unit": s["primates"][0]["id"], "killed": True} for s in squads]
+        }
+    yield "reporting 1,000 dead", call(orders, battle | {"type": "report_result", "result": result})
+    for verb in ("confirm", "reverse"):
+        yield f"{verb}_result of that", call(orders, battle | {"type": f"{verb}_result"})
+
+
+def leaving(client):
+    doomed = Client(client.port)
+    for _ in range(12):
+        army = doomed.api("troops/", MOST_GEAR)["id"]
+    doomed.api("battles/", {"game": "monkeys", "troops": [army, army]})
+
+    def delete(own):
+        headers = {"Authorization": f"Bearer {doomed.token}"}
+        own.connection.send("POST", "/api/v1/me/delete/", headers, b'{"confirm": true}')
+
+    yield "deleting a guest who has filled their quota", delete
+
+
 def waits(port, only):
-    """For each: its name, how long it takes, and the bystander's slowest tap, in milliseconds."""
-    for group in (troops, odds, battles, campaigns, computer):
+    """For each: its name, its longest time, and the bystander's slowest tap, in milliseconds."""
+    for group in (troops, odds, battles, campaigns, wars, leaving, computer):
         if not only or group.__name__ in only:
             for name, request in group(client := Client(port)):
                 yield name, *beside(client, request)
@@ -182,4 +223,4 @@ def beside(client, request):
     done(client, call("me/"))
     done(client, lambda c: c.start_page("/robots.txt"))
     done(client, lambda c: c.connection.send("GET", "/robots.txt", {}))
-    return 1000 * statistics.median(b - a for a, b in pairwise(answered)), max(taps)
+    return 1000 * max(b - a for a, b in pairwise(answered)), max(taps)
