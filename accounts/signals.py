@@ -10,7 +10,8 @@ exporting = Signal()
 
 leaving = Signal()
 """Sent with `user` before they are deleted. Each app drops what is theirs alone, and cuts loose
-what others share."""
+what others share. One that has more to drop than a transaction should hold returns True, and the
+signal is sent again."""
 
 measuring = Signal()
 """Sent with `user_id`. Each receiver returns about how many bytes it keeps for them."""

@@ -42,6 +42,7 @@ def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
             member.is_organizer = is_organizer
         member.user = into
         member.save()
+        campaign.save()
 
 
 @receiver(exporting)
@@ -90,6 +91,7 @@ def leave_campaigns(user: User, **kwargs: Any) -> None:
         _cut_loose(member)
         Member.objects.filter(pk=heir.pk).update(is_organizer=True)
         writer.announce(campaign, "drop_out", f"{member} left the site.")
+        campaign.save()
 
 
 def _cut_loose(member: Member) -> None:

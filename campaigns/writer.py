@@ -1,6 +1,5 @@
 """The one writer of campaigns: it locks the row, checks, writes and commits."""
 
-from functools import partial
 from typing import Literal
 
 import msgspec
@@ -15,7 +14,7 @@ from campaigns.orders.base import CampaignOrder, OrderContext
 from campaigns.orders.marching import Extent, SetMap
 from campaigns.rules.house import HouseRules
 from core.errors import Forbidden, NotFound, Refusal
-from core.locks import Write, hold_user
+from core.locks import Write, hold_user, lock_unless_overtaken, locked_if_writing
 from core.shapes import Name, OptionalName, Reference, Shape
 from roster.saving import ROW_BYTES
 from roster.sources import rulebook_named
@@ -75,32 +74,42 @@ def join(user: User, wish: Enlisting) -> CampaignAccess:
 @transaction.atomic
 def perform(user: User, campaign_id: str, order: CampaignOrder) -> str:
     """Does it, and says what was done."""
-    return plan(user, lock(campaign_id), order)()
+    return _plan(user, campaign_id, order)()
 
 
 def plan(user: User, campaign: Campaign, order: CampaignOrder) -> Write[str]:
-    return partial(_perform, user, campaign.pk, order, order.prepare(user, campaign))
+    if order.is_dear:
+        return _plan(user, campaign.pk, order)
+    return lambda: _plan(user, campaign.pk, order)()
 
 
-def _perform(user: User, campaign_id: str, order: CampaignOrder, prepared: object) -> str:
+def _plan(user: User, campaign_id: str, order: CampaignOrder) -> Write[str]:
     campaign = lock(campaign_id)
     if (member := campaign.members.filter(user=user).first()) is None:
         raise Forbidden("Only its players and organizers act in this campaign.")
-    context = OrderContext(campaign, member, user, prepared=prepared)
+    context = OrderContext(campaign, member, user)
     if order.is_organizers and not context.is_organizer:
         raise Forbidden("Only an organizer can do that.")
     if campaign.is_finished and not order.outlasts_the_end:
         raise Refusal("finished", "This campaign is over. An organizer can open it again.")
-    done = order.perform(context)
-    campaign.save()
-    if order.is_news:
-        require_room(user.pk, 2 * (ROW_BYTES + len(done)), LEEWAY)
-        announce(campaign, str(order.__struct_config__.tag), done, context.about)
-    return done
+    carry_out = order.plan(context)
+
+    def write() -> str:
+        row = lock_unless_overtaken(campaign, "updated") if order.is_dear else campaign
+        done = carry_out()
+        row.save()
+        if order.is_news:
+            require_room(user.pk, 2 * (ROW_BYTES + len(done)), LEEWAY)
+            announce(campaign, str(order.__struct_config__.tag), done, context.about)
+        return done
+
+    return write
 
 
 def lock(campaign_id: str) -> Campaign:
-    if campaign := Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).first():
+    """Outside a transaction it only reads. Saving the row overtakes any order being planned."""
+    rows = Campaign.objects.filter(pk=campaign_id)
+    if campaign := locked_if_writing(rows, no_key=True).first():
         return campaign
     raise NotFound("That campaign has just been deleted.")
 

@@ -25,9 +25,17 @@ class Overtaken(Exception):
     """What a change was planned on has itself changed, so it must be planned again."""
 
 
-def locked_if_writing(rows: QuerySet[M]) -> QuerySet[M]:
+def locked_if_writing(rows: QuerySet[M], no_key: bool = False) -> QuerySet[M]:
     """A plan that is made within a transaction can't be overtaken."""
-    return rows.select_for_update() if connection.in_atomic_block else rows
+    return rows.select_for_update(no_key=no_key) if connection.in_atomic_block else rows
+
+
+def lock_unless_overtaken(row: M, planned_on: str) -> M:
+    """The row as it now stands. `planned_on` names the field that must still be as it was read."""
+    same = type(row)._base_manager.filter(pk=row.pk, **{planned_on: getattr(row, planned_on)})
+    if locked := same.select_for_update(no_key=True).first():
+        return locked
+    raise Overtaken
 
 
 def save_unless_overtaken(row: Model, changes: bulk.Row, *planned_on: str) -> None:

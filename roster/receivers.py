@@ -14,6 +14,8 @@ from roster.loading import load_each
 from roster.loadouts import loadouts_of
 from roster.saving import ROW_BYTES, erase
 
+PRIMATES_AT_ONCE = 1000
+
 
 @receiver(merging)
 def move_troops(guest: User, into: User, **kwargs: Any) -> None:
@@ -44,7 +46,10 @@ def measure_troops(user_id: str, **kwargs: Any) -> int:
 
 
 @receiver(leaving)
-def drop_troops(user: User, **kwargs: Any) -> None:
+def drop_troops(user: User, **kwargs: Any) -> bool:
     """A battle holds its own copy of each troop, and so loses nothing."""
-    list(user.troops.select_for_update().order_by("pk").values_list("pk"))
-    erase(user.troops.all())
+    ids = list(user.troops.select_for_update().order_by("pk").values_list("pk", flat=True))
+    primates = models.Primate.objects.filter(troop__owner=user).order_by("troop")
+    last = primates.values_list("troop", flat=True)[PRIMATES_AT_ONCE:].first()
+    erase(user.troops.filter(pk__lte=last) if last else user.troops.all())
+    return last is not None and last != ids[-1]

@@ -22,10 +22,6 @@ ROW_BYTES = 150
 """About what a row takes with its indexes, besides any notes."""
 
 
-def save(row: models.Troop, before: Troop, after: Troop) -> None:
-    plan_save(row, before, after)()
-
-
 def plan_save(row: models.Troop, before: Troop, after: Troop) -> Write[None]:
     same = {a.id for a, b in zip(before.squads, after.squads, strict=False) if a == b}
     old, new = _rows(row.pk, before, same), _rows(row.pk, after, same)

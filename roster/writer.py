@@ -11,7 +11,7 @@ from accounts.quota import LEEWAY, require_room
 from core.errors import NotFound, Refusal, require_known_format
 from core.idempotency import Attempt
 from core.ids import new_id
-from core.locks import Write, locked_if_writing, then
+from core.locks import Write, lock_unless_overtaken, locked_if_writing, then
 from core.models import VisibilityName
 from roster import models
 from roster.loading import Roster, load
@@ -19,7 +19,7 @@ from roster.rules.edits import Edit, RedoEdit, SetRulebook, UndoEdit, edited
 from roster.rules.edits.base import Change
 from roster.rules.moving import moved
 from roster.rules.troop import Troop
-from roster.saving import erase, plan_save, save, weight
+from roster.saving import erase, plan_save, weight
 from roster.treasurer import treasurer
 from rulebooks.access import version_to_read
 from rulebooks.starter import resolved
@@ -82,11 +82,21 @@ def delete(row: models.Troop) -> None:
 
 
 def overwrite(roster: Roster, troop: Troop) -> None:
-    """For a change that is no edit, to a row that is locked. No undo reaches past it."""
-    roster.row.steps.all().delete()
-    roster.row.next_undo = roster.row.next_redo = ""
-    roster.row.save()
-    save(roster.row, roster.troop, troop)
+    """For a change that is no edit, within a transaction. No undo reaches past it."""
+    plan_overwrite(roster, troop)()
+
+
+def plan_overwrite(roster: Roster, troop: Troop) -> Write[None]:
+    row, save_rows = roster.row, plan_save(roster.row, roster.troop, troop)
+
+    def write() -> None:
+        lock_unless_overtaken(row, "revision")
+        row.steps.all().delete()
+        row.next_undo = row.next_redo = ""
+        row.save(update_fields=["has_treasury"])
+        save_rows()
+
+    return write
 
 
 def file_away(

@@ -1,12 +1,14 @@
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from functools import partial
+from typing import ClassVar
 
 from accounts.models import User
 from campaigns.access import CampaignAccess, unfinished
-from campaigns.models import Campaign, Enrollment, Fixture, Hex, Member
+from campaigns.models import Enrollment, Fixture, Hex, Member
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import FEWEST_TROOPS
 from core.errors import Forbidden, Malformed, Refusal
+from core.locks import Write, locked_if_writing
 from core.shapes import Reference, Shape
 from core.words import listed
 from roster import models as roster_models
@@ -15,14 +17,12 @@ from roster.loading import Roster, load
 
 @dataclass
 class OrderContext(CampaignAccess):
-    """A campaign that is locked for one order of one of its members."""
+    """A campaign as one order of one of its members finds it."""
 
     member: Member
     user: User
     about: Fixture | None = None
     """The battle that the order turned out to be about, for the feed."""
-    prepared: Any = None
-    """What the order's `prepare` gave."""
 
     def find_member(self, id: str | None, path: str = "/member") -> Member:
         if found := self.campaign.members.filter(pk=id or self.member.pk).first():
@@ -65,7 +65,7 @@ class OrderContext(CampaignAccess):
         if member.enrollments.filter(is_disbanded=False).count() < FEWEST_TROOPS:
             raise Refusal("tribe-too-small", f"{member.name} needs a tribe of two or more troops.")
         require_free(troop)
-        if not locked(troop).troop.units:
+        if not roster_of(troop).troop.units:
             raise Refusal("empty-troop", f"{troop.full_name} has no one in it. Recruit first.")
 
 
@@ -81,9 +81,9 @@ def require_approved(context: OrderContext, *troops: Enrollment) -> None:
         raise Refusal("not-approved", f"An organizer has yet to approve {names}.")
 
 
-def locked(troop: Enrollment) -> Roster:
-    """Its list, which no edit can change until the order is done."""
-    row = roster_models.Troop.objects.select_for_update().filter(pk=troop.troop_id).first()
+def roster_of(troop: Enrollment) -> Roster:
+    """Its list. Within a transaction, no edit can change it until the order is done."""
+    row = locked_if_writing(roster_models.Troop.objects.filter(pk=troop.troop_id)).first()
     if row is None:
         raise Refusal("dropped-out", f"{troop.name} went with its player's account.")
     return load(row)
@@ -95,9 +95,11 @@ class CampaignOrder(Shape, tag_field="type", kw_only=True):
     is_organizers: ClassVar[bool] = False
     is_news: ClassVar[bool] = True
     outlasts_the_end: ClassVar[bool] = False
+    is_dear: ClassVar[bool] = False
+    """Its work grows with a troop's size, so it has its own `plan`, which is made with no lock."""
 
-    def prepare(self, user: User, campaign: Campaign) -> Any:
-        """Any dear work that needs no lock. It may raise a Problem."""
+    def plan(self, context: OrderContext) -> Write[str]:
+        return partial(self.perform, context)
 
     def perform(self, context: OrderContext) -> str:
         """Does it, and says what was done."""

@@ -20,17 +20,19 @@ from campaigns.orders.base import (
     CampaignOrder,
     OrderContext,
     OrganizersOrder,
-    locked,
     require_approved,
+    roster_of,
 )
 from campaigns.records import injuries_of, tallies
 from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.rules.standings import paired
 from campaigns.territory import give_ground, hand_to
 from core.errors import Forbidden, Refusal
+from core.locks import Write, lock_unless_overtaken
 from core.shapes import Reference, parse
 from core.words import counted, listed
 from roster.loading import unit_ids
+from roster.rules.troop import Troop
 from roster.saving import weight
 
 
@@ -102,29 +104,39 @@ class StartBattle(BattleOrder, tag="start_battle"):
     tracker: bool = True
     map: bool = False
 
-    def perform(self, context: OrderContext) -> str:
+    is_dear: ClassVar[bool] = True
+
+    def plan(self, context: OrderContext) -> Write[str]:
         fixture = require_status(context.find_fixture(self.battle), "offered")
         context.require_voice(*fixture.players)
-        close_lists(context, fixture)
-        fixture.battle, fixture.status = (
-            self._open(context, fixture) if self.tracker else None,
-            "playing",
-        )
-        fixture.save()
-        return f"{fixture} has begun."
+        troops, close_lists = plan_closing_lists(context, fixture)
+        open_battle = self._plan_battle(context, fixture, troops) if self.tracker else lambda: None
 
-    def _open(self, context: OrderContext, fixture: Fixture) -> Battle:
+        def write() -> str:
+            close_lists()
+            fixture.battle, fixture.status = open_battle(), "playing"
+            fixture.save(update_fields=["battle", "status"])
+            return f"{fixture} has begun."
+
+        return write
+
+    def _plan_battle(
+        self, context: OrderContext, fixture: Fixture, troops: list[Troop]
+    ) -> Write[Battle]:
         setting = parse({"scenario": fixture.scenario, "map": self.map}, SetTable)
         injuries = {id: keys for side in fixture.sides for id, keys in injuries_of(side).items()}
-        deployed = opening(
-            fixture.fought, setting, battle_writer.library_of(context.user), injuries
-        )
-        sitting = battle_writer.start(context.user, MONKEYS, deployed, "link")
-        for seat, member in zip(SIDES, fixture.players, strict=True):
-            if member.user:
-                seats.join(member.user, Invitation(sitting.battle), seat, member.name, None)
-        battle_writer.mark_arranged(sitting.battle)
-        return sitting.battle
+        deployed = opening(troops, setting, battle_writer.library_of(context.user), injuries)
+        _, start = battle_writer.plan_start(context.user, MONKEYS, deployed, "link")
+
+        def write() -> Battle:
+            battle = start().battle
+            for seat, member in zip(SIDES, fixture.players, strict=True):
+                if member.user:
+                    seats.join(member.user, Invitation(battle), seat, member.name, None)
+            battle_writer.mark_arranged(battle)
+            return battle
+
+        return write
 
 
 class FallBack(BattleOrder, tag="fall_back", kw_only=True):
@@ -183,13 +195,22 @@ def cancel(fixture: Fixture) -> None:
         battle_writer.seal(fixture.battle, True)
 
 
-def close_lists(context: OrderContext, fixture: Fixture) -> None:
-    """Its result will be about the troops as they now stand, whatever becomes of them."""
-    if fixture.lists is None:
-        troops = [locked(side).troop for side in fixture.sides]
-        require_room(context.user.pk, sum(map(weight, troops)), LEEWAY)
-        fixture.lists = msgspec.to_builtins(troops)
-        require_approved(context, *fixture.sides)
+def plan_closing_lists(context: OrderContext, fixture: Fixture) -> tuple[list[Troop], Write[None]]:
+    """Its result will be about these troops as they now stand, whatever becomes of them."""
+    if fixture.lists is not None:
+        return fixture.fought, lambda: None
+    rosters = [roster_of(side) for side in fixture.sides]
+    troops = [roster.troop for roster in rosters]
+    require_room(context.user.pk, sum(map(weight, troops)), LEEWAY)
+    require_approved(context, *fixture.sides)
+    fixture.lists = msgspec.to_builtins(troops)
+
+    def write() -> None:
+        for roster in rosters:
+            lock_unless_overtaken(roster.row, "revision")
+        fixture.save(update_fields=["lists"])
+
+    return troops, write
 
 
 def _fit_troops(context: OrderContext) -> list[Enrollment]:

@@ -12,8 +12,8 @@ from campaigns.orders.base import (
     OrderContext,
     OrganizersOrder,
     TroopOrder,
-    locked,
     require_approved,
+    roster_of,
 )
 from campaigns.rules.hexes import MOST_A_SIDE, At, hex_name, steps
 from campaigns.rules.house import IMPASSABLE, Sum, Terrain, may_arrive
@@ -114,7 +114,7 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
                 "hex-contested", f"There is a battle to finish before anyone enters {hex}."
             )
         Enrollment.objects.filter(pk=troop.pk).update(hex=hex, moves_made=troop.moves_made + 1)
-        if rival := next((rival for rival in rivals if locked(rival).troop.units), None):
+        if rival := next((rival for rival in rivals if roster_of(rival).troop.units), None):
             context.about = context.campaign.fixtures.create(
                 turn=context.campaign.turn,
                 first=troop,

@@ -11,8 +11,8 @@ from battles import writer as battle_writer
 from battles.models import Battle
 from campaigns import ledger
 from campaigns.models import Enrollment, Fixture, Hex, Service
-from campaigns.orders.base import BattleOrder, CampaignOrder, OrderContext, locked
-from campaigns.orders.fighting import close_lists, require_status
+from campaigns.orders.base import BattleOrder, CampaignOrder, OrderContext, roster_of
+from campaigns.orders.fighting import plan_closing_lists, require_status
 from campaigns.proposals import confirmers, proposal_for
 from campaigns.records import outcome, purses
 from campaigns.rules.house import IMPASSABLE
@@ -27,7 +27,9 @@ from campaigns.rules.results import (
     require_possible,
 )
 from campaigns.territory import give_ground, hand_to
+from core import bulk
 from core.errors import Forbidden, Refusal
+from core.locks import Write, lock_unless_overtaken, locked_if_writing
 from core.shapes import Reference
 from core.words import listed
 from roster import writer as roster_writer
@@ -47,20 +49,27 @@ class ReportResult(BattleOrder, tag="report_result", kw_only=True):
 
     result: Result
 
-    def perform(self, context: OrderContext) -> str:
+    is_dear: ClassVar[bool] = True
+
+    def plan(self, context: OrderContext) -> Write[str]:
         fixture = require_status(context.find_fixture(self.battle), *Fixture.UNFINISHED)
         context.require_voice(*fixture.players)
         if not fixture.sides:
             raise Refusal("not-in-battle", "A mission has no troops. Log it again instead.")
-        close_lists(context, fixture)
-        for side, troop in zip(SIDE_NAMES, fixture.fought, strict=True):
+        troops, close_lists = plan_closing_lists(context, fixture)
+        for side, troop in zip(SIDE_NAMES, troops, strict=True):
             toll = getattr(self.result, side)
             require_possible(troop, toll, context.campaign.book, f"/result/{side}")
         fixture.result, fixture.winner = msgspec.to_builtins(self.result), self.result.winner or ""
         fixture.status, fixture.reporter = "reported", context.member
         fixture.reports += 1
-        fixture.save()
-        return f"{context.member} reports {fixture}: {outcome(fixture)}."
+
+        def write() -> str:
+            close_lists()
+            fixture.save(update_fields=["result", "winner", "status", "reporter", "reports"])
+            return f"{context.member} reports {fixture}: {outcome(fixture)}."
+
+        return write
 
 
 class LogMission(CampaignOrder, tag="log_mission", kw_only=True):
@@ -88,10 +97,12 @@ class ConfirmResult(BattleOrder, tag="confirm_result"):
 
     version: Reference | None = None
 
-    def perform(self, context: OrderContext) -> str:
+    is_dear: ClassVar[bool] = True
+
+    def plan(self, context: OrderContext) -> Write[str]:
         fixture = require_status(context.find_fixture(self.battle), "playing", "reported")
         context.require_voice(*fixture.players)
-        battle = Battle.objects.select_for_update().filter(pk=fixture.battle_id).first()
+        battle = _battle_of(fixture)
         if (proposal := proposal_for(fixture, battle)) is None:
             raise Refusal("no-result", "The battle has yet to end, or its wounded to roll.")
         if (
@@ -104,27 +115,31 @@ class ConfirmResult(BattleOrder, tag="confirm_result"):
         if result := proposal.result:
             fixture.result, fixture.winner = msgspec.to_builtins(result), result.winner or ""
         applied = Applied(purses(fixture, fixture.winner, context.campaign.rules))
-        if result:
-            _take_tolls(fixture, result, applied)
-        for member in fixture.players:
-            ledger.enter(
-                member, applied.purses[member.pk], "purse", f"{fixture}: {outcome(fixture)}"
-            )
-        if battle:
-            battle_writer.seal(battle, True)
-        fixture.reporter, fixture.applied = proposal.proposer, msgspec.to_builtins(applied)
-        fixture.status = "confirmed"
-        fixture.save()
-        dead = [service.name for service in fixture.services.filter(died=True)]
-        return f"{fixture}: {outcome(fixture)}." + f" Fallen: {listed(dead)}." * bool(dead)
+        take_tolls = _plan_tolls(fixture, result, applied) if result else lambda: None
+
+        def write() -> str:
+            if battle:
+                battle_writer.seal(lock_unless_overtaken(battle, "seq"), True)
+            take_tolls()
+            for member in fixture.players:
+                reason = f"{fixture}: {outcome(fixture)}"
+                ledger.enter(member, applied.purses[member.pk], "purse", reason)
+            fixture.reporter, fixture.applied = proposal.proposer, msgspec.to_builtins(applied)
+            fixture.status = "confirmed"
+            fixture.save(update_fields=["result", "winner", "reporter", "applied", "status"])
+            dead = fixture.services.filter(died=True).order_by("id").values_list("name", flat=True)
+            return f"{fixture}: {outcome(fixture)}." + f" Fallen: {listed(dead)}." * bool(dead)
+
+        return write
 
 
 class ReverseResult(BattleOrder, tag="reverse_result"):
     """Gives back the dead, the spares and the hex, and takes back the scrap and the injuries."""
 
     is_organizers: ClassVar[bool] = True
+    is_dear: ClassVar[bool] = True
 
-    def perform(self, context: OrderContext) -> str:
+    def plan(self, context: OrderContext) -> Write[str]:
         fixture = require_status(context.find_fixture(self.battle), "confirmed")
         later = context.fixtures().filter(created__gt=fixture.created).exclude(status="cancelled")
         if blocking := later.filter(
@@ -135,37 +150,56 @@ class ReverseResult(BattleOrder, tag="reverse_result"):
             )
             raise Refusal("later-battle", message)
         applied, reason = msgspec.convert(fixture.applied, Applied), f"Reversed: {fixture}"
-        if battle := Battle.objects.select_for_update().filter(pk=fixture.battle_id).first():
-            battle_writer.seal(battle, False)
-        for side, taken in zip(fixture.sides, applied.taken, strict=True):
-            _give_back(side, taken, reason)
-        for member in fixture.players:
-            ledger.enter(member, -applied.purses[member.pk], "reversal", reason)
-        fixture.services.all().delete()
-        if fixture.hex:
-            _give_hex_back(fixture, fixture.hex, applied)
-        is_tracked = battle is not None and not fixture.reports
-        fixture.status, fixture.applied = "playing" if is_tracked else "reported", None
-        fixture.save()
-        return f"{context.member} reversed the result of {fixture}."
+        battle, sides = _battle_of(fixture), zip(fixture.sides, applied.taken, strict=True)
+        returns = [_plan_giving_back(side, taken, reason) for side, taken in sides]
+
+        def write() -> str:
+            if battle:
+                battle_writer.seal(lock_unless_overtaken(battle, "seq"), False)
+            for give_back in returns:
+                give_back()
+            for member in fixture.players:
+                ledger.enter(member, -applied.purses[member.pk], "reversal", reason)
+            fixture.services.all().delete()
+            if fixture.hex:
+                _give_hex_back(fixture, fixture.hex, applied)
+            is_tracked = battle is not None and not fixture.reports
+            fixture.status, fixture.applied = "playing" if is_tracked else "reported", None
+            fixture.save(update_fields=["hex", "status", "applied"])
+            return f"{context.member} reversed the result of {fixture}."
+
+        return write
 
 
-def _take_tolls(fixture: Fixture, result: Result, applied: Applied) -> None:
+def _battle_of(fixture: Fixture) -> Battle | None:
+    return locked_if_writing(Battle.objects.filter(pk=fixture.battle_id)).first()
+
+
+def _plan_tolls(fixture: Fixture, result: Result, applied: Applied) -> Write[None]:
     book, tolls = fixture.campaign.book, (result.first, result.second)
+    reason = f"{fixture}, for spares whose weapon is gone"
+    services, debts, losses = list[bulk.Row](), [], []
     for side, fought, toll in zip(fixture.sides, fixture.fought, tolls, strict=True):
-        Service.objects.bulk_create(_services(fixture, side, fought, toll, book))
+        services += map(bulk.row_of, _services(fixture, side, fought, toll, book))
         taken = Taken()
         if side.troop_id:
-            troop, taken = paid((roster := locked(side)).troop, toll, book)
-            reason = f"{fixture}, for spares whose weapon is gone"
-            ledger.enter(side.member, -owed_for(roster.troop, taken, book), "troop", reason)
-            roster_writer.overwrite(roster, troop)
+            troop, taken = paid((roster := roster_of(side)).troop, toll, book)
+            debts.append((side.member, -owed_for(roster.troop, taken, book), reason))
+            losses.append(roster_writer.plan_overwrite(roster, troop))
         applied.taken.append(taken)
-    if fixture.hex:
-        winner, loser = fixture.players if result.winner == "first" else fixture.players[::-1]
-        applied.holder, applied.fell_back = fixture.hex.holder_id, give_ground(fixture.hex, loser)
-        if result.winner:
-            hand_to(fixture.hex, winner)
+
+    def write() -> None:
+        for take_losses in losses:
+            take_losses()
+        bulk.insert(Service, services)
+        ledger.enter_all("troop", debts)
+        if hex := fixture.hex:
+            winner, loser = fixture.players if result.winner == "first" else fixture.players[::-1]
+            applied.holder, applied.fell_back = hex.holder_id, give_ground(hex, loser)
+            if result.winner:
+                hand_to(hex, winner)
+
+    return write
 
 
 def _services(
@@ -187,17 +221,22 @@ def _services(
             )
 
 
-def _give_back(side: Enrollment, taken: Taken, reason: str) -> None:
+def _plan_giving_back(side: Enrollment, taken: Taken, reason: str) -> Write[None]:
     if side.troop_id is None or side.member.has_dropped:
         raise Refusal("dropped-out", f"{side} has left the campaign, so this can't be reversed.")
-    roster = locked(side)
+    roster = roster_of(side)
     if not roster.troop.squads:
         raise Refusal("empty-troop", f"{side} needs a squad for its fallen to return to.")
     troop, owed = given_back(roster.troop, taken, roster.book)
-    roster_writer.overwrite(roster, troop)
+    restore = roster_writer.plan_overwrite(roster, troop)
     returned = [p.id for *_, p in taken.primates] + [v.id for *_, v in taken.vehicles]
-    Enrollment.objects.filter(pk=side.pk).update(roll=[*side.roll, *returned])
-    ledger.enter(side.member, owed, "reversal", f"{reason}, for spares whose weapon is gone")
+
+    def write() -> None:
+        restore()
+        Enrollment.objects.filter(pk=side.pk).update(roll=[*side.roll, *returned])
+        ledger.enter(side.member, owed, "reversal", f"{reason}, for spares whose weapon is gone")
+
+    return write
 
 
 def _give_hex_back(fixture: Fixture, hex: Hex, applied: Applied) -> None:

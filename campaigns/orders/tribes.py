@@ -1,6 +1,7 @@
 """Enrolling troops, approving them and disbanding them."""
 
 from collections.abc import Collection
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -12,8 +13,8 @@ from campaigns.orders.base import (
     OrderContext,
     OrganizersOrder,
     TroopOrder,
-    locked,
     require_free,
+    roster_of,
 )
 from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.rules.results import worth
@@ -25,7 +26,6 @@ from core.words import counted, number
 from roster import sources
 from roster import writer as roster_writer
 from roster.examples import ALL_EXAMPLES
-from roster.loading import Roster
 from roster.rules.file import to_file
 from roster.rules.moving import moved, preview_move
 from roster.rules.troop import Troop
@@ -40,32 +40,32 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
 
     troop: Reference
 
-    def perform(self, context: OrderContext) -> str:
+    is_dear: ClassVar[bool] = True
+
+    def plan(self, context: OrderContext) -> Write[str]:
         campaign, member = context.campaign, context.member
+        troop = self._copy(context.user, campaign)
         if member.has_dropped:
             raise Refusal("dropped-out", "You have dropped out. An organizer can bring you back.")
         size = member.enrollments.filter(is_disbanded=False).count()
         if size >= MAX_TROOPS:
             raise Refusal("too-many", f"A tribe has up to {MAX_TROOPS} troops.")
-        if not member.enrollments.exists():
-            ledger.enter(member, campaign.rules.total, "grant", "A tribe's total")
-            missed = campaign.rules.income * max(0, campaign.turn - 1)
-            ledger.enter(member, missed, "income", "Income for the turns before joining")
-        troop, price, create = context.prepared
         limit = campaign.rules.recruits if campaign.turn and size >= FEWEST_TROOPS else None
         if limit is not None and len(troop.units) > limit:
             raise Refusal("no-recruits", f"A new troop has up to {counted(limit, 'recruit')}.")
-        ledger.charge(member, price, f"Enrolled {troop.name}")
-        row = create().row
-        member.enrollments.create(
-            troop=row, name=troop.name, roll=[unit.id for unit in troop.units]
-        )
-        return f"{member} enrolled {troop.name}."
+        create = roster_writer.plan_create(context.user, troop, has_treasury=True)
+        price, roll = worth(troop, (), campaign.book), [unit.id for unit in troop.units]
 
-    def prepare(self, user: User, campaign: Campaign) -> tuple[Troop, float, Write[Roster]]:
-        troop = self._copy(user, campaign)
-        create = roster_writer.plan_create(user, troop, has_treasury=True)
-        return troop, worth(troop, (), campaign.book), create
+        def write() -> str:
+            if not member.enrollments.exists():
+                ledger.enter(member, campaign.rules.total, "grant", "A tribe's total")
+                missed = campaign.rules.income * max(0, campaign.turn - 1)
+                ledger.enter(member, missed, "income", "Income for the turns before joining")
+            ledger.charge(member, price, f"Enrolled {troop.name}")
+            member.enrollments.create(troop=create().row, name=troop.name, roll=roll)
+            return f"{member} enrolled {troop.name}."
+
+        return write
 
     def _copy(self, user: User, campaign: Campaign) -> Troop:
         source, version = sources.named(user, self.troop), campaign.rulebook_id
@@ -86,7 +86,7 @@ class Approve(OrganizersOrder, tag="approve", kw_only=True):
 
     def perform(self, context: OrderContext) -> str:
         troop = context.find_troop(self.troop)
-        if self.revision not in (None, locked(troop).row.revision):
+        if self.revision not in (None, roster_of(troop).row.revision):
             raise Refusal("stale", f"{troop} has changed since you read it. Look it over again.")
         Enrollment.objects.filter(pk=troop.pk).update(is_approved=self.approved)
         return f"{context.member} {'approved' if self.approved else 'no longer approves'} {troop}."
@@ -95,21 +95,28 @@ class Approve(OrganizersOrder, tag="approve", kw_only=True):
 class Disband(TroopOrder, tag="disband"):
     """Refunds it as if everyone in it were dismissed. Its list becomes an ordinary troop."""
 
-    def perform(self, context: OrderContext) -> str:
+    is_dear: ClassVar[bool] = True
+
+    def plan(self, context: OrderContext) -> Write[str]:
         troop = context.find_troop(self.troop)
         context.require_voice(troop.member)
         require_free(troop)
-        roster = locked(troop)
+        roster = roster_of(troop)
         refund = worth(roster.troop, veterans(troop), roster.book)
         self.require_confirmation(
             f"{troop} leaves the campaign for good, for a refund of {number(refund)} scrap."
         )
-        release(troop)
-        ledger.enter(troop.member, refund, "troop", f"Disbanded {troop}")
         roster.row.has_treasury = False
-        roster_writer.overwrite(roster, replace(roster.troop, budget=None))
-        Enrollment.objects.filter(pk=troop.pk).update(is_disbanded=True, hex=None, troop=None)
-        return f"{troop.member} disbanded {troop}."
+        set_free = roster_writer.plan_overwrite(roster, replace(roster.troop, budget=None))
+
+        def write() -> str:
+            release(troop)
+            set_free()
+            ledger.enter(troop.member, refund, "troop", f"Disbanded {troop}")
+            Enrollment.objects.filter(pk=troop.pk).update(is_disbanded=True, hex=None, troop=None)
+            return f"{troop.member} disbanded {troop}."
+
+        return write
 
 
 def veterans(troop: Enrollment) -> Collection[str]:

@@ -97,3 +97,14 @@ def test_being_seen_costs_one_write_a_day(owner, django_assert_num_queries):
     for queries in (2, 1):
         with django_assert_num_queries(queries):
             owner.get("me/")
+
+
+def test_a_big_account_goes_in_batches(owner, stranger, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("roster.receivers.PRIMATES_AT_ONCE", 30)
+    monkeypatch.setattr("time.sleep", lambda _: pauses.append(Troop.objects.count()))
+    for person in (stranger, *[owner] * 5):
+        person.troop(example("red-fangs"))
+    owner.make("me/delete/", {"confirm": True})
+    assert (pauses, Troop.objects.get().owner) == ([4, 2], stranger.user)
+    assert not User.objects.filter(pk=owner.user.pk).exists()
