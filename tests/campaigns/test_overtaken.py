@@ -63,3 +63,9 @@ def test_a_reversal_keeps_an_edit(league, meanwhile):
     league.olga.order("reverse_result", battle=battle)
     units = league.ana.units(league.ana.fangs)
     assert ("Cinder" in units, "Flash" in units) == (True, False)
+
+
+def test_a_battle_that_was_called_off_stays_off(league, meanwhile):
+    battle = league.pair()
+    meanwhile(lambda: league.olga.order("call_off", battle=battle, confirm=True))
+    assert league.ana.refused("start_battle", battle=battle) == (409, "battle-cancelled")
