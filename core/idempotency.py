@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.errors import Problem, Refusal
-from core.locks import Overtaken, Write, hold_user
+from core.locks import Overtaken, Write, hold_user, writers_turn
 from core.models import Receipt
 from core.shapes import to_json
 
@@ -80,7 +80,7 @@ class Attempt:
             raise
 
     def _commit(self, change: Write[str], is_refusal: bool = False) -> str:
-        with transaction.atomic():
+        with writers_turn(), transaction.atomic():
             hold_user(self.user_id)
             answer = change()
             if self.key:

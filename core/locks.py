@@ -4,7 +4,9 @@ Locks are taken in one order: the user, campaigns, battles, troops. Dear work is
 is taken, and the write then only checks that what it was planned on still stands.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
 from typing import Any, TypeAlias, TypeVar
 
 from django.contrib.auth import get_user_model
@@ -20,9 +22,26 @@ M = TypeVar("M", bound=Model)
 Write: TypeAlias = Callable[[], T]
 """What a plan gives: the writing that is left to do, within a transaction."""
 
+QUEUE_SECONDS = 2
+"""After this a writer stops waiting for its turn, and tries for SQLite's lock itself."""
+_sqlite_writer = Lock()
+
 
 class Overtaken(Exception):
     """What a change was planned on has itself changed, so it must be planned again."""
+
+
+@contextmanager
+def writers_turn() -> Iterator[None]:
+    """SQLite keeps no queue: a writer that finds it locked sleeps, and one that writes again and
+    again can win every time. So this process's writers queue here before they begin."""
+    must_queue = connection.vendor == "sqlite" and not connection.in_atomic_block
+    has_turn = must_queue and _sqlite_writer.acquire(timeout=QUEUE_SECONDS)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _sqlite_writer.release()
 
 
 def locked_if_writing(rows: QuerySet[M], no_key: bool = False) -> QuerySet[M]:
