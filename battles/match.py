@@ -1,13 +1,13 @@
 """A battle in memory, for a script or a simulation. It needs no Django and no database."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import count
 from typing import Generic
 
 from battles.engine import Command, Record, S, Table, decide, evolve
 from battles.games import Game
 from battles.options import LegalCommand, legal_commands
 from battles.setup import Library, Setup
-from core.ids import new_id
 from core.shapes import unknown
 from roster.examples import ALL_EXAMPLES, example_file
 from roster.rules.file import Reader, TroopFile
@@ -61,6 +61,8 @@ def _library(
     troops: Mapping[str, TroopFile], rulebooks: Iterable[Rulebook], die: Callable[[], int]
 ) -> Library:
     books = starters() | {version_id(book): book for book in rulebooks}
+    # Counted, not random, so that the same dice always give the very same state.
+    ids = map(str, count(1))
 
     def rulebook(version: str) -> Rulebook:
         if version not in books:
@@ -72,7 +74,7 @@ def _library(
             raise unknown("troop", id, [*troops, *ALL_EXAMPLES], "/troops")
         file = troops.get(id) or example_file(id)
         own = resolved(file.rulebook or starter_id())
-        found = Reader(rulebook(own), new_id).troop(file, own)
+        found = Reader(rulebook(own), ids.__next__).troop(file, own)
         if version is None or (version := resolved(version)) == own:
             return found
         return moved(found, rulebook(own), rulebook(version), version)

@@ -9,7 +9,7 @@ import pytest
 from lab.selfplay import search
 from lab.selfplay.balance import Balance
 from lab.selfplay.duel import Duel
-from lab.selfplay.game import Entrant, Pairing, Result, Showing, result_of
+from lab.selfplay.game import Entrant, Pairing, Result, Showing, play, result_of
 from lab.selfplay.lists import ammo_trials, appraised, field
 from lab.selfplay.rates import rate
 from lab.selfplay.recipes import Recipe, list_from, varied
@@ -35,8 +35,10 @@ def test_the_margin_of_error_is_wilsons(wins, margin):
     assert rate([True] * wins + [False] * (100 - wins)).margin == margin
 
 
-def test_a_seed_settles_the_game():
-    first, again, other = (result_of(Pairing((EMBER, SWARM), seed), BOOK) for seed in "xxy")
+@pytest.mark.parametrize("player", ["veteran", "random"])
+def test_a_seed_settles_the_game(player):
+    entrants = EMBER, Entrant(SWARM.troop, player)
+    first, again, other = (play(Pairing(entrants, seed), BOOK)[1].state for seed in "xxy")
     assert first == again != other
 
 
