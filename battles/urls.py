@@ -1,10 +1,10 @@
 from django.urls import include, path
 
 from battles.games import GAMES
-from battles.views import history, lobby, play
+from battles.views import history, listing, lobby, play
 
 urlpatterns = [
-    path("battles/", play.battles, name="battles"),
+    path("battles/", listing.battles, name="battles"),
     path("battles/<id:id>/", play.battle, name="battle"),
     path("battles/<id:id>/updates/", play.updates, name="battle-updates"),
     path("battles/<id:id>/screen/", play.big_screen, name="big-screen"),

@@ -1,18 +1,15 @@
-"""The list of battles, and the screen that one is played on."""
+"""The screen that a battle is played on."""
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
-from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 from msgspec.structs import replace
 
-from accounts.guests import actor, visitor
+from accounts.guests import actor
 from battles import log, undo, writer
-from battles.access import Sitting, battle_to_play, battle_to_watch, battles_of
+from battles.access import Sitting, battle_to_play, battle_to_watch
 from battles.engine import Command, Undo
-from battles.games import GAMES
 from battles.live import feeds, screens
 from battles.live.parts import Viewer
 from battles.pages import pages_of
@@ -20,16 +17,6 @@ from battles.views.lobby import Invitations
 from core.errors import Problem
 from core.shapes import to_json
 from core.taps import Notice, screen, tap_attempt, tapped
-
-PAGE_SIZE = 100
-
-
-@require_safe
-def battles(request: HttpRequest) -> HttpResponse:
-    found = battles_of(visitor(request)).order_by("-updated")
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    links = [link for game in GAMES.values() if (link := pages_of(game).start_link)]
-    return render(request, "battles/battles.html", {"page": page, "start_links": links})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
