@@ -108,6 +108,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "core.templatetags.ui",
                 "core.templatetags.charts",
+                "rulebooks.templatetags.art_ui",
                 "rulebooks.templatetags.rules_ui",
                 "ammo.templatetags.ammo_ui",
                 "battles.templatetags.battle_ui",

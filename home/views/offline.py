@@ -15,6 +15,7 @@ OFFLINE_FILES = (
     "bandolier.css",
     "print.css",
     "fonts/barlow-condensed-700.woff2",
+    "art.svg",
     "icons.svg",
     "logo.svg",
     "scripts/buttons.js",
