@@ -8,6 +8,7 @@ from typing import Any, Generic
 
 from battles.engine import LogEvent, Record, S, State
 from battles.options import Decision, Option
+from battles.progress import Progress
 from battles.setup import Library, Opening, Setup
 from roster.rules.troop import Troop
 from rulebooks.catalogue import Rulebook
@@ -49,6 +50,8 @@ class Game(Generic[S]):
     computer: Callable[[S, str, Rulebook], Decision | None] | None = None
     """What it would do next for a seat: its own move, or a player's hint."""
     warnings: Callable[[S], list[str]] | None = None
+    progress: Callable[[S], Progress] = lambda state: Progress()
+    """For lists. Every command calls it, so it must be cheap."""
     narrate: Callable[[Any, S, Rulebook], Iterable[str]]
     """One of its own events, in a player's words."""
     report: Callable[[S, Iterable[Record], Rulebook, int], object]

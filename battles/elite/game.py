@@ -1,4 +1,5 @@
 from battles.elite.narration import narrate
+from battles.elite.progress import progress
 from battles.elite.rules import integrity, setting_up
 from battles.elite.rules.commands import EliteCommand
 from battles.elite.rules.events import EliteEvent
@@ -19,6 +20,7 @@ ELITE = Game(
     set_up=setting_up.opening,
     one_seat_each=False,
     options=options,
+    progress=progress,
     narrate=narrate,
     report=summary,
     check=integrity.check,

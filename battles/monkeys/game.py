@@ -2,6 +2,7 @@ from battles.engine import LogEvent, Redo, Undo
 from battles.games import Game
 from battles.monkeys import computer
 from battles.monkeys.narration import narrate
+from battles.monkeys.progress import progress
 from battles.monkeys.report import report
 from battles.monkeys.rules import integrity, muster, opening, scenario
 from battles.monkeys.rules.commands import MonkeysCommand
@@ -28,6 +29,7 @@ MONKEYS = Game(
     verdict=scenario.verdict,
     computer=computer.decide,
     warnings=muster.warnings,
+    progress=progress,
     narrate=narrate,
     report=report,
     check=integrity.check,

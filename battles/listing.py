@@ -1,0 +1,1 @@
+"""A player's battles, told apart with no state read."""
