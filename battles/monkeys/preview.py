@@ -88,7 +88,7 @@ def preview_of(plan: Plan, odds: Odds, book: Rulebook) -> Preview:
                 rof=share.rof,
                 tracer=share.tracer,
                 squares=_nearest(share),
-                why_not=_why_not(share, book),
+                why_not=why_idle(share, book),
             )
             for share in plan.shares
         ],
@@ -122,7 +122,7 @@ def _nearest(share: Share) -> int | None:
     return min((squares for squares in seen if squares is not None), default=None)
 
 
-def _why_not(share: Share, book: Rulebook) -> str | None:
+def why_idle(share: Share, book: Rulebook) -> str | None:
     match share.idle_for:
         case "sight":
             return "Blocking terrain is in the way."

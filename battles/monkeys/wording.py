@@ -2,7 +2,14 @@
 
 from battles.monkeys.rules.conditions import Condition
 from battles.monkeys.rules.events.fighting import FiredShot
-from battles.monkeys.rules.state import MonkeysState, Pile, Reason, Scenario
+from battles.monkeys.rules.state import (
+    MonkeysState,
+    Pile,
+    Reason,
+    Scenario,
+    SquadState,
+    VehicleState,
+)
 
 PILES: dict[Pile, str] = {
     "ordinary": "Wounded",
@@ -37,6 +44,17 @@ _REASONS: dict[Reason, str] = {
     "wiped-out": "{loser} had no one left to fight.",
     "time": "The last round is over, and {winner} has more of its troop standing.",
 }
+
+
+def name_of(state: MonkeysState, id: str) -> str:
+    """With whose it is, if another squad or vehicle has the same name."""
+    piece = state.pieces[id]
+    if isinstance(piece, SquadState | VehicleState):
+        names = [squad.name for squad in state.squads]
+        names += (vehicle.name for squad in state.squads for vehicle in squad.vehicles)
+        if names.count(piece.name) > 1:
+            return f"{piece.name} ({state.platoon_name(state.platoon_of(piece).id)})"
+    return str(piece.name)
 
 
 def until(state: MonkeysState, platoon: str, round: int) -> str:

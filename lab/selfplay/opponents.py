@@ -7,7 +7,7 @@ from battles.grid import distance
 from battles.monkeys.computer.player import Player
 from battles.monkeys.computer.recruit import Recruit
 from battles.monkeys.rules.choices import Fire
-from battles.monkeys.rules.maneuvers import march, on_foot, standing_squares
+from battles.monkeys.rules.marching import march, on_foot, standing_squares
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.options import Offered, options
 from battles.monkeys.rules.scenario import HOLDING_RANGE, EndBattle, points_count

@@ -1,13 +1,20 @@
 """Moving on the map (T6, T7), and what positions do to an attack."""
 
-import pytest
+from contextlib import suppress
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from battles.engine import Remark
 from battles.monkeys.rules.movement import strays
-from battles.monkeys.rules.terrain import deployment_rows
+from battles.monkeys.rules.terrain import COVER, deployment_rows
+from core.errors import Refusal
 from tests.battles.table import Game, grenadier, rifles
 from tests.cast import example
 from tests.troops import gun, primate, squad
 
+BATTLEFIELDS = ["jungle", "ruins", "plains"]
 FACING = {"a1s1": (20, 40), "b1s1": (20, 20)}
 LED = [primate("baboon", role="sergeant"), rifles(count=4)]
 
@@ -58,6 +65,46 @@ def test_moves_in_a_row_share_an_action_until_someone_would_go_past_its_speed():
     assert "is now 18 squares from where its move began" in game.told()
     game.do("move", squad="a1s1", to={"a1s1p1": [1, 41]})
     assert len(game["a1s1"].actions) == 2
+
+
+def test_a_squad_sent_toward_a_square_forms_up_there_in_cover():
+    game = Game.on_map(LED, a1s1=(20, 60))
+    game.paint("cover", range(22, 25), range(48, 53))
+    game.do("move", squad="a1s1", toward=[21, 50])
+    leader, *rest = game["a1s1"].primates
+    assert (leader.at, len(game["a1s1"].actions)) == ((21, 50), 1)
+    assert {game.state.map.at(primate.at) for primate in rest} == {COVER}
+    assert game.refused("move", squad="a1s1", toward=[21, 50]) == "no-way"
+    assert game.refused("move", squad="a1s1", toward=[48, 50]) == "malformed"
+    assert game.refused("move", squad="a1s1", toward=[2, 2], to={"a1s1p1": [2, 2]}) == "malformed"
+
+
+@pytest.mark.parametrize(("double", "row", "actions"), [(False, 42, 1), (True, 24, 2)])
+def test_a_squad_stops_short_of_a_square_that_is_too_far(double, row, actions):
+    game = Game.on_map(LED, a1s1=(20, 60))
+    game.do("move", squad="a1s1", toward=[20, 13], double=double)
+    assert (game["a1s1p1"].at[1], len(game["a1s1"].actions)) == (row, actions)
+    assert "Further" not in game.told()
+
+
+def test_a_double_move_needs_two_actions_and_is_held_to_twice_the_speed():
+    game = Game.on_map(a1s1=(0, 60))
+    game.do("move", squad="a1s1", to=game.row("a1s1", 0, 23), double=True)
+    assert "Further than Speed allows: Baboon 1 (37 of 36)" in game.told()
+    game.next_turn(2)
+    game.do("move", squad="a1s1", toward=[0, 25])
+    assert game.refused("move", squad="a1s1", toward=[0, 26], double=True) == "confirm-needed"
+
+
+@given(st.integers(0, 47), st.integers(0, 71), st.booleans(), st.sampled_from(BATTLEFIELDS))
+def test_a_move_toward_any_square_breaks_no_rule(x, y, double, battlefield):
+    game = Game.on_map(example("red-fangs"), example("canopy-guard"))
+    game.do("scatter_terrain", battlefield=battlefield)
+    for each in game["a1"].squads:
+        with suppress(Refusal):
+            record = game.do("move", squad=each.id, toward=[x, y], double=double)
+            assert not [event for event in record.events if isinstance(event, Remark)]
+    assert any(each.actions for each in game["a1"].squads)
 
 
 @pytest.mark.parametrize(

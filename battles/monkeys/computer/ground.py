@@ -9,8 +9,7 @@ from battles.bitmap import Bitmap
 from battles.grid import Square, distance
 from battles.monkeys.computer.firepower import Firepower, Group, within, worth_of
 from battles.monkeys.computer.goals import Goals
-from battles.monkeys.rules.maneuvers import nearest, reach
-from battles.monkeys.rules.movement import NEAR_LEADER
+from battles.monkeys.rules.marching import NEAR_LEADER, nearest, reach
 from battles.monkeys.rules.scenario import HOLDING_RANGE, ahead, turns_left
 from battles.monkeys.rules.state import MonkeysState, UnitState
 from battles.monkeys.rules.terrain import BLOCKING, COVER, sight

@@ -7,7 +7,7 @@ from battles.monkeys.computer.player import Player
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.choices import Fire
 from battles.monkeys.rules.escape import Escape, exit_square, may_escape
-from battles.monkeys.rules.maneuvers import march, on_foot, standing_squares
+from battles.monkeys.rules.marching import march, marchers, standing_squares
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.plan import plan_attack
@@ -26,7 +26,7 @@ class Recruit(Player):
             yield from self.attacks(state, offered.to(squad, Fire))
             reloads = [*offered.to(squad, ReloadSquad), *offered.to(squad, Reload)]
             yield from (Decision(reload, "A weapon is empty.") for reload in reloads)
-        movers = [*on_foot(squad), *(vehicle for vehicle in squad.vehicles if vehicle.can_act)]
+        movers = marchers(squad)
         if actions_left(squad, self.book) > 0 and movers and (start := movers[0].at):
             goal = self._goal(state, squad, start)
             to = goal and march(state.require_map(), movers, goal, standing_squares(state, movers))

@@ -6,7 +6,7 @@ from battles.grid import distance
 from battles.monkeys.rules.actions import actions_left, last_action
 from battles.monkeys.rules.choices import GetInOrOut
 from battles.monkeys.rules.escape import may_escape
-from battles.monkeys.rules.maneuvers import on_foot
+from battles.monkeys.rules.marching import on_foot
 from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.state import MonkeysState, SquadState
 from battles.monkeys.rules.transport import Disembark, Embark

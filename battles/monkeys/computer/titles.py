@@ -48,7 +48,8 @@ def title_of(command: Command, state: MonkeysState, book: Rulebook) -> str:
             return f"Reload the {book.weapons[weapon.weapon].name} of {state.holder(weapon).name}"
         case MoveSquad() if command.to:
             unit, end = next(iter(command.to.items()))
-            return f"Move {pieces[command.squad].name} {_way(pieces[unit].at, end)}"
+            squad = pieces[command.squad]
+            return f"Move {squad.name} {_way(pieces[unit].at, end, state.side_of(squad))}"
         case Embark(primates=[first, *_]):
             return f"Put {state.squad_of(pieces[first]).name} in {pieces[command.vehicle].name}"
         case Disembark(primates=[first, *_]):
@@ -59,8 +60,10 @@ def title_of(command: Command, state: MonkeysState, book: Rulebook) -> str:
             return _PLAIN[type(command)]
 
 
-def _way(start: Square, end: Square) -> str:
-    across, down = end[0] - start[0], end[1] - start[1]
-    ways = [("up", "down")[down > 0]] * (2 * abs(down) >= abs(across))
-    ways += [("left", "right")[across > 0]] * (2 * abs(across) > abs(down))
+def _way(start: Square, end: Square, side: str) -> str:
+    """As the squad sees it, since a screen may turn the board."""
+    facing = 1 if side == "a" else -1
+    right, back = facing * (end[0] - start[0]), facing * (end[1] - start[1])
+    ways = [("forward", "back")[back > 0]] * (2 * abs(back) >= abs(right))
+    ways += [("to its left", "to its right")[right > 0]] * (2 * abs(right) > abs(back))
     return f"{counted(distance(start, end), 'square')} {' and '.join(ways)}"

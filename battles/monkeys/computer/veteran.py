@@ -18,8 +18,15 @@ from battles.monkeys.rules.actions import actions_left, last_action
 from battles.monkeys.rules.choices import Fire, LaySmoke
 from battles.monkeys.rules.escape import Escape
 from battles.monkeys.rules.firing import Smoke
-from battles.monkeys.rules.maneuvers import march, nearest, on_foot, reach, standing_squares
-from battles.monkeys.rules.movement import NEAR_LEADER, MoveSquad
+from battles.monkeys.rules.marching import (
+    NEAR_LEADER,
+    march,
+    nearest,
+    on_foot,
+    reach,
+    standing_squares,
+)
+from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.plan import weapon_effects
 from battles.monkeys.rules.reloading import Reload, ReloadSquad, plain_reloads

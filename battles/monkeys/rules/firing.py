@@ -191,6 +191,14 @@ def ammo_die_matters(weapons: list[WeaponState], book: Rulebook) -> bool:
     )
 
 
+def shares_action(state: MonkeysState, weapons: list[WeaponState], target: str | None) -> bool:
+    """Attacks in a row on one target share an action, while no one fires twice."""
+    last = last_action(state.squad_of(weapons[0]), "attack")
+    if not (last and target and last.target == target):
+        return False
+    return all(shooter(state, weapon) not in last.shooters for weapon in weapons)
+
+
 def _firing_action(
     state: MonkeysState,
     weapons: list[WeaponState],
@@ -198,12 +206,8 @@ def _firing_action(
     order: Command,
     book: Rulebook,
 ) -> list[Event]:
-    """Attacks in a row on one target share an action, while no one fires twice."""
     squad, shooters = state.squad_of(weapons[0]), [shooter(state, weapon) for weapon in weapons]
-    last = last_action(squad, "attack")
-    shared = bool(
-        last and target and last.target == target and set(last.shooters).isdisjoint(shooters)
-    )
+    shared = shares_action(state, weapons, target)
     braced = any(weapon.braced for weapon in weapons)
     return spend(state, Acted(squad.id, "attack", shared, target, shooters, braced), order, book)
 

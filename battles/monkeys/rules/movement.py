@@ -10,15 +10,22 @@ from battles.grid import Square, distance
 from battles.monkeys.rules.actions import SquadCommand, last_action, require_turn, spend
 from battles.monkeys.rules.events.field import Moved, Placed
 from battles.monkeys.rules.events.flow import Acted
+from battles.monkeys.rules.marching import (
+    NEAR_LEADER,
+    leader_first,
+    march,
+    marchers,
+    standing_squares,
+)
 from battles.monkeys.rules.state import MonkeysState, PrimateState, SquadState, UnitState
 from battles.monkeys.rules.talents import FOLLOW_ME
 from battles.monkeys.rules.terrain import outside_their_zone, way
-from core.errors import Refusal
+from core.errors import Malformed, Refusal, TooBig
 from core.shapes import Reference
 from core.words import listed
 
-NEAR_LEADER = 6
 NEAR_MATE = 2
+MAX_MARCHERS = 60
 
 Destinations = Annotated[dict[Reference, Square], Meta(max_length=500)]
 
@@ -26,12 +33,20 @@ Destinations = Annotated[dict[Reference, Square], Meta(max_length=500)]
 class MoveSquad(SquadCommand, tag="move"):
     """On a map, `to` has the squares that any of its primates and vehicles go to, by id.
 
-    Moves in a row share an action, unless one that moves again would go past its Speed.
+    With `toward` instead, its leader goes to that square, or as far as the squad can, and the rest
+    gather round, in cover if there is any. A `double` move takes two actions, for twice the Speed.
+    Other moves in a row share an action, unless one that moves again would go past its Speed.
     """
 
     to: Destinations = {}
+    toward: Square | None = None
+    double: bool = False
 
     lapses: ClassVar[bool] = True
+
+    @property
+    def actions(self) -> int:
+        return 1 + self.double
 
     def decide(self, state: MonkeysState, table: Table) -> list[Event]:
         squad = self.chosen(state)
@@ -39,17 +54,37 @@ class MoveSquad(SquadCommand, tag="move"):
         if not self.to and not any(unit.can_act for unit in squad.units):
             raise Refusal("cannot-act", f"No one in {squad.name} can act.", rule="T4")
         overruled = braced_objection(squad, self)
-        if not self.to:
-            return [*spend(state, Acted(squad.id, "move"), self, table.book), *overruled]
-        movers = _movers(state, self.to, squad)
-        shared, ways = measure(state, squad, self.to)
+        if not (to := self.destinations(state)):
+            return [*self._spend(state, Acted(squad.id, "move"), table), *overruled]
+        movers = _movers(state, to, squad)
+        shared, ways = measure(state, squad, to, may_share=not self.double)
         lengths = [length for length in ways.values() if length is not None]
-        again = shared and not set(self.to).isdisjoint(squad.actions[-1].origins)
-        moved = Moved(squad.id, self.to, max(lengths, default=None), again)
-        spent = spend(state, Acted(squad.id, "move", shared, on_map=True), self, table.book)
+        again = shared and not set(to).isdisjoint(squad.actions[-1].origins)
+        moved = Moved(squad.id, to, max(lengths, default=None), again)
+        spent = self._spend(state, Acted(squad.id, "move", shared, on_map=True), table)
         after = evolve(state, [*spent, moved])
-        warnings = [*_pace_warnings(movers, ways), *_place_warnings(state, after, movers)]
-        return [*spent, moved, *overruled, *warnings]
+        hasty = _pace_warnings(movers, ways, self.actions)
+        return [*spent, moved, *overruled, *hasty, *_place_warnings(state, after, movers)]
+
+    def destinations(self, state: MonkeysState) -> dict[str, Square]:
+        if self.toward is None:
+            return self.to
+        if self.to:
+            raise Malformed("A move has `to` or `toward`, and not both.", path="/toward")
+        grid, squad = state.require_map(), self.chosen(state)
+        goal, movers = grid.require(self.toward, "/toward"), marchers(squad)
+        if len(movers) > MAX_MARCHERS:
+            raise TooBig(f"Up to {MAX_MARCHERS} move as one. Move {squad.name} piece by piece.")
+        others = standing_squares(state, but=movers)
+        if not movers or not (to := march(grid, movers, goal, others, self.actions)):
+            raise Refusal("no-way", f"{squad.name} can get no nearer to that square.")
+        return to
+
+    def _spend(self, state: MonkeysState, action: Acted, table: Table) -> list[Event]:
+        first = spend(state, action, self, table.book)
+        if not self.double:
+            return first
+        return [*first, *spend(evolve(state, first), action, self, table.book)]
 
 
 class Place(Command, tag="place", kw_only=True):
@@ -73,7 +108,7 @@ class Place(Command, tag="place", kw_only=True):
 
 
 def measure(
-    state: MonkeysState, squad: SquadState, to: dict[str, Square]
+    state: MonkeysState, squad: SquadState, to: dict[str, Square], may_share: bool = True
 ) -> tuple[bool, dict[str, int | None]]:
     """Whether the move shares the squad's last action, and how far each has then come in it."""
     grid, units = state.require_map(), _movers(state, to, squad)
@@ -81,7 +116,7 @@ def measure(
     def ways(origins: dict[str, Square]) -> dict[str, int | None]:
         return {u.id: way(grid, u, origins.get(u.id, u.at or to[u.id]), to[u.id]) for u in units}
 
-    if (last := last_action(squad, "move")) and last.origins:
+    if may_share and (last := last_action(squad, "move")) and last.origins:
         further = ways(last.origins)
         again = ((further[unit.id], unit.speed) for unit in units if unit.id in last.origins)
         if all(length is not None and length <= speed for length, speed in again):
@@ -102,10 +137,6 @@ def strays(state: MonkeysState, squad: SquadState) -> list[PrimateState]:
     for mate in placed:
         placed += (at for _, at in afoot if at not in placed and distance(at, mate) <= NEAR_MATE)
     return [primate for primate, at in afoot if at not in placed]
-
-
-def leader_first(primates: list[PrimateState]) -> list[PrimateState]:
-    return sorted(primates, key=lambda primate: primate.role not in ("sergeant", "co"))
 
 
 def _anchors(state: MonkeysState, squad: SquadState) -> list[PrimateState]:
@@ -141,11 +172,13 @@ def _movers(
     return units
 
 
-def _pace_warnings(movers: list[UnitState], ways: dict[str, int | None]) -> Iterator[Warned]:
+def _pace_warnings(
+    movers: list[UnitState], ways: dict[str, int | None], actions: int
+) -> Iterator[Warned]:
     if stuck := [unit for unit in movers if ways[unit.id] is None]:
         yield Warned(f"No way through for {_names(stuck)}.", "T6")
-    if hasty := [unit for unit in movers if (ways[unit.id] or 0) > unit.speed]:
-        paces = listed(f"{unit.name} ({ways[unit.id]} of {unit.speed})" for unit in hasty)
+    if hasty := [unit for unit in movers if (ways[unit.id] or 0) > actions * unit.speed]:
+        paces = listed(f"{unit.name} ({ways[unit.id]} of {actions * unit.speed})" for unit in hasty)
         yield Warned(f"Further than Speed allows: {paces}.", "T6")
     if held := [unit for unit in movers if not unit.can_act]:
         yield Warned(f"Moved while pinned or stunned: {_names(held)}.", "stunned")
