@@ -1,6 +1,6 @@
 from battles.engine import LogEvent, Redo, Undo
 from battles.games import Game
-from battles.monkeys import computer
+from battles.monkeys import lesson
 from battles.monkeys.narration import narrate
 from battles.monkeys.progress import progress
 from battles.monkeys.report import report
@@ -22,12 +22,12 @@ MONKEYS = Game(
     events=MonkeysEvent | LogEvent,
     entry_upgrades=[add_working],
     setup=opening.NewMonkeysBattle,
-    set_up=opening.set_up,
+    set_up=lesson.set_up,
     bring_troop=opening.bring_troop,
     joining_events=Deployed | Placed | ScoringSet | RolledOff | Scored,
     options=options,
     verdict=scenario.verdict,
-    computer=computer.decide,
+    computer=lesson.decide,
     warnings=muster.warnings,
     progress=progress,
     narrate=narrate,

@@ -45,6 +45,8 @@ def _flow(event: flow.FlowEvent, state: MonkeysState) -> Iterator[str]:
         case flow.RolledOff():
             rolls = listed(f"{state.seats[side]} {roll}" for side, roll in event.rolls.items())
             yield f"{state.seats[event.winner]} wins the roll-off and goes first ({rolls})."
+        case flow.ComputerSeated(goals=[_, *_]):
+            yield f"This is a lesson. The computer plays {state.seats[event.side]}, with set dice."
         case flow.ComputerSeated():
             yield f"The computer plays {state.seats[event.side]}, as a {event.level}."
         case flow.Readied():

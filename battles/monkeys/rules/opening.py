@@ -35,6 +35,8 @@ class NewMonkeysBattle(Setup, tag="monkeys"):
     `computer` gives sides to the computer, and implies a map and `strict`. With `ready` false, it
     waits for the command `ready`. `battlefield` is the map's terrain: by default `any` against the
     computer, and otherwise `empty`.
+
+    With `lesson` it is the guided battle, which brings its own troops and table.
     """
 
     troops: Annotated[list[Reference], Meta(max_length=2)] = []
@@ -47,6 +49,7 @@ class NewMonkeysBattle(Setup, tag="monkeys"):
     computer: dict[Literal["a", "b"], Level] = {}
     battlefield: Battlefield | Literal["any", "empty"] | None = None
     ready: bool = True
+    lesson: bool = False
 
 
 def set_up(setup: NewMonkeysBattle, library: Library) -> Opening:

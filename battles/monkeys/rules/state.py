@@ -206,6 +206,25 @@ class Side(Struct):
     """What it paid for each ammo type, in loads and spares."""
 
 
+class Goal(Struct):
+    """An action that a lesson asks for. With `marked`, it must have a tracer bonus."""
+
+    squad: str
+    kind: ActionKind
+    target: str | None = None
+    shooter: str | None = None
+    marked: bool = False
+
+
+class Lesson(Struct):
+    """The first `met` of its goals are behind the learner."""
+
+    goals: list[Goal]
+    met: int = 0
+    last: Literal["met", "strayed"] | None = None
+    """What the latest action of this turn did."""
+
+
 Piece = TypeVar("Piece", bound=Struct)
 
 _NOUNS: dict[type, str] = {
@@ -245,6 +264,8 @@ class MonkeysState(State):
     """By side."""
     ready: bool = True
     """Until it is, a computer that goes first waits for the player to deploy."""
+    lesson: Lesson | None = None
+    """How far a guided battle has come."""
 
     @property
     def status(self) -> Status:

@@ -4,6 +4,8 @@ from battles.engine import Event
 from battles.monkeys.rules.state import (
     Action,
     ActionKind,
+    Goal,
+    Lesson,
     Level,
     MonkeysState,
     PlatoonState,
@@ -43,14 +45,17 @@ class RolledOff(Event, tag="rolled_off"):
 
 
 class ComputerSeated(Event, tag="computer_seated"):
-    """With `waits`, it takes no turn until the player is ready."""
+    """With `waits`, it takes no turn until the player is ready. With `goals`, it is a lesson."""
 
     side: str
     level: Level
     waits: bool = False
+    goals: list[Goal] = []
 
     def apply(self, state: MonkeysState) -> None:
         state.computers[self.side], state.ready = self.level, not self.waits
+        if self.goals:
+            state.lesson = Lesson(self.goals)
 
 
 class Readied(Event, tag="readied"):
@@ -76,6 +81,8 @@ class TurnEnded(Event, tag="turn_ended"):
         state.active = None
         for squad in state.get(PlatoonState, self.platoon).squads:
             squad.actions, squad.extra_actions, squad.fired_braced = [], 0, False
+        if state.lesson:
+            state.lesson.last = None
 
 
 class RoundStarted(Event, tag="round_started"):
@@ -104,6 +111,18 @@ class Acted(Event, tag="acted"):
             squad.actions.append(Action(self.kind, self.target))
         squad.actions[-1].shooters += self.shooters
         squad.fired_braced |= self.braced
+        if (lesson := state.lesson) and lesson.met < len(lesson.goals):
+            is_met = self._meets(lesson.goals[lesson.met], state)
+            lesson.met, lesson.last = lesson.met + is_met, "met" if is_met else "strayed"
+
+    def _meets(self, goal: Goal, state: MonkeysState) -> bool:
+        shooters = (u for u in state.get(SquadState, self.squad).units if u.id in self.shooters)
+        return (
+            (self.squad, self.kind) == (goal.squad, goal.kind)
+            and goal.target in (None, self.target)
+            and goal.shooter in (None, *self.shooters)
+            and (not goal.marked or any(self.target in state.marked_by(u) for u in shooters))
+        )
 
 
 class ActionsGranted(Event, tag="actions_granted"):
