@@ -206,6 +206,8 @@ BATTLES = (
     page("GET /battles/new/", anyone()),
     page("POST /battles/new/", anyone(302), do=MONKEYS),
     page("POST /battles/new/", private(302), do=PRIVATE_MONKEYS),
+    page("GET /learn/", anyone()),
+    page("POST /learn/", anyone(302)),
     page("GET /battles/new/elite/", anyone()),
     page("POST /battles/new/elite/", anyone(302), do={"game": "elite", "heroes": ["Ana"]}),
     page("GET /battles/import/", anyone()),
