@@ -18,7 +18,7 @@ from battles.monkeys.lesson.steps import STEPS, TOPICS
 from battles.monkeys.pages.coach import coach
 from battles.monkeys.rules import by_hand, firing, reloading, scenario, smoke, terrain
 from battles.monkeys.rules.events.fighting import Attacked
-from battles.monkeys.rules.maneuvers import march, on_foot, standing_squares
+from battles.monkeys.rules.marching import march, on_foot, standing_squares
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.opening import NewMonkeysBattle
 from battles.monkeys.rules.turns import EndTurn

@@ -22,7 +22,7 @@ from battles.monkeys.preview import preview
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.aim import is_special
 from battles.monkeys.rules.firing import Attack, Smoke
-from battles.monkeys.rules.maneuvers import march, on_foot, standing_squares
+from battles.monkeys.rules.marching import march, on_foot, standing_squares
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.reloading import Reload
 from battles.monkeys.rules.scenario import HOLDING_RANGE, can_hold

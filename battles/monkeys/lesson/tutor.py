@@ -9,7 +9,7 @@ from battles.monkeys.lesson.repairs import repairs
 from battles.monkeys.lesson.steps import step_of
 from battles.monkeys.rules.choices import Fire
 from battles.monkeys.rules.firing import Attack, Dice
-from battles.monkeys.rules.maneuvers import march, on_foot, standing_squares
+from battles.monkeys.rules.marching import march, on_foot, standing_squares
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.plan import plan_attack
