@@ -10,12 +10,14 @@ from typing import Any
 from msgspec import Struct
 
 from core.words import counted, listed, number, signed
-from rulebooks import glossary, wording
+from rulebooks import glossary, matching, wording
 from rulebooks.catalogue import Injury, Item, Rulebook
 from rulebooks.differences import in_words
 from rulebooks.sections import SECTIONS
 from rulebooks.starter import house_figures
 
+ELITE = "Project: ELITE"
+_MONKEYS = re.compile(r"\b(monkeys with guns|mwg)\b", re.IGNORECASE)
 _FIGURE = re.compile(r"\{(\w+)\.(\w+)\}")
 
 
@@ -38,22 +40,61 @@ class Article(Struct):
 
 
 def search(book: Rulebook, words: str = "") -> list[Article]:
-    """Those with every word; a standing is a word too. A rule's number finds it alone."""
-    everything = [*_rules(book), *_terms(book), *_entries(book)]
-    everything.sort(key=lambda article: article.id.startswith("E") and article.number != "")
-    wanted = words.casefold().split()
-    if numbered := [article for article in everything if [article.number.casefold()] == wanted]:
+    """Those with every word in some form, the best first. A rule's number finds it alone.
+
+    A topic, a standing and a game's name are words too.
+    """
+    words, articles = words[: matching.MAX_QUERY].strip(), _articles(book)
+    words, names_monkeys = _MONKEYS.subn("", words)
+    if names_monkeys:
+        articles = [article for article in articles if article.topic != ELITE]
+    if not (typed := matching.words_of(words)):
+        return [article for article in articles if words.strip() in article.title]
+    if numbered := [article for article in articles if [article.number.casefold()] == typed]:
         return numbered
-    return [article for article in everything if all(w in _text_of(article) for w in wanted)]
+    terms = {article.id: matching.terms_of(_text_of(article)) for article in articles}
+    wanted = matching.wanted_by(words, set().union(*terms.values()))
+
+    def rank(article: Article) -> tuple[bool, int, int]:
+        title, topic = matching.terms_of(article.title), matching.terms_of(article.topic)
+        return (
+            matching.words_of(article.title) != typed,
+            sum(title.isdisjoint(forms) for forms in wanted),
+            sum(topic.isdisjoint(forms) for forms in wanted),
+        )
+
+    return sorted((a for a in articles if all(terms[a.id] & forms for forms in wanted)), key=rank)
+
+
+def suggestion(book: Rulebook, words: str) -> str:
+    """For a search that found nothing, a spelling that finds something, if there is one."""
+    typed = matching.words_of(words[: matching.MAX_QUERY])
+    respelled = matching.respelled(typed, map(_text_of, _articles(book)))
+    return respelled if search(book, respelled) else ""
 
 
 def stats(section: str, entry: Any, book: Rulebook) -> str:
     return _STATS[section](entry, book)
 
 
+def passages_of(parts: list[list[str]], book: Rulebook) -> list[Passage]:
+    """Those that hold in this rulebook, with its figures. `rules.toml` describes a part."""
+    return [
+        _with_figures(standing, text, book)
+        for standing, text, *conditions in parts
+        if all(_holds(condition, book) for condition in conditions)
+    ]
+
+
+def _articles(book: Rulebook) -> list[Article]:
+    everything = [*_rules(book), *_terms(book), *_entries(book)]
+    return sorted(everything, key=lambda article: article.topic == ELITE)
+
+
 def _text_of(article: Article) -> str:
+    """An entry's id has its key, which is often its short name, as "smg" is."""
     passages = (f"{p.standing} {'house' * bool(p.house)} {p.text}" for p in article.passages)
-    return " ".join([article.number, article.title, *passages]).casefold()
+    return " ".join([article.id, article.topic, article.title, *passages])
 
 
 @cache
@@ -64,12 +105,9 @@ def _rule_texts() -> dict[str, dict[str, list[Any]]]:
 def _rules(book: Rulebook) -> Iterator[Article]:
     for topic, rules in _rule_texts().items():
         for id, (title, *parts) in rules.items():
-            passages = [
-                _with_figures(standing, text, book)
-                for standing, text, *conditions in parts
-                if all(_holds(condition, book) for condition in conditions)
-            ]
-            yield Article(id, topic, title, passages, id if id[-1].isdigit() else "")
+            yield Article(
+                id, topic, title, passages_of(parts, book), id if id[-1].isdigit() else ""
+            )
 
 
 def _holds(condition: str, book: Rulebook) -> bool:

@@ -16,6 +16,8 @@ from rulebooks import files, reference, writer
 from rulebooks.access import drafts_of, latest_first, shelf_of, version_to_read
 from rulebooks.catalogue import Rulebook
 from rulebooks.differences import Difference, differences
+from rulebooks.guide import how_to_play
+from rulebooks.matching import MAX_QUERY
 from rulebooks.models import as_published
 from rulebooks.starter import latest_id, starters
 
@@ -41,15 +43,22 @@ def rulebooks(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def rules(request: HttpRequest, id: str = "") -> HttpResponse:
-    """A version's reference, whose address is also the link that shares it."""
-    version, words = id or latest_id(), request.GET.get("q", "")
+    """How to play a version, and its reference. The address is also the link that shares it."""
+    version, words = id or latest_id(), request.GET.get("q", "").strip()
     book = version_to_read(version)
     context = {
         "version": version,
         "book": book,
         "words": words,
-        "articles": reference.search(book, words),
+        "max_query": MAX_QUERY,
+        "articles": (articles := reference.search(book, words)),
         "is_starter": version in starters(),
+    }
+    if words:
+        context["suggestion"] = "" if articles else reference.suggestion(book, words)
+        return render(request, "rulebooks/results.html", context)
+    context |= {
+        "guide": how_to_play(book),
         "is_kept": version in shelf_of(request.user.pk),
         "changes": _changes(as_published(version)),
         "draft": drafts_of(request.user.pk).filter(base=version).first(),

@@ -31,6 +31,7 @@ def tour(phone):
     yield phone.tap("Read the list")
     phone.visit("/carry/")
     yield phone.tap("Show my code")
+    yield phone.visit("/rules/#T4")
     yield phone.visit("/rules/?q=smoke")
     yield phone.visit("/rulebooks/")
     yield phone.tap("Fork")

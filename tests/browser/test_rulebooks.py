@@ -1,4 +1,7 @@
+import io
+
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 
 def fill(phone, **fields):
@@ -85,6 +88,27 @@ def test_a_problem_links_to_its_rule_and_the_rules_can_be_searched(phone):
     phone.control("AP", phone.group("Add a spare")).click(click_count=2)
     phone.tap("published B9", phone.sheet)
     phone.shows(":target", "A primate has 2 slots")
+    expect(phone.page.locator(":target")).to_be_in_viewport()
     phone.type("Search the rules", "obscuring smoke")
     phone.tap("Search")
     phone.shows("main", "3 results")
+    phone.tap("Ammo effects")
+    expect(phone.page.locator("#effect-obscuring-smoke")).to_be_in_viewport()
+
+
+def test_rules_lead_with_how_to_play_which_prints_on_two_pages(phone):
+    phone.visit("/rules/")
+    expect(phone.page.get_by_role("heading", name="Your troop")).to_be_in_viewport()
+    expect(phone.page.locator("#M1")).to_be_hidden()
+    phone.tap("In full", phone.page.locator("#how-reloading"))
+    expect(phone.page.locator("#M5")).to_be_in_viewport()
+    phone.visit("/rules/#project-elite")
+    expect(phone.page.locator("#E1")).to_be_in_viewport()
+
+    chapters = phone.page.locator(".chapter h2").all_inner_texts()
+    for paper in ("A4", "Letter"):
+        pages = PdfReader(io.BytesIO(phone.page.pdf(format=paper))).pages
+        printed = "".join("".join(page.extract_text().split()) for page in pages)
+        assert len(pages) == 2
+        assert [title for title in chapters if title.replace(" ", "") not in printed] == []
+        assert "Everyrule" not in printed

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from roster.rules.appraisal import appraise
 from rulebooks.differences import with_true_standing
-from rulebooks.reference import search
+from rulebooks.reference import search, suggestion
 from tests.rulebooks.club import CLUB, club_file, upload
 from tests.troops import BOOK, build, command, file, gun, platoon, primate, squad
 
@@ -29,6 +29,74 @@ def test_rules_are_told_with_the_rulebooks_own_figures_and_say_when_those_are_ho
 def test_search_needs_every_word_and_finds_a_groups_own_entries():
     assert [article.id for article in search(CLUB, "tracer BURNING house")] == ["ammo-glow"]
     assert search(BOOK, "glow") == []
+
+
+def found(words, book=BOOK):
+    return [article.id for article in search(book, words)]
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "tracer tracers TRACER's trácer",
+        "stun stuns stunned stunning",
+        "reload reloads reloaded reloading",
+        "injury injuries",
+        "move moves moved moving",
+        "armor armour armored",
+        "crate crates",
+        "hi-ex hiex",
+    ],
+)
+def test_every_form_of_a_word_finds_the_same_rules(forms):
+    first, *others = (set(found(form)) for form in forms.split())
+    assert first
+    assert others == [first] * len(others)
+
+
+@pytest.mark.parametrize(
+    ("words", "best"),
+    [
+        ("elite", "E1"),
+        ("Ammo Pack crates", "E3"),
+        ("campaigns", "tribes"),
+        ("AoE", "A5"),
+        ("smg", "weapons-smg"),
+        ("machine gun", "weapons-machinegun"),
+        ("line of sight", "sight"),
+        ("How do I reload?", "M5"),
+        ("VP", "scenarios"),
+        ("flame", "weapons-flamethrower"),
+        ("thrower", "weapons-flamethrower"),
+        ("Assault Rifle", "weapons-assault-rifle"),
+        ("#t4", "T4"),
+    ],
+)
+def test_the_best_answer_comes_first(words, best):
+    assert found(words)[0] == best
+
+
+def test_an_abbreviation_finds_what_it_stands_for_and_not_the_words_that_start_with_it():
+    assert found("AP") == ["ammo-ap"]
+    assert {"A3", "weapons-smg"} <= set(found("rof")) & set(found("rate of fire"))
+
+
+def test_a_games_name_keeps_to_its_rules():
+    elite = {f"E{n}" for n in range(1, 13)}
+    assert set(found("Project: ELITE")) == elite
+    assert set(found("Monkeys With Guns")) == set(found("")) - elite
+    assert set(found("mwg reload")) == set(found("reload")) - elite != set(found("reload"))
+
+
+@pytest.mark.parametrize("name", ["🍌", "Пуля", "曳光弾", "The", "Mk. II (+1)"])
+def test_an_entry_is_found_by_its_name_whatever_that_is(name):
+    book = replace(BOOK, ammo=BOOK.ammo | {"odd": replace(BOOK.ammo["ap"], name=name)})
+    assert found(name, book)[0] == "ammo-odd"
+
+
+def test_a_search_that_finds_nothing_offers_a_spelling_that_does(owner):
+    assert (suggestion(BOOK, "smoek granade"), suggestion(BOOK, "xyzzy")) == ("smoke grenade", "")
+    assert '<a href="?q=morale">' in owner.browser.get("/rules/?q=morael").text
 
 
 def test_a_changed_published_figure_is_house_whatever_the_file_claims():
