@@ -99,6 +99,7 @@ def test_a_problem_links_to_its_rule_and_the_rules_can_be_searched(phone):
 def test_rules_lead_with_how_to_play_which_prints_on_two_pages(phone):
     phone.visit("/rules/")
     expect(phone.page.get_by_role("heading", name="Your troop")).to_be_in_viewport()
+    expect(phone.control("Learn to play")).to_have_attribute("href", "/learn/")
     expect(phone.page.locator("#M1")).to_be_hidden()
     phone.tap("In full", phone.page.locator("#how-reloading"))
     expect(phone.page.locator("#M5")).to_be_in_viewport()
