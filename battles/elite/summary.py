@@ -37,6 +37,15 @@ class Summary(Struct):
     seconds: float
     heroes: list[HeroSummary]
 
+    @property
+    def tokens_spent(self) -> int:
+        return sum(hero.tokens_spent for hero in self.heroes)
+
+    @property
+    def most_activations(self) -> int:
+        """Of any one weapon."""
+        return max((count for hero in self.heroes for count in hero.weapons.values()), default=0)
+
 
 def summary(final: EliteState, records: Iterable[Record], book: Rulebook, now: int) -> Summary:
     standing = [record for record in in_play_order(records) if not record.undone]

@@ -1,7 +1,12 @@
 """Bandolier's own board and dice (E3-E5, E7, E8, E11, E12)."""
 
+from contextlib import suppress
+from itertools import product
+
 import pytest
 
+from battles.elite.rules.board import reach
+from core.errors import Refusal
 from tests.battles.mission import Mission
 
 
@@ -115,3 +120,22 @@ def test_on_the_board_heroes_act_only_while_the_clock_runs():
     mission.wait(0.2)
     assert mission.refused("roll_dice", hero="h1") == "clock-stopped"
     assert Mission().refused("roll_dice", hero="h1") == "real-dice"
+
+
+def test_the_reach_of_a_heros_dice_is_just_where_the_rules_let_them_move_or_push():
+    mission = Mission.under_way()
+    mission.do("paint_walls", squares=[[4, 3], [4, 4], [4, 5]])
+    mission.roll("move", "move", "hand", "search")
+    state, ana = mission.state, mission.state.heroes[0]
+
+    def allowed(**command):
+        for square in product(range(10), range(8)):
+            mission.state = state
+            with suppress(Refusal):
+                mission.do(hero="h1", to=square, **command)
+                yield square
+
+    assert reach(state, ana) == list(allowed(type="move_hero")) != []
+    assert reach(state, ana, (6, 4)) == list(allowed(type="push_crate", crate=1)) != []
+    mission.roll("alien", "move", "move", "hand")
+    assert reach(mission.state, mission.state.heroes[0]) == []

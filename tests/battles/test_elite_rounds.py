@@ -31,6 +31,31 @@ def test_the_clock_runs_two_minutes_and_stands_while_paused():
     assert (mission.seconds_left, mission.refused("start_clock")) == (0, "time-up")
 
 
+@pytest.mark.parametrize("phases_on", [0, 1, 2])
+def test_one_command_starts_the_next_rounds_clock_once_time_is_up(phases_on):
+    mission = Mission()
+    mission.do("shorten_clock", seconds=20)
+    mission.do("forbid_search")
+    mission.do("start_clock")
+    assert mission.refused("start_clock", round=2) == "clock-running"
+    mission.wait(100)
+    for _ in range(phases_on):
+        mission.do("next_phase")
+    mission.do("start_clock", round=2)
+    mission.wait(5)
+    state = mission.state
+    assert (state.turn, mission.seconds_left, state.search_forbidden) == ("2action", 115, False)
+
+
+def test_the_clock_starts_no_round_that_is_past_or_beyond_the_last():
+    mission = Mission()
+    mission.do("start_clock", round=8)
+    mission.do("pause_clock")
+    assert mission.refused("start_clock", round=7) == "time-up"
+    assert mission.refused("start_clock", round=9) == "last-round"
+    assert mission.do("start_clock", round=8).how == "started"
+
+
 def test_shortening_and_forbidding_search_last_for_the_round():
     mission = Mission()
     mission.do("shorten_clock", seconds=20)

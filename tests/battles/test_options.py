@@ -153,7 +153,7 @@ class TestElite:
         mission.do("settle_die", hero="h1", die=0)
         assert now() == ["activate", "next_phase", "pause_clock", "push_crate", "roll_dice"]
         mission.wait(125)
-        assert now() == ["next_phase"]
+        assert now() == ["next_phase", "start_clock"]
 
     def test_misplaced_crates_can_be_put_right(self):
         mission = Mission((10, 8))

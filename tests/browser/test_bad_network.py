@@ -177,7 +177,7 @@ def test_a_mission_ends_the_same_with_a_phone_offline(device, is_offline):
     press("Equip")
     for name in ("Flamer", "Flamer", "Reload at a crate", "Flamer"):
         press(name)
-    expect(ana.page.locator(".ammo-state")).to_have_text(["Never runs out", "3 tokens", "2 tokens"])
+    expect(ana.page.locator(".ammo-state")).to_have_text(["3 tokens", "2 tokens", "Never runs out"])
     ana.page.wait_for_timeout(200)
     for type, fields in (("forbid_search", {}), ("finish", {"won": True})):
         host.play(mission, type, **fields)

@@ -24,7 +24,7 @@ def squad_of(device, count, joined=None, **options):
     mission, phones = host.make("battles/", body), []
     for number in range(1, count + 1):
         host.play(mission, "equip", hero=f"h{number}", name="Minigun")
-    for name in NAMES[: joined or count]:
+    for name in NAMES[:count][:joined]:
         phones.append(phone := device(**options))
         phone.page.add_init_script(RECORD_BUZZES)
         phone.visit(f"/join/?code={mission['code']}")
@@ -219,6 +219,10 @@ def test_a_late_joiner_whose_clock_is_five_minutes_wrong_shows_the_right_time(de
 def test_a_pad_fits_one_screen_and_a_dry_weapon_is_seen_felt_and_shown_to_teammates(device):
     host, mission, (ana, bo) = squad_of(device, 6, joined=2)
     ana.page.set_viewport_size({"width": 360, "height": 600})
+    bo.shows(".briefing", "Place the 2 ammo crates")
+    bo.shows(".briefing", "3 ammo tokens on each weapon that isn't basic: Ana's Minigun, Bo's")
+    ana.tap("Done")
+    expect(bo.page.locator(".briefing")).to_have_count(0)
     ana.control("Minigun").click(click_count=3)
     expect(ana.page.locator(".trigger.dry")).to_contain_text("Out of ammo")
     bo.shows(".mate.dry", "Ana")
@@ -242,8 +246,74 @@ def test_the_clock_warns_and_gives_a_final_signal(device):
         host.play(mission, "shorten_clock", seconds=seconds)
         expect(ana.page.locator("html")).to_have_attribute("data-clock", state)
     assert ana.page.evaluate("buzzes") == [2, 3]
+    ana.tap("Start round 2")
+    expect(ana.page.locator("html")).to_have_attribute("data-clock", "running")
+    expect(ana.page.locator(".phase")).to_have_text(
+        "Round 2 Action", use_inner_text=True, ignore_case=True
+    )
+    host.play(mission, "shorten_clock", seconds=120)
     ana.tap("Next phase")
     ana.shows(".phase", "Alien Activation")
+    for step in ("Round 2", "On to round 3's Event", "30 s"):
+        ana.tap(step)
+    ana.shows("#time", "1:30")
+    host.play(mission, "set_phase", phase="activation", round=8)
+    for step in ("End the mission", "We lost"):
+        ana.tap(step)
+    ana.shows("h1", "Mission lost")
+
+
+def height(locator):
+    return locator.bounding_box()["height"]
+
+
+def test_the_big_screen_leads_with_tokens_and_the_clock_stays_over_many_pads(device):
+    host, mission, _ = squad_of(device, 5, joined=0)
+    host.play(mission, "discard", weapon="w5")
+    host.play(mission, "equip", hero="h1", name="Shotgun")
+    host.play(mission, "start_clock")
+    screen = device()
+    screen.become(host)
+    screen.visit(mission["page"])
+    screen.tap("Reload at a crate", screen.group("Ed"))
+    assert screen.page.evaluate("scrollY") > 0
+    expect(screen.control("Pause the clock")).to_be_in_viewport(ratio=1)
+    screen.tap("Gear", screen.group("Ed"))
+    assert screen.sheet.bounding_box()["y"] >= height(screen.page.locator(".clock-bar")) - 1
+
+    screen.page.set_viewport_size({"width": 1280, "height": 720})
+    screen.visit(f"{mission['page']}screen/")
+    screen.shows("#time", ":")
+    assert height(screen.page.locator("#time")) > 150
+    counts = [height(each) for each in screen.page.locator(".tokens").all()]
+    assert (len(counts), min(counts) > 60) == (5, True)
+    assert height(screen.page.locator(".mate", has_text="Ed")) < 50
+    assert screen.page.evaluate("document.documentElement.scrollHeight") == 720
+    host.play(mission, "finish", won=True)
+    screen.shows(".phase", "Mission won")
+
+
+CUT_SHORT = """() => [...document.querySelectorAll(".trigger :is(b, .slots, small)")]
+  .filter((text) => {
+    const [own, card] = [text, text.closest(".trigger")].map((each) => each.getBoundingClientRect());
+    return !own.height || own.bottom > card.bottom || own.right > card.right || text.scrollWidth > text.clientWidth;
+  }).map((text) => text.textContent)"""  # noqa: E501
+
+
+def test_on_our_board_several_cards_show_their_names_and_dice_on_a_phone(phone):
+    phone.become(host := Person())
+    mission = host.make("battles/", {"game": "elite", "heroes": ["Ana"], "board": [10, 8]})
+    card = {"dice": ["weapon", "weapon", "hand"], "range": 3, "hit_dice": 4, "to_hit": 3}
+    for name in ("Minigun", "Heavy Plasma Flamethrower", "Shotgun", "Rocket Launcher"):
+        host.play(mission, "equip", hero="h1", name=name, card=card)
+    host.play(mission, "start_clock")
+    host.play(mission, "roll_dice", hero="h1", faces=["weapon", "hand", "move", "search"])
+    phone.visit(mission["page"])
+    assert phone.page.evaluate(CUT_SHORT) == []
+    slots = phone.control("Shotgun").locator(".slots > *")
+    expect(slots).to_have_text(["weapon, rolled", "weapon", "hand, rolled"])
+    expect(phone.page.locator(".within-reach")).to_have_count(6)
+    expect(phone.control("Reload at a crate")).to_be_in_viewport(ratio=1)
 
 
 def test_offline_taps_show_at_once_and_outlast_the_page_and_a_refused_one_says_so(device):
@@ -312,6 +382,7 @@ UNCOVERED = """() => [...document.querySelectorAll(".pad button")].every((button
 def test_nothing_covers_a_button_on_a_small_or_sideways_phone(device, width, height):
     host, mission, _ = squad_of(device, 2, joined=1)
     host.play(mission, "equip", hero="h2", name="Shotgun")
+    host.play(mission, "start_clock")
     bo = device()
     bo.become(host)
     bo.page.set_viewport_size({"width": width, "height": height})

@@ -1,70 +1,145 @@
 """A Project: ELITE game as the parts of its screen."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 from ammo.rules import ELITE_TOKENS
 from battles.drawing import outline
 from battles.elite.narration import PHASE_NAMES
-from battles.elite.rules.board import is_at_crate
+from battles.elite.rules.actions import dice_for
+from battles.elite.rules.board import is_at_crate, reach
 from battles.elite.rules.gear import Search, hits
 from battles.elite.rules.options import options
 from battles.elite.rules.rounds import PauseClock, StartClock
-from battles.elite.rules.state import WALL, Card, Clock, EliteState, Hero, HeroWeapon
+from battles.elite.rules.state import (
+    ACTION_PHASE_MS,
+    WALL,
+    Card,
+    Clock,
+    EliteState,
+    Hero,
+    HeroWeapon,
+    Phase,
+    Slot,
+)
 from battles.engine import Command
 from battles.grid import Square
 from battles.live.parts import Part, Viewer
 from battles.options import Choice
+from core.shapes import to_json
 from rulebooks.catalogue import Rulebook
 from rulebooks.wording import line
 
 TEMPLATE = "elite/parts.html#"
+HEROES = "elite/heroes.html#"
 
 
 class ClockPanel(Struct):
+    """`next_round` is the one that a tap starts, once this round's time is up."""
+
     turn: str
     round: int
-    phase: str
+    phase: Phase
     clock: Clock
     search_forbidden: bool
+    won: bool | None
     may_play: bool
     may_start: bool
     may_pause: bool
+    next_round: int | None
+
+    full: ClassVar[int] = ACTION_PHASE_MS
+    phases: ClassVar[dict[Phase, str]] = PHASE_NAMES
+
+    @property
+    def name(self) -> str:
+        return PHASE_NAMES[self.phase]
+
+
+class Briefing(Struct):
+    """What to do before round 1. `armed` has each weapon that needs tokens, with its hero."""
+
+    has_board: bool
+    may_play: bool
+    may_invite: bool
+    armed: list[tuple[str, str]]
+
+    tokens: ClassVar[int] = ELITE_TOKENS
 
 
 class Trigger(Struct):
+    """`slots` are the dice that it takes, each with whether the hero has rolled it."""
+
     weapon: HeroWeapon
+    slots: list[tuple[Slot, bool]]
 
     @property
     def pips(self) -> list[bool]:
-        return [pip < self.weapon.tokens for pip in range(ELITE_TOKENS)]
+        return _pips(self.weapon)
 
     @property
     def hits(self) -> int | None:
         return hits(self.weapon.hit_dice, self.weapon.card)
 
 
-class Pad(Struct):
-    """`at_crate` is None on the real board, where the player knows."""
+class Readout(Struct):
+    """A hero to look at. A `Pad` is one to play."""
 
     hero: Hero
     number: int
-    is_own: bool
-    has_own_undo: bool
     uses_dice: bool
-    at_crate: bool | None
-    search_forbidden: bool
-    may_reload: bool
-    teammates: list[tuple[str, str]]
 
     @property
     def triggers(self) -> list[Trigger]:
-        return list(map(Trigger, self.hero.weapons))
+        return [self._trigger(weapon) for weapon in self.hero.weapons if not weapon.basic]
+
+    @property
+    def basics(self) -> list[Trigger]:
+        return [self._trigger(weapon) for weapon in self.hero.weapons if weapon.basic]
+
+    def _trigger(self, weapon: HeroWeapon) -> Trigger:
+        slots = weapon.card.slots if self.uses_dice else weapon.card.dice
+        filled = {} if weapon.locked else dice_for(self.hero, slots)
+        return Trigger(weapon, [(slot, place in filled) for place, slot in enumerate(slots)])
+
+
+class Pad(Readout):
+    """`at_crate` is None on the real board, where the player knows."""
+
+    is_playing: bool
+    has_own_undo: bool
+    at_crate: bool | None
+    search_forbidden: bool
+    teammates: list[tuple[str, str]]
+
+
+class Mate(Struct):
+    """A hero in one line. `tokens` and `pips` leave out basic weapons."""
+
+    name: str
+    number: int
+    is_dry: bool
+    tokens: list[int]
+    pips: list[list[bool]]
+    has_weapon: bool
+
+
+class Figurine(Struct):
+    """`reach` is JSON: where the hero's dice would take them, then each crate."""
+
+    id: str
+    name: str
+    x: float
+    y: float
+    is_crowded: bool
+    reach: str
 
 
 class Pieces(Struct):
     start: Square
     crates: list[Square]
-    heroes: list[tuple[str, str, float, float, bool]]
+    heroes: list[Figurine]
 
 
 def figures(card: Card) -> str:
@@ -77,33 +152,23 @@ def figures(card: Card) -> str:
 
 
 def parts(state: EliteState, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
-    """A player's own heroes have pads, and the others a line each. A watcher sees all as pads."""
-    is_playing = state.status == "playing"
+    """A player's own heroes have pads, and a watcher sees those with tokens large.
+
+    Any other hero has a line.
+    """
     offered = [option.what for option in options(state, viewer.seats, book)]
-    clock = ClockPanel(
-        state.turn,
-        state.round,
-        PHASE_NAMES[state.phase],
-        state.clock,
-        state.search_forbidden,
-        may_play=is_playing and bool(viewer.seats),
-        may_start=StartClock() in offered,
-        may_pause=PauseClock() in offered,
-    )
     pads, mates = [], []
     for number, hero in enumerate(state.heroes, 1):
-        if hero.id in viewer.seats or not viewer.seats:
-            pads.append(
-                Part(
-                    f"hero-{hero.id}", f"{TEMPLATE}pad", _pad(state, hero, number, viewer, offered)
-                )
-            )
+        id = f"hero-{hero.id}"
+        if hero.id in viewer.seats:
+            pads.append(Part(id, f"{HEROES}pad", _pad(state, hero, number, viewer, offered)))
+        elif not viewer.seats and not all(weapon.basic for weapon in hero.weapons):
+            pads.append(Part(id, f"{HEROES}readout", Readout(hero, number, state.uses_dice)))
         else:
-            tokens = [weapon.tokens for weapon in hero.weapons if not weapon.basic]
-            mate = {"name": hero.name, "number": number, "is_dry": hero.is_dry, "tokens": tokens}
-            mates.append(Part(f"hero-{hero.id}", f"{TEMPLATE}mate", mate))
+            mates.append(Part(id, f"{HEROES}mate", _mate(hero, number)))
     laid_out = {
-        "clock": Part("clock", f"{TEMPLATE}clock", clock),
+        "clock": Part("clock", f"{TEMPLATE}clock", _clock(state, offered)),
+        "briefing": Part("briefing", f"{TEMPLATE}briefing", _briefing(state, viewer)),
         "pads": Part("pads", f"{TEMPLATE}list", pads),
         "mates": Part("mates", f"{TEMPLATE}list", mates),
     }
@@ -114,6 +179,31 @@ def parts(state: EliteState, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
     return laid_out
 
 
+def _clock(state: EliteState, offered: list[Command | Choice]) -> ClockPanel:
+    next_round = state.round + 1
+    return ClockPanel(
+        state.turn,
+        state.round,
+        state.phase,
+        state.clock,
+        state.search_forbidden,
+        state.won,
+        may_play=bool(offered),
+        may_start=StartClock() in offered,
+        may_pause=PauseClock() in offered,
+        next_round=next_round if StartClock(round=next_round) in offered else None,
+    )
+
+
+def _briefing(state: EliteState, viewer: Viewer) -> Briefing | None:
+    if state.phase != "setup" or state.status != "playing":
+        return None
+    armed = [
+        (h.name, weapon.name) for h in state.heroes for weapon in h.weapons if not weapon.basic
+    ]
+    return Briefing(state.board is not None, bool(viewer.seats), len(viewer.seats) > 1, armed)
+
+
 def _pad(
     state: EliteState, hero: Hero, number: int, viewer: Viewer, offered: list[Command | Choice]
 ) -> Pad:
@@ -121,14 +211,29 @@ def _pad(
     return Pad(
         hero,
         number,
-        is_own=hero.id in viewer.seats and state.status == "playing",
+        state.uses_dice,
+        is_playing=state.status == "playing",
         has_own_undo=len(viewer.seats) > 1,
-        uses_dice=state.uses_dice,
         at_crate=is_at_crate(state, hero) if state.board else None,
         search_forbidden=state.search_forbidden,
-        may_reload=bool(searches),
         teammates=[(s.teammate, state.seats[s.teammate]) for s in searches if s.teammate],
     )
+
+
+def _mate(hero: Hero, number: int) -> Mate:
+    loaded = [weapon for weapon in hero.weapons if not weapon.basic]
+    return Mate(
+        hero.name,
+        number,
+        hero.is_dry,
+        tokens=[weapon.tokens for weapon in loaded],
+        pips=list(map(_pips, loaded)),
+        has_weapon=bool(hero.weapons),
+    )
+
+
+def _pips(weapon: HeroWeapon) -> list[bool]:
+    return [pip < weapon.tokens for pip in range(ELITE_TOKENS)]
 
 
 def _pieces(state: EliteState) -> Pieces:
@@ -139,5 +244,7 @@ def _pieces(state: EliteState) -> Pieces:
         crowd = [other for other in state.heroes if other.at == hero.at]
         row, column = divmod(crowd.index(hero), 3)
         dx, dy = (0.2 + 0.3 * column, 0.3 + 0.4 * row) if len(crowd) > 1 else (0.5, 0.5)
-        heroes.append((hero.id, hero.name, round(x + dx, 2), round(y + dy, 2), len(crowd) > 1))
+        at = round(x + dx, 2), round(y + dy, 2)
+        within = [reach(state, hero, crate) for crate in (None, *board.crates) if state.uses_dice]
+        heroes.append(Figurine(hero.id, hero.name, *at, len(crowd) > 1, to_json(within)))
     return Pieces(board.start, board.crates, heroes)

@@ -7,6 +7,7 @@ from django.http import QueryDict
 from battles.access import Sitting
 from battles.elite import cards
 from battles.elite.narration import PHASE_NAMES
+from battles.elite.rules.rounds import is_after_action
 from battles.elite.rules.state import ACTION_DICE, EliteState, Slot
 
 FOLDER = "elite/sheets"
@@ -26,11 +27,14 @@ def sheet_for(sitting: Sitting, state: EliteState, query: QueryDict) -> dict[str
         }
     if (hero := query.get("dice", "")) in sitting.seats and state.uses_dice:
         return {"template": f"{FOLDER}/dice.html", "hero": state.hero(hero)}
+    if "end" in query:
+        return {"template": f"{FOLDER}/end.html"}
     if "clock" in query:
         return {
             "template": f"{FOLDER}/clock.html",
             "phases": PHASE_NAMES,
             "next": state.round + 1,
             "cuts": USUAL_CUTS,
+            "is_after_action": is_after_action(state),
         }
     return None

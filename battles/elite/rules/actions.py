@@ -41,7 +41,7 @@ def require_action_time(state: EliteState, order: Command, table: Table) -> list
 
 
 def require_no_alien(hero: Hero) -> None:
-    if any(die.face == "alien" for die in hero.dice):
+    if hero.has_alien:
         raise Refusal("alien-first", f"{hero.name} must settle the alien first.", rule="E11")
 
 
@@ -58,15 +58,26 @@ def pay(
     if not state.uses_dice:
         return happened
     require_no_alien(hero)
-    free = {index: die.face for index, die in enumerate(hero.dice) if die.face and not die.held}
-    paid = []
-    for slot in sorted(slots, key=lambda slot: slot == "any"):
+    paid = dice_for(hero, slots)
+    if len(paid) < len(slots):
+        needs = listed(f"{slots.count(each)} × {each}" for each in dict.fromkeys(slots))
+        raise Refusal(
+            "no-dice", f"That takes {needs}, which {hero.name} hasn't rolled.", rule="E11"
+        )
+    return [DiceUsed(hero.id, list(paid.values()), "locked" if locks else "spent"), *happened]
+
+
+def dice_for(hero: Hero, slots: Sequence[Slot]) -> dict[int, int]:
+    """Which of the hero's dice would fill which slot, for the slots that can be filled."""
+    free = {
+        index: die.face
+        for index, die in enumerate(hero.dice)
+        if die.face not in (None, "alien") and not die.held
+    }
+    filled = {}
+    for place, slot in sorted(enumerate(slots), key=lambda each: each[1] == "any"):
         index = next((index for index, face in free.items() if slot in (face, "any")), None)
-        if index is None:
-            needs = listed(f"{slots.count(each)} × {each}" for each in dict.fromkeys(slots))
-            raise Refusal(
-                "no-dice", f"That takes {needs}, which {hero.name} hasn't rolled.", rule="E11"
-            )
-        paid.append(index)
-        del free[index]
-    return [DiceUsed(hero.id, paid, "locked" if locks else "spent"), *happened]
+        if index is not None:
+            filled[place] = index
+            del free[index]
+    return filled

@@ -1,13 +1,14 @@
 """Bandolier's own board: setting it up (E3), what is next to what (E7), moving and pushing (E5)."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta
 
-from battles.elite.rules.actions import HeroCommand, TeamCommand, pay
+from battles.elite.rules.actions import HeroCommand, TeamCommand, dice_for, pay
 from battles.elite.rules.events import BoardLaid, CrateMoved, HeroMoved, WallsPainted
-from battles.elite.rules.state import WALL, Board, EliteState, Hero
+from battles.elite.rules.state import ACTION_DICE, WALL, Board, EliteState, Hero, Slot
 from battles.engine import Event, Table
 from battles.grid import DIAGONAL, OPEN, STRAIGHT, Grid, Square, Squares
 from core.errors import Refusal
@@ -157,17 +158,26 @@ def _require_free(
 
 def _spaces(state: EliteState, start: Square, goal: Square, is_hero: bool) -> int:
     _require_free(state, goal, "/to", start, is_hero)
+    for spaces, ring in enumerate(_rings(state, start, is_hero), 1):
+        if goal in ring:
+            return spaces
+    raise Refusal("no-way", "There is no way through to that space.", rule="E7")
+
+
+def _rings(state: EliteState, start: Square, is_hero: bool) -> Iterator[set[Square]]:
+    """The free spaces that are one step away, then those that are two, and so on."""
     grid, four_way = state.require_board().grid, state.options.four_way
-    seen, reached, spaces = _taken(state, is_hero) | {start}, {start}, 0
-    while goal not in reached:
-        reached = {
-            there
-            for here in reached
-            for there in neighbors(grid, here, four_way)
-            if there not in seen
-        }
-        if not reached:
-            raise Refusal("no-way", "There is no way through to that space.", rule="E7")
-        seen |= reached
-        spaces += 1
-    return spaces
+    seen, ring = _taken(state, is_hero) | {start}, {start}
+    while ring := {to for here in ring for to in neighbors(grid, here, four_way) if to not in seen}:
+        seen |= ring
+        yield ring
+
+
+def reach(state: EliteState, hero: Hero, crate: Square | None = None) -> list[Square]:
+    """Where the dice that a hero has rolled would take them, or would push this crate."""
+    if hero.at is None or hero.has_alien or (crate and not is_next_to(state, hero.at, crate)):
+        return []
+    face: Slot = "hand" if crate else "move"
+    spaces = len(dice_for(hero, [face] * ACTION_DICE))
+    rings = islice(_rings(state, crate or hero.at, is_hero=crate is None), spaces)
+    return sorted(square for ring in rings for square in ring)

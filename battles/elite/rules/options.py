@@ -20,7 +20,7 @@ from battles.elite.rules.rounds import (
     StartClock,
     is_after_action,
 )
-from battles.elite.rules.state import EliteState, Hero
+from battles.elite.rules.state import ROUNDS, EliteState, Hero
 from battles.engine import Command
 from battles.options import Choice, Option
 from rulebooks.catalogue import Rulebook
@@ -73,6 +73,8 @@ def _of_team(state: EliteState) -> Iterator[Command]:
         yield PauseClock()
     elif state.clock.left > 0 and not is_after_action(state):
         yield StartClock()
+    if state.round < ROUNDS and (state.phase == "action" or is_after_action(state)):
+        yield StartClock(round=state.round + 1)
     yield NextPhase()
     if state.phase == "end":
         yield from (EndMission(won=won) for won in (True, False))

@@ -13,6 +13,7 @@ from battles.engine import Event, Table
 from core.errors import Refusal
 
 PHASES: tuple[Phase, ...] = get_args(Phase)
+Round = Annotated[int, Meta(ge=1, le=99)]
 
 
 class PhaseCommand(TeamCommand):
@@ -32,7 +33,7 @@ class SetPhase(PhaseCommand, tag="set_phase", kw_only=True):
     """Goes straight to a phase, of this round unless another is named."""
 
     phase: Phase
-    round: Annotated[int, Meta(ge=1, le=99)] | None = None
+    round: Round | None = None
 
     def decide(self, state: EliteState, table: Table) -> list[Event]:
         round = self.round or state.round
@@ -47,11 +48,22 @@ class SetPhase(PhaseCommand, tag="set_phase", kw_only=True):
 
 
 class StartClock(PhaseCommand, tag="start_clock"):
-    """From an earlier phase, it goes to the Action phase too."""
+    """From an earlier phase, it goes to the Action phase too.
+
+    With a later `round`, it goes to that round's, with a full clock.
+    """
+
+    round: Round | None = None
 
     def decide(self, state: EliteState, table: Table) -> list[Event]:
         if state.clock.is_running(table.now):
             raise Refusal("clock-running", "The clock is already running.")
+        if self.round and self.round < state.round:
+            raise Refusal("time-up", f"Round {self.round} is over.", rule="E9")
+        if self.round and self.round > state.round:
+            jump = SetPhase(phase="action", round=self.round, overrule=self.overrule)
+            happened = [e for e in jump.decide(state, table) if not isinstance(e, ClockSet)]
+            return [*happened, ClockSet("started", Clock(since=table.now, used=True))]
         if not (left := state.clock.left_at(table.now)) or is_after_action(state):
             raise Refusal("time-up", "This round's Action phase is over.", rule="E10")
         arrival = [] if state.phase == "action" else _going_to(state, state.round, "action", table)

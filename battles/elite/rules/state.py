@@ -72,6 +72,10 @@ class Hero(Struct):
         return any(weapon.is_dry for weapon in self.weapons)
 
     @property
+    def has_alien(self) -> bool:
+        return any(die.face == "alien" for die in self.dice)
+
+    @property
     def lost_dice(self) -> int:
         return sum(die.held == "lost" for die in self.dice)
 

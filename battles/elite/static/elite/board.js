@@ -17,11 +17,18 @@ let cursor = null;
 let crate = null;
 let stroke = null;
 
+// Where the dice of the hero in hand would take them, or the crate that they have picked.
+function reach() {
+  const hero = tool()[0] === "move" && document.getElementById(`token-${tool()[1]}`);
+  return (hero && JSON.parse(hero.dataset.reach)[crate ?? 0]) || [];
+}
+
 function show() {
   if (!map()) return;
   const coming = pending().filter((tap) => tap.square).map((tap) => outline(tap.square, "ghost"));
   const held = crate && document.getElementById(`crate-${crate}`);
   document.getElementById("overlay").replaceChildren(
+    ...reach().map(([x, y]) => draw("circle", { class: "within-reach", cx: x + 0.5, cy: y + 0.5, r: 0.17 })),
     ...coming,
     ...(stroke?.shapes(cursor) ?? (cursor ? [outline(cursor, "chosen")] : [])),
     ...(held ? [outline(squareOf(held), "ghost")] : []),
@@ -47,13 +54,13 @@ function act(square) {
   if (verb === "place") send({ type: "place_hero", hero: which, at });
   if (verb !== "move") return;
   const [tapped] = piecesAt(square, ".crate");
-  const [mate] = piecesAt(square, ".token").filter(({ dataset }) => menu().querySelector(`[value="move ${dataset.hero}"]`));
+  const [mate] = piecesAt(square, ".figurine").filter(({ dataset }) => menu().querySelector(`[value="move ${dataset.hero}"]`));
   const picked = tapped && Number(tapped.dataset.crate);
   if (picked) crate = picked === crate ? null : picked;
   else if (crate) {
     send({ type: "push_crate", hero: which, crate, to: at });
     crate = null;
-  } else if (mate && !piecesAt(square, ".start").length) menu().value = `move ${mate.dataset.hero}`;
+  } else if (mate && !piecesAt(square, ".starting-space").length) menu().value = `move ${mate.dataset.hero}`;
   else send({ type: "move_hero", hero: which, to: at });
 }
 
@@ -89,7 +96,8 @@ handleGestures({
 });
 
 function describe(square) {
-  const there = piecesAt(square, ".crate, .token").map((piece) => piece.dataset.name);
+  const there = piecesAt(square, ".crate, .figurine").map((piece) => piece.dataset.name);
+  if (reach().some(([x, y]) => x === square.x && y === square.y)) there.push("Within reach");
   return `${square.x + 1} across, ${square.y + 1} down. ${there.join(", ")}`;
 }
 
@@ -111,4 +119,5 @@ document.addEventListener("keydown", (event) => {
   show();
 });
 
-for (const type of ["outbox:changed", "screen:changed"]) document.addEventListener(type, show);
+for (const type of ["outbox:changed", "screen:changed", "change"]) document.addEventListener(type, show);
+show();

@@ -46,7 +46,8 @@ async function synchronize() {
 // A start or a pause that is still on its way will count from when it was tapped.
 function clockOf({ dataset }) {
   let [left, since] = [Number(dataset.left), Number(dataset.since)];
-  for (const { type, made_at: at } of coming) {
+  for (const { type, round, made_at: at } of coming) {
+    if (type === "start_clock" && round > Number(dataset.round)) [left, since] = [Number(dataset.full), 0];
     if (type === "pause_clock" && since) [left, since] = [Math.max(0, left - (at - since)), 0];
     if (type === "start_clock" && !since) since = at;
   }
@@ -69,6 +70,8 @@ function tick() {
   const seconds = Math.ceil(left / 1000);
   const text = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
   if (time.textContent !== text) time.textContent = text;
+  const bar = document.getElementById("time-bar");
+  if (bar.value !== seconds * 1000) bar.value = seconds * 1000;
   const state = !clock.since ? "standing" : left === 0 ? "over" : left <= WARNING ? "warning" : "running";
   if (before && before !== state) announce("screen:changing");
   document.documentElement.dataset.clock = state;

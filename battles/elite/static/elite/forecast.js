@@ -50,13 +50,14 @@ function ghostOf(id, { name, tokens }) {
     const ghost = Object.assign(blank().cloneNode(true), { id: `weapon-${id}`, value: JSON.stringify({ type: "activate", weapon: id }) });
     ghost.querySelector("b").textContent = ghost.dataset.label = name;
     if (tokens === null) ghost.querySelector(".tokens").remove();
+    ghost.classList.toggle("basic", tokens === null);
     ghosts.set(id, ghost);
   }
   return ghosts.get(id);
 }
 
 function draw(trigger, { hero, tokens }) {
-  const rack = document.querySelector(`#hero-${hero} .triggers`);
+  const rack = document.querySelector(`#hero-${hero} ${tokens === null ? ".basics" : ".triggers"}`);
   if (trigger.hidden !== !rack || (rack && trigger.parentElement !== rack)) {
     announce("screen:changing");
     trigger.hidden = !rack;

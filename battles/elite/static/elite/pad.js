@@ -15,7 +15,7 @@ function tap(button) {
   const about = { seat, button: button.id, label: button.dataset.label };
   if (order.type === "undo") return undo(order, { ...about, label: "An undo" });
   if (order.type === "roll_dice") {
-    order.keep = [...button.closest(".dice").querySelectorAll(":checked")].map(({ value }) => Number(value));
+    order.keep = [...button.closest(".action-dice").querySelectorAll(":checked")].map(({ value }) => Number(value));
   }
   return post(order, about);
 }
