@@ -15,6 +15,7 @@ from battles.access import Sitting
 from battles.engine import Order, S
 from battles.games import Game
 from battles.live.parts import Part, Viewer
+from battles.log import LogEntry
 from core.taps import Notice
 from rulebooks.catalogue import Rulebook
 
@@ -27,6 +28,10 @@ class Pages(ABC, Generic[S]):
     @abstractmethod
     def parts(self, state: S, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
         """The pieces of the screen that stay live, by name."""
+
+    def news(self, recent: list[LogEntry], state: S, book: Rulebook) -> dict[str, Part]:
+        """Parts that are made from the latest entries, which come newest first."""
+        return {}
 
     def frame(self, state: S) -> object:
         """What the page around the parts shows of the state. When it changes, pages reload."""
@@ -55,9 +60,9 @@ class Pages(ABC, Generic[S]):
         """Sees to whatever the form asks for besides its order, and says if that failed."""
         return None
 
-    def sheet_after(self, order: Order, seq: int) -> str | None:
-        """The query of the sheet that shows what it did, if one does."""
-        return None
+    def told(self, entry: LogEntry, state: S) -> tuple[str, str]:
+        """What a tap did, and the query of the sheet that shows its dice, if one does."""
+        return entry.summary, ""
 
 
 @cache

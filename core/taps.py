@@ -30,6 +30,8 @@ class Notice:
     undo: str = ""
     """The tap that takes it back."""
     undo_field: str = "do"
+    dice: str = ""
+    """The query of a sheet with the dice that it rolled. Such a notice stays until the next."""
     is_warning: bool = False
     shows_in_sheet: bool = False
     """Most say what an open sheet shows anyway, and are then only for screen readers."""

@@ -35,7 +35,8 @@ class Prospect(Struct, omit_defaults=True):
     """`casualties`, `stuns` and `pins` are means, and `own_losses` is that of the firing side.
 
     With a `why_not`, it can do no harm. With `is_free`, it shares the squad's last action.
-    `casualties` is null if there were too many targets to work it out.
+    `casualties` is null if there were too many targets to work it out. `figure` sums it up in
+    a few letters, for a map.
     """
 
     target: str
@@ -47,6 +48,13 @@ class Prospect(Struct, omit_defaults=True):
     tracer: bool = False
     is_free: bool = False
     why_not: str = ""
+    figure: str = ""
+
+    def __post_init__(self) -> None:
+        if self.casualties is None:
+            self.figure = "?"
+        elif self.casualties or self.stuns or self.pins:
+            self.figure = f"{self.casualties:.1f}" if self.casualties or not self.stuns else "Stun"
 
     @property
     def worth(self) -> float:
@@ -62,13 +70,6 @@ class Prospect(Struct, omit_defaults=True):
         own = [f"{self.own_losses:.1f} of your own"] * bool(self.own_losses)
         notes = ["in cover"] * self.cover + ["tracers +1"] * self.tracer
         return ", ".join(falls + stuns + own + notes)
-
-    @property
-    def figure(self) -> str:
-        """Short enough for a marker on the map."""
-        if self.why_not or self.casualties is None:
-            return "" if self.why_not else "?"
-        return f"{self.casualties:.1f}" if self.casualties or not self.stuns else "Stun"
 
 
 class Outlook(Struct):

@@ -37,13 +37,14 @@ def battle(request: HttpRequest, id: str) -> HttpResponse:
             request, battle_to_watch(user, id), request.GET, _refusal(problem, order)
         )
     (entry,) = log.narrated(sitting, sitting.entry_at(seq))
+    message, dice = pages.told(entry, sitting.state)
     notice = pages.after_tap(order, request.POST, user.pk) or Notice(
-        entry.summary,
+        message,
+        dice=dice,
         undo=to_json(Undo(seq=seq)) if isinstance(order, Command) else "",
         is_warning=entry.has_warning,
     )
-    after = pages.sheet_after(order, seq) or request.POST.get("then", "")
-    return _battle_screen(request, sitting, QueryDict(after), notice)
+    return _battle_screen(request, sitting, QueryDict(request.POST.get("then", "")), notice)
 
 
 @require_safe

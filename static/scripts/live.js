@@ -95,7 +95,7 @@ async function take({ seq, check, html = [], news, own }) {
     inBackground(() => html.forEach(replacePart));
     screen().dataset.seq = seq;
   });
-  if (news && !document.querySelector(".toast.question, #screen[data-hushed]")) toast(news);
+  if (news && !document.querySelector(".toast.question, #screen[data-hushed], .order-bar")) toast(news);
   if (own || check !== digestSum() || document.querySelector(".sheet")) await reload();
 }
 

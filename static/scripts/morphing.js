@@ -2,7 +2,7 @@
 // In the background it keeps all of that, and the notices. What has data-client is a script's own.
 
 const PLAYERS_OWN = ["open", "value", "checked", "selected"];
-const SCRIPTS_OWN = ["inert", "viewBox", "style"];
+const SCRIPTS_OWN = ["inert", "viewBox", "style", "data-closeness", "data-whole"];
 const untouched = new WeakSet();
 let backgroundJobs = 0;
 

@@ -96,10 +96,17 @@ def test_a_double_move_needs_two_actions_and_is_held_to_twice_the_speed():
     assert game.refused("move", squad="a1s1", toward=[0, 26], double=True) == "confirm-needed"
 
 
-@given(st.integers(0, 47), st.integers(0, 71), st.booleans(), st.sampled_from(BATTLEFIELDS))
-def test_a_move_toward_any_square_breaks_no_rule(x, y, double, battlefield):
+@given(
+    st.integers(0, 47),
+    st.integers(0, 71),
+    st.booleans(),
+    st.sampled_from(BATTLEFIELDS),
+    st.sets(st.sampled_from(["a1s1p1", "a1s1p3", "a1s2p1", "a1s2p2", "a1s2p5", "a1s3p4"])),
+)
+def test_a_move_toward_any_square_breaks_no_rule(x, y, double, battlefield, pinned):
     game = Game.on_map(example("red-fangs"), example("canopy-guard"))
     game.do("scatter_terrain", battlefield=battlefield)
+    game.mark("pinned", *sorted(pinned))
     for each in game["a1"].squads:
         with suppress(Refusal):
             record = game.do("move", squad=each.id, toward=[x, y], double=double)

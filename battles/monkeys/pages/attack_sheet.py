@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from battles.monkeys.pages.squads import Gun
 from battles.monkeys.preview import Preview, preview
+from battles.monkeys.prospects import Prospect, Spotter
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.aim import (
     Aim,
@@ -16,7 +17,7 @@ from battles.monkeys.rules.aim import (
     victims_in,
 )
 from battles.monkeys.rules.attribution import name_of
-from battles.monkeys.rules.choices import Fire, firing_choices, squares_away
+from battles.monkeys.rules.choices import Fire, firing_choices
 from battles.monkeys.rules.conditions import conditions_for
 from battles.monkeys.rules.firing import ammo_die_matters
 from battles.monkeys.rules.state import MonkeysState, SquadState, VehicleState, WeaponState
@@ -25,7 +26,6 @@ from battles.monkeys.wording import CONDITIONS
 from core.errors import Problem
 from core.shapes import parse
 from core.taps import form_fields
-from core.words import counted
 from rulebooks.catalogue import Rulebook
 from rulebooks.wording import line
 
@@ -111,30 +111,29 @@ class AttackSheet:
         self.has_area = any(book.weapons[weapon.weapon].area for weapon in self._firing)
 
     def _choose_target(self) -> None:
-        """By default the one just fired at, else one that tracers mark, else the nearest."""
+        """By default one that shares the last action, or else the best."""
         state, squad = self._state, self.squad
         targets = {target.id: target for target in targets_of(state, squad)}
-        away = {id: squares_away(state, self._firing, target) for id, target in targets.items()}
-        marked = [target for unit in squad.units for target in state.marked_by(unit)]
-        last = [action.target for action in squad.actions[-1:]]
-        likely = [self.form.get("target"), *last, *marked, *sorted(targets, key=away.__getitem__)]
+        prospects = {p.target: p for p in Spotter(state, self._book).prospects(self._firing)}
+        free = (id for id, prospect in prospects.items() if prospect.is_free and prospect.worth > 0)
+        likely = [self.form.get("target"), *free, *prospects, *targets]
         self.target = next((targets[id] for id in likely if id in targets), None)
         self.why_not = "There is no one left to shoot at."
         if targets and self.form.get("target", "") not in ("", *targets):
             self.target, self.why_not = None, "That target is gone. Pick another."
-        platoons: dict[str, list[Tick]] = {}
+        platoons: dict[str, list[tuple[Tick, Prospect | None]]] = {}
         for id, target in targets.items():
             is_squad = isinstance(target, SquadState)
             note = line(
                 f"{len(victims_in(state, target))} standing" if is_squad else "vehicle",
-                state.map and counted(away[id], "square"),
-                id in marked and "tracers +1",
                 state.clouds_over(target) and "in smoke",
             )
             platoon = state.platoon_name(state.platoon_of(target).id)
-            platoons.setdefault(platoon, []).append(Tick(target, target is self.target, note))
+            platoons.setdefault(platoon, []).append(
+                (Tick(target, target is self.target, note), prospects.get(id))
+            )
         self.targets = [
-            (name, options, any(option.chosen for option in options))
+            (name, options, any(option.chosen for option, _ in options))
             for name, options in platoons.items()
         ]
 

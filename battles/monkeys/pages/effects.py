@@ -9,7 +9,7 @@ from battles.monkeys.rules.aim import victims_in
 from battles.monkeys.rules.conditions import Condition, condition_of
 from battles.monkeys.rules.scenario import DEFENDER, turns_to_hold
 from battles.monkeys.rules.state import TRACER_BONUS, MonkeysState
-from battles.monkeys.wording import CONDITIONS, until
+from battles.monkeys.wording import CONDITIONS, name_of, until
 from core.words import counted, listed, signed
 
 
@@ -28,7 +28,7 @@ def _clouds(state: MonkeysState) -> Iterator[Timed]:
     inside: dict[str, list[str]] = {cloud.id: [] for cloud in state.smoke}
     for squad in state.squads if inside else []:
         for cloud in state.clouds_over(squad):
-            inside[cloud.id].append(squad.name)
+            inside[cloud.id].append(name_of(state, squad.id))
     for cloud in state.smoke:
         what = f"Smoke over {listed(inside[cloud.id])}" if inside[cloud.id] else "Smoke"
         yield Timed("smoke", what, until(state, cloud.platoon, cloud.until), f"?cloud={cloud.id}")
@@ -42,7 +42,7 @@ def _suppressed(state: MonkeysState) -> Iterator[Timed]:
     for (condition, id, round), names in groups.items():
         squad = state.pieces[id]
         who = listed(names) if len(names) < 4 else counted(len(names), "primate")
-        what = f"{CONDITIONS[condition]} in {squad.name}: {who}"
+        what = f"{CONDITIONS[condition]} in {name_of(state, id)}: {who}"
         yield Timed(condition, what, until(state, squad.platoon, round), f"?squad={id}")
 
 
@@ -50,9 +50,9 @@ def _tracers(state: MonkeysState) -> Iterator[Timed]:
     groups = Counter((u.squad, t.target, t.round) for u in state.units for t in u.tracers)
     for (squad, target, round), count in groups.items():
         if victims_in(state, state.pieces[target]):
-            who = f"{count} of {state.pieces[squad].name}"
+            who = f"{count} of {name_of(state, squad)}"
             ends = "until this round ends" if round == state.round else f"in round {round} only"
-            what = f"{signed(TRACER_BONUS)} Accuracy at {state.pieces[target].name} for {who}"
+            what = f"{signed(TRACER_BONUS)} Accuracy at {name_of(state, target)} for {who}"
             yield Timed("tracer", what, ends, f"?squad={squad}")
 
 

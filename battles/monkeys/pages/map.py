@@ -1,102 +1,189 @@
-"""The map, in squares: a token at `[3, 4]` is drawn at 3.5, 4.5."""
+"""What stands on the map, in squares: a token at `[3, 4]` is drawn at 3.5, 4.5.
+
+A token is one primate or vehicle. A marker stands for a whole squad or a vehicle, at a size that a
+thumb can hit however far the map is zoomed out.
+"""
+
+from math import dist
+from statistics import fmean
 
 from msgspec import Struct
 
-from battles.drawing import outline
-from battles.grid import Grid
+from battles.grid import Square
 from battles.live.parts import Part, Viewer
+from battles.monkeys.pages.ground import ground_part
+from battles.monkeys.pages.squads import Gun, badges, face_of, has_tracer
+from battles.monkeys.rules.aim import victims_in
 from battles.monkeys.rules.choices import Move
 from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.movement import strays
 from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.state import MonkeysState, SquadState, UnitState, VehicleState
-from battles.monkeys.rules.terrain import LETTERS, deployment_rows
+from battles.monkeys.wording import name_of
 from roster.rules.troop import LEADERS
+from rulebooks.art import portrait_of, silhouette_of
+from rulebooks.catalogue import Rulebook
 
 TEMPLATE = "monkeys/parts/map.html#"
-FEW_PLATOONS = 4
-"""With more, only the squads whose turn it is are named, or the names would hide the pieces."""
-
-
-class Ground(Struct):
-    grid: Grid
-    is_deploying: bool
-
-    @property
-    def terrain(self) -> list[tuple[str, str]]:
-        return [
-            (name, outline(self.grid, letter)) for name, letter in LETTERS.items() if name != "open"
-        ]
-
-    @property
-    def zones(self) -> list[tuple[str, range]]:
-        return [(side, deployment_rows(self.grid, side)) for side in "ab"]
+LEFT_BEHIND = ("wia", "kia", "wrecked")
+"""Those that stay on the map when they are out of the battle."""
 
 
 class Token(Struct):
     id: str
     name: str
-    x: int
-    y: int
-    look: str
-    letter: str
+    at: Square
+    speed: int
+    condition: str
+    is_vehicle: bool
+    is_leader: bool
+    is_stray: bool
+    face: str
+    weapon: str | None
+    ammo: str
+    """An icon: that of its load, or `reload` while it is empty."""
+    mark: str
+    """An icon: that of its condition, or of its tracer bonus."""
 
 
 class Tokens(Struct):
-    """`command` is what dragging them sends. Unless `is_eager`, they must be selected first."""
+    """`command` is what dragging them sends. Unless `is_eager`, they must be picked first."""
 
     id: str
     name: str
-    platoon: str
     side: str
     command: str
     is_eager: bool
-    tokens: list[Token]
-    label: tuple[float, float] | None
+    standing: list[Token]
+    fallen: list[tuple[str, Square]]
 
 
-def map_part(state: MonkeysState, viewer: Viewer, offered: Offered) -> Part | None:
-    if state.map is None:
-        return None
+class Marker(Struct):
+    id: str
+    squad: str
+    name: str
+    side: str
+    at: Square
+    face: str
+    count: int
+    """Those standing, or a vehicle's passengers."""
+    icons: list[str]
+
+
+class TracerLine(Struct):
+    start: Square
+    end: Square
+    is_now: bool
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.start[0] + self.end[0]) / 2, (self.start[1] + self.end[1]) / 2
+
+
+def map_parts(
+    state: MonkeysState, book: Rulebook, viewer: Viewer, offered: Offered
+) -> dict[str, Part]:
     is_editable = bool(viewer.seats) and state.status == "playing"
-    markers = {"clouds": state.smoke, "points": state.points, "is_editable": is_editable}
+    places = {"points": state.points, "is_editable": is_editable}
+    sky = {"clouds": state.smoke, "tracers": _tracer_lines(state), "is_editable": is_editable}
     layers = [
-        Part("ground", f"{TEMPLATE}ground", Ground(state.map, state.is_deploying), "svg"),
-        Part("markers", f"{TEMPLATE}markers", markers, "svg"),
-        *(_tokens(squad, state, viewer, offered) for squad in state.squads),
+        Part("points", f"{TEMPLATE}points", places, "svg"),
+        Part("sky", f"{TEMPLATE}sky", sky, "svg"),
+        *(_tokens(squad, state, book, viewer, offered) for squad in state.squads),
     ]
-    return Part("layers", f"{TEMPLATE}layers", layers, "svg")
+    markers = [
+        Part(f"markers-{squad.id}", f"{TEMPLATE}markers", _markers(squad, state))
+        for squad in state.squads
+    ]
+    return {
+        "ground": ground_part(state),
+        "layers": Part("layers", f"{TEMPLATE}layers", layers, "svg"),
+        "markers": Part("all-markers", f"{TEMPLATE}layers", markers),
+    }
 
 
-def _tokens(squad: SquadState, state: MonkeysState, viewer: Viewer, offered: Offered) -> Part:
+def _tokens(
+    squad: SquadState, state: MonkeysState, book: Rulebook, viewer: Viewer, offered: Offered
+) -> Part:
     side, lost = state.side_of(squad), {primate.id for primate in strays(state, squad)}
     leaders = {primate.id for primate in squad.primates if primate.role in LEADERS}
 
-    def token(unit: UnitState, x: int, y: int) -> Token:
-        riders = len(state.passengers(unit)) if isinstance(unit, VehicleState) else None
-        looks = {"hull": riders is not None, "leader": unit.id in leaders, "stray": unit.id in lost}
-        look = " ".join([condition_of(unit), *(name for name in looks if looks[name])])
-        return Token(unit.id, unit.name, x, y, look, str(riders or squad.name[:1]))
+    def token(unit: UnitState, at: Square) -> Token:
+        # What sets it apart is what a player looks for: an empty weapon, else the last one.
+        weapon = max(reversed(unit.weapons), key=lambda weapon: weapon.empty, default=None)
+        ammo = "reload" if weapon and weapon.empty else ""
+        if weapon and not ammo and weapon.ammo != book.weapons[weapon.weapon].standard:
+            ammo = Gun.of(weapon, state, book).icon
+        return Token(
+            id=unit.id,
+            name=unit.name,
+            at=at,
+            speed=unit.speed,
+            condition=condition_of(unit),
+            is_vehicle=isinstance(unit, VehicleState),
+            is_leader=unit.id in leaders,
+            is_stray=unit.id in lost,
+            face=portrait_of(face_of([unit]), book),
+            weapon=silhouette_of(weapon.weapon) if weapon else None,
+            ammo=ammo,
+            mark=condition_of(unit) if not unit.can_act else "tracer" * has_tracer(unit, state),
+        )
 
-    shown = (u for u in squad.units if not u.aboard and (u.is_standing or u.status == "wrecked"))
-    tokens = [token(unit, *unit.at) for unit in shown if unit.at]
-    label = None
-    is_in_focus = len(state.platoons) <= FEW_PLATOONS or squad.platoon == state.active
-    if is_in_focus and (live := [token for token in tokens if "wrecked" not in token.look]):
-        anchor = next((token for token in live if "leader" in token.look), live[0])
-        near = [t.y for t in live if abs(t.x - anchor.x) < 4 and abs(t.y - anchor.y) < 4]
-        label = (anchor.x + 0.5, min(near) - 0.3 if min(near) > 1 else max(near) + 2.2)
+    placed = [(unit, unit.at) for unit in squad.units if unit.at and not unit.aboard]
     is_own = side in viewer.seats and state.status == "playing"
     command = "move" if offered.to(squad, Move) else "place" if is_own else ""
-    is_eager = command == "move" or (is_own and state.is_deploying)
     model = Tokens(
-        squad.id,
-        squad.name,
-        state.platoon_of(squad).name * (len(state.platoons) > 2),
-        side,
-        command,
-        is_eager,
-        tokens,
-        label,
+        id=squad.id,
+        name=name_of(state, squad.id),
+        side=side,
+        command=command,
+        is_eager=command == "move" or (is_own and state.is_deploying),
+        standing=[token(unit, at) for unit, at in placed if unit.is_standing],
+        fallen=[(unit.id, at) for unit, at in placed if unit.status in LEFT_BEHIND],
     )
     return Part(f"tokens-{squad.id}", f"{TEMPLATE}tokens", model, "svg")
+
+
+def _markers(squad: SquadState, state: MonkeysState) -> list[Marker]:
+    side, found = state.side_of(squad), []
+    shown: list[UnitState] = [primate for primate in squad.standing if not primate.aboard]
+    # Passengers in an open vehicle can still be picked as a target.
+    if (shown := shown or [*victims_in(state, squad)]) and (at := _amid(state, shown)):
+        icons = [icon for icon, _ in badges(squad, state) if icon != "vehicle"]
+        found.append(
+            Marker(squad.id, squad.id, squad.name, side, at, face_of(shown), len(shown), icons)
+        )
+    for vehicle in squad.vehicles:
+        if vehicle.is_standing and vehicle.at:
+            riders, icons = len(state.passengers(vehicle)), ["stunned"] * vehicle.stunned
+            found.append(
+                Marker(
+                    vehicle.id,
+                    squad.id,
+                    vehicle.name,
+                    side,
+                    vehicle.at,
+                    vehicle.vehicle,
+                    riders,
+                    icons,
+                )
+            )
+    return found
+
+
+def _tracer_lines(state: MonkeysState) -> list[TracerLine]:
+    marks = dict.fromkeys((u.squad, t.target, t.round) for u in state.units for t in u.tracers)
+    lines = []
+    for squad, target, round in marks:
+        start = _amid(state, [unit for unit in state.pieces[squad].units if unit.tracers])
+        if start and (end := _amid(state, [*victims_in(state, state.pieces[target])])):
+            lines.append(TracerLine(start, end, round == state.round))
+    return lines
+
+
+def _amid(state: MonkeysState, units: list[UnitState]) -> Square | None:
+    """The square of the one that is nearest to the middle of them all."""
+    if not (squares := [at for unit in units if (at := state.position(unit))]):
+        return None
+    middle = [fmean(axis) for axis in zip(*squares, strict=True)]
+    return min(squares, key=lambda square: dist(square, middle))

@@ -4,13 +4,13 @@ from django.http import HttpRequest, QueryDict
 
 from accounts.guests import visitor
 from battles.access import Sitting
-from battles.engine import Order
 from battles.live.parts import Part, Viewer
+from battles.log import LogEntry
 from battles.monkeys import wording
+from battles.monkeys.pages import news
 from battles.monkeys.pages.aftermath import piles_to_roll
 from battles.monkeys.pages.sheets import sheet_for
 from battles.monkeys.pages.table import parts
-from battles.monkeys.rules.firing import Attack
 from battles.monkeys.rules.muster import warnings
 from battles.monkeys.rules.state import MonkeysState
 from battles.pages import Pages
@@ -23,6 +23,9 @@ class MonkeysPages(Pages[MonkeysState]):
 
     def parts(self, state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
         return parts(state, book, viewer)
+
+    def news(self, recent: list[LogEntry], state: MonkeysState, book: Rulebook) -> dict[str, Part]:
+        return {"news": news.news_part(recent, state, book)}
 
     def frame(self, state: MonkeysState) -> object:
         setting = state.is_deploying and (
@@ -43,6 +46,7 @@ class MonkeysPages(Pages[MonkeysState]):
         form: QueryDict,
     ) -> dict[str, Any]:
         context = {"sheet": sheet_for(sitting, state, query, form), "scenarios": wording.SCENARIOS}
+        context["missed"] = news.missed(sitting, state)
         if state.is_deploying:
             context["warnings"] = warnings(state)
         if state.status == "lobby":
@@ -59,5 +63,5 @@ class MonkeysPages(Pages[MonkeysState]):
             "why": wording.why(state, state.winner, state.reason),
         }
 
-    def sheet_after(self, order: Order, seq: int) -> str | None:
-        return f"entry={seq}" if isinstance(order, Attack) else None
+    def told(self, entry: LogEntry, state: MonkeysState) -> tuple[str, str]:
+        return news.told(entry, state), f"?entry={entry.seq}" if news.has_dice(entry) else ""

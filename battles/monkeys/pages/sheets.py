@@ -9,7 +9,7 @@ from battles import computer, log
 from battles.access import Sitting
 from battles.monkeys.pages.aftermath import injury_ticks
 from battles.monkeys.pages.attack_sheet import AttackSheet, Tick, officers
-from battles.monkeys.pages.squads import Gun, has_tracer
+from battles.monkeys.pages.squads import Gun, face_of, has_tracer
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.choices import GetInOrOut
 from battles.monkeys.rules.conditions import condition_of, conditions_for
@@ -48,9 +48,9 @@ class Fighter:
         self.condition_name = CONDITIONS[self.condition]
         self.guns = [Gun.of(weapon, state, book) for weapon in unit.weapons]
         self.has_tracer = has_tracer(unit, state)
-        self.icon, self.rank = "vehicle", ""
+        self.face, self.rank = face_of([unit]), ""
         if isinstance(unit, PrimateState):
-            self.icon, rank = book.species[unit.species].kind, ROLE_NAMES[unit.role]
+            rank = ROLE_NAMES[unit.role]
             self.rank = rank if unit.role in LEADERS and rank not in unit.name else ""
 
 

@@ -1,6 +1,7 @@
 """A squad as a card: who stands, and what it can do now."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -15,17 +16,30 @@ from battles.monkeys.rules.escape import Escape
 from battles.monkeys.rules.options import Offered, may_act
 from battles.monkeys.rules.plan import weapon_effects
 from battles.monkeys.rules.reloading import Reload, ReloadSquad, plain_reloads
-from battles.monkeys.rules.state import MonkeysState, SquadState, UnitState, WeaponState
+from battles.monkeys.rules.state import (
+    MonkeysState,
+    PrimateState,
+    SquadState,
+    UnitState,
+    VehicleState,
+    WeaponState,
+)
 from battles.monkeys.rules.talents import SpecialOrder
+from battles.monkeys.rules.terrain import reach_of
 from battles.monkeys.wording import CONDITIONS
 from rulebooks.catalogue import Rulebook
 
 
 class Gun(Struct):
     id: str
+    unit: str
     holder: str
+    key: str
     name: str
+    range: int | None
     ammo: str | None
+    load: str
+    """The first word of its ammo's name."""
     icon: str
     empty: bool
     only_smokes: bool
@@ -38,9 +52,13 @@ class Gun(Struct):
         kind, effects = book.weapons[weapon.weapon], weapon_effects(weapon, book)
         return cls(
             id=weapon.id,
+            unit=weapon.unit,
             holder=state.holder(weapon).name,
+            key=weapon.weapon,
             name=kind.name,
+            range=reach_of(kind.range, book),
             ammo=weapon.ammo,
+            load=book.ammo[weapon.ammo].label.partition(" ")[0] if weapon.ammo else "",
             icon=look(book.ammo[weapon.ammo]) if weapon.ammo else "target",
             empty=weapon.empty,
             only_smokes=only_smokes(effects),
@@ -52,7 +70,6 @@ class Gun(Struct):
 class Orders(Struct):
     """What its player can tap."""
 
-    on_map: bool
     volley: bool
     specials: list[Gun]
     reloads: list[tuple[Reload, Gun]]
@@ -66,6 +83,8 @@ class SquadCard(Struct):
     name: str
     platoon: str
     is_linked: bool
+    is_next: bool
+    face: str
     standing: int
     marks: list[str]
     badges: list[tuple[str, str]]
@@ -84,29 +103,40 @@ def squad_card(
     book: Rulebook,
     viewer: Viewer,
     offered: Offered,
+    is_next: bool,
 ) -> Part:
     units = squad.units
     is_acting = may_act(state, squad)
     left = actions_left(squad, book)
+    has_buttons = state.map is None and offered.to(squad, Move)
     card = SquadCard(
         id=squad.id,
         name=squad.name,
         platoon=platoon,
         is_linked=not viewer.is_display,
+        is_next=is_next,
+        face=face_of(squad.standing or units) if units else "",
         standing=sum(unit.is_standing for unit in units),
         marks=[f"{condition_of(unit)}{' hull' * (unit in squad.vehicles)}" for unit in units],
-        badges=_badges(squad, state),
+        badges=badges(squad, state),
         pips=[pip < left for pip in range(max(left, book.battle.actions) * is_acting)],
-        orders=_orders(squad, state, book, offered) if offered.to(squad, Move) else None,
+        orders=orders_of(squad, state, book, offered) if has_buttons else None,
     )
     return Part(f"squad-{squad.id}", "monkeys/parts/squad.html", card)
+
+
+def face_of(units: Sequence[UnitState]) -> str:
+    """The commonest species among them, or else a vehicle."""
+    species = Counter(unit.species for unit in units if isinstance(unit, PrimateState))
+    vehicles = (unit.vehicle for unit in units if isinstance(unit, VehicleState))
+    return species.most_common(1)[0][0] if species else next(vehicles)
 
 
 def has_tracer(unit: UnitState, state: MonkeysState) -> bool:
     return any(victims_in(state, state.pieces[target]) for target in state.marked_by(unit))
 
 
-def _badges(squad: SquadState, state: MonkeysState) -> list[tuple[str, str]]:
+def badges(squad: SquadState, state: MonkeysState) -> list[tuple[str, str]]:
     standing = [unit for unit in squad.units if unit.is_standing]
     counts = {
         ("pinned", CONDITIONS["pinned"].lower()): sum(unit.pinned for unit in standing),
@@ -115,16 +145,15 @@ def _badges(squad: SquadState, state: MonkeysState) -> list[tuple[str, str]]:
         ("vehicle", "aboard"): sum(bool(unit.aboard) for unit in standing),
         ("tracer", "with +1"): sum(has_tracer(unit, state) for unit in standing),
     }
-    badges = [(icon, f"{count} {word}") for (icon, word), count in counts.items() if count]
+    found = [(icon, f"{count} {word}") for (icon, word), count in counts.items() if count]
     if standing and state.clouds_over(squad):
-        badges.append(("smoke", "In smoke"))
-    return badges + [("warn", "Must test morale")] * squad.morale_due
+        found.append(("smoke", "In smoke"))
+    return found + [("warn", "Must test morale")] * squad.morale_due
 
 
-def _orders(squad: SquadState, state: MonkeysState, book: Rulebook, offered: Offered) -> Orders:
+def orders_of(squad: SquadState, state: MonkeysState, book: Rulebook, offered: Offered) -> Orders:
     attacks = offered.to(squad, Fire)
     return Orders(
-        on_map=state.map is not None,
         volley=any(attack.is_volley for attack in attacks),
         specials=[Gun.of(a.weapons[0], state, book) for a in attacks if not a.is_volley],
         reloads=[

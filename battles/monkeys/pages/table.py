@@ -3,16 +3,20 @@
 from msgspec import Struct
 
 from battles.live.parts import Part, Viewer
+from battles.monkeys.pages.coach import coach
 from battles.monkeys.pages.effects import in_effect
-from battles.monkeys.pages.map import map_part
+from battles.monkeys.pages.map import map_parts
+from battles.monkeys.pages.order_bar import bar_parts, squad_orders
 from battles.monkeys.pages.squads import squad_card
+from battles.monkeys.rules.actions import actions_left
+from battles.monkeys.rules.choices import Move
 from battles.monkeys.rules.morale import MoraleTest
 from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.scenario import EndBattle, verdict
 from battles.monkeys.rules.setting_up import Ready
-from battles.monkeys.rules.state import MonkeysState, PlatoonState
+from battles.monkeys.rules.state import MonkeysState, PlatoonState, SquadState
 from battles.monkeys.rules.turns import EndTurn, StartTurn, next_platoons
-from battles.monkeys.wording import CONDITIONS, PILES, result, round_of, why
+from battles.monkeys.wording import CONDITIONS, PILES, name_of, result, round_of, why
 from rulebooks.catalogue import Rulebook
 
 TEMPLATE = "monkeys/parts/table.html#"
@@ -25,6 +29,7 @@ class Head(Struct):
     note: str
     order: list[tuple[str, str, str]]
     """Each platoon's name and side, and whether its turn is done, now or later."""
+    score: list[tuple[str, int]] = []
 
 
 class Prompts(Struct):
@@ -33,6 +38,7 @@ class Prompts(Struct):
     choices: list[tuple[str, str]]
     tests: list[tuple[str, str]]
     verdict: tuple[str | None, str, str] | None
+    may_end: bool
 
 
 class PlatoonPanel(Struct):
@@ -49,6 +55,8 @@ class Dock(Struct):
     figure: str
     line: str
     may_end: bool
+    is_spent: bool
+    """No squad has anything left to do."""
     may_start: bool
     may_ready: bool
 
@@ -67,8 +75,22 @@ def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part
     first = up or (waiting[0] if len(waiting) == 1 else None)
     is_open = viewer.is_display or len(state.platoons) <= 2
     offered = Offered(state, viewer.seats, book)
+    on_map: dict[str, Part] = {}
+    able = [s for s in state.squads if offered.to(s, Move) and actions_left(s, book) > 0]
+    # One that has begun goes on.
+    next_up = max(able, key=lambda squad: bool(squad.actions), default=None)
+    is_spent = next_up is None
+    if state.map:
+        orders = squad_orders(state, book, offered)
+        is_spent = all(each.is_done for each in orders)
+        own = next((platoon for platoon in state.platoons if platoon.side in viewer.seats), None)
+        listed = own if state.is_deploying and len(viewer.seats) == 1 else first or own
+        on_map = map_parts(state, book, viewer, offered) | bar_parts(state, book, listed, orders)
+        if lesson := coach(state, book, viewer):
+            on_map["coach"] = lesson
     panels = {
-        p.id: _panel(p, is_open or p is first, state, book, viewer, offered) for p in state.platoons
+        p.id: _panel(p, is_open or p is first, next_up, state, book, viewer, offered)
+        for p in state.platoons
     }
     # Each platoon keeps a slot of its own, so that a new turn changes only three parts.
     slots = [
@@ -78,15 +100,15 @@ def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part
     effects = in_effect(state) if is_playing else []
     models = {
         "head": _head(state, viewer, up, waiting),
-        "prompts": _prompts(state, offered),
+        "prompts": _prompts(state, viewer, offered),
         "timed": {"effects": effects, "is_linked": not viewer.is_display},
         "piles": [_piles(state, side, name) for side, name in state.seats.items()],
-        "dock": _dock(state, offered, up, waiting),
+        "dock": _dock(state, offered, up, waiting, next_up, is_spent),
     }
     laid_out = {id: Part(id, TEMPLATE + id, model) for id, model in models.items()}
     laid_out["now"] = Part("now", f"{TEMPLATE}list", [panels[first.id]] if first else [])
     laid_out["others"] = Part("others", f"{TEMPLATE}list", slots)
-    return laid_out | ({"map": layers} if (layers := map_part(state, viewer, offered)) else {})
+    return laid_out | on_map
 
 
 def _head(
@@ -109,29 +131,39 @@ def _head(
         (p.name, p.side, "now" if p is up else "done" if p.id in state.started else "later")
         for p in map(state.pieces.__getitem__, state.order + later)
     ]
-    return Head(state.title, heading, side, note, order if len(state.platoons) > 2 else [])
+    is_scored = state.scoring.keeps_score and state.points
+    score = [(side, state.score.get(side, 0)) for side in state.seats] if is_scored else []
+    return Head(state.title, heading, side, note, order if len(state.platoons) > 2 else [], score)
 
 
-def _prompts(state: MonkeysState, offered: Offered) -> Prompts:
+def _prompts(state: MonkeysState, viewer: Viewer, offered: Offered) -> Prompts:
     starts = (start.platoon for start in offered.to(None, StartTurn))
     choices = [(id, state.platoon_name(id)) for id in starts if id]
-    tests = [(squad.id, squad.name) for squad in state.squads if offered.to(squad, MoraleTest)]
+    tests = [(s.id, name_of(state, s.id)) for s in state.squads if offered.to(s, MoraleTest)]
     ending = None
-    if offered.to(None, EndBattle) and (won := verdict(state)):
+    if state.status == "playing" and (won := verdict(state)):
         ending = won.winner, result(state, won.winner), why(state, won.winner, won.reason)
-    return Prompts(choices if len(choices) > 1 else [], tests, ending)
+    elif state.reason and state.map and viewer.is_display:
+        ending = state.winner, result(state, state.winner), why(state, state.winner, state.reason)
+    return Prompts(
+        choices if len(choices) > 1 else [], tests, ending, bool(offered.to(None, EndBattle))
+    )
 
 
 def _panel(
     platoon: PlatoonState,
     is_open: bool,
+    next_up: SquadState | None,
     state: MonkeysState,
     book: Rulebook,
     viewer: Viewer,
     offered: Offered,
 ) -> Part:
     name, units = state.platoon_name(platoon.id), platoon.units
-    squads = [squad_card(squad, name, state, book, viewer, offered) for squad in platoon.squads]
+    squads = [
+        squad_card(squad, name, state, book, viewer, offered, squad is next_up)
+        for squad in platoon.squads
+    ]
     count = Part(
         f"count-{platoon.id}",
         f"{TEMPLATE}count",
@@ -143,16 +175,26 @@ def _panel(
 
 
 def _dock(
-    state: MonkeysState, offered: Offered, up: PlatoonState | None, waiting: list[PlatoonState]
+    state: MonkeysState,
+    offered: Offered,
+    up: PlatoonState | None,
+    waiting: list[PlatoonState],
+    next_up: SquadState | None,
+    is_spent: bool,
 ) -> Dock:
     line = state.platoon_name(up.id) if up else "Pick a platoon" if waiting else ""
     if len(waiting) == 1:
         line = f"Next: {state.platoon_name(waiting[0].id)}"
+    elif offered.to(None, EndTurn) and is_spent:
+        line = "Every squad has acted"
+    elif next_up and not state.map:
+        line = f"Next: {next_up.name}"
     return Dock(
         turn=state.turn,
         figure=round_of(state) if state.status == "playing" else state.status.capitalize(),
         line=line,
         may_end=bool(offered.to(None, EndTurn)),
+        is_spent=is_spent,
         may_start=len(offered.to(None, StartTurn)) == 1,
         may_ready=bool(offered.to(None, Ready)),
     )

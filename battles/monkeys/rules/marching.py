@@ -29,16 +29,40 @@ def marchers(squad: SquadState) -> list[UnitState]:
     return [*on_foot(squad), *(vehicle for vehicle in squad.vehicles if vehicle.can_act)]
 
 
+def held_back(squad: SquadState) -> list[PrimateState]:
+    """Those on foot that are pinned or stunned, whom the rest may not leave behind (T7)."""
+    return [p for p in squad.standing if not p.can_act and not p.aboard and p.at]
+
+
+def leash(grid: Grid, squad: SquadState) -> int:
+    """The squares that keep the squad together with those that can't move, as bits."""
+    bitmap, walkers, held = grid.bitmap, on_foot(squad), held_back(squad)
+    leader = leader_first(squad.standing)[:1]
+    squares = bitmap.everywhere
+    for primate in leader if leader and leader[0] in held else held:
+        if walkers and primate.at and walkers[0].at:
+            slack = max(NEAR_LEADER, distance(primate.at, walkers[0].at))
+            flood = bitmap.flood(bitmap.bit(primate.at), dict.fromkeys(bitmap.layers, 1))
+            squares &= reduce(or_, islice(flood, slack + 1))
+    return squares
+
+
 def march(
-    grid: Grid, movers: Sequence[UnitState], goal: Square, others: set[Square], actions: int = 1
+    grid: Grid,
+    movers: Sequence[UnitState],
+    goal: Square,
+    others: set[Square],
+    actions: int = 1,
+    within: int = -1,
 ) -> dict[str, Square]:
     """The first heads for the goal, and the rest gather round it, in cover where there is any.
 
     It slows down until they can all keep up. Those that would stay where they are are left out.
+    They end `within` those squares, as bits.
     """
     leader, *followers = movers
     bitmap, slowest = grid.bitmap, min(unit.speed for unit in movers)
-    clear = bitmap.everywhere & ~bitmap.of(BLOCKING) & ~bitmap.bits(others)
+    clear = bitmap.everywhere & within & ~bitmap.of(BLOCKING) & ~bitmap.bits(others)
     reaches = [reach(grid, unit, unit.speed, actions) & clear for unit in followers]
     waiting = bitmap.bits(unit.at for unit in followers if unit.at)
     for pace in (slowest, 2 * slowest // 3, slowest // 3):

@@ -13,6 +13,7 @@ from battles.monkeys.rules.events.flow import Acted
 from battles.monkeys.rules.marching import (
     NEAR_LEADER,
     leader_first,
+    leash,
     march,
     marchers,
     standing_squares,
@@ -73,10 +74,12 @@ class MoveSquad(SquadCommand, tag="move"):
             raise Malformed("A move has `to` or `toward`, and not both.", path="/toward")
         grid, squad = state.require_map(), self.chosen(state)
         goal, movers = grid.require(self.toward, "/toward"), marchers(squad)
-        if len(movers) > MAX_MARCHERS:
+        if len(squad.units) > MAX_MARCHERS:
             raise TooBig(f"Up to {MAX_MARCHERS} move as one. Move {squad.name} piece by piece.")
         others = standing_squares(state, but=movers)
-        if not movers or not (to := march(grid, movers, goal, others, self.actions)):
+        if not movers or not (
+            to := march(grid, movers, goal, others, self.actions, leash(grid, squad))
+        ):
             raise Refusal("no-way", f"{squad.name} can get no nearer to that square.")
         return to
 

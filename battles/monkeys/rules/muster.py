@@ -27,6 +27,9 @@ from roster.rules.troop import (
 )
 from rulebooks.catalogue import Rulebook, scrap
 
+MAX_NOTES = 300
+"""In characters. Every tap stores the whole state, and a stack repeats its notes."""
+
 Injuries = Mapping[str, list[str]]
 """By the id that a primate has in its troop."""
 
@@ -106,6 +109,7 @@ def _squad(squad: Squad, id: str, platoon: str, training: int, book: Rulebook) -
             armor=list(primate.armor),
             talents=list(primate.talents),
             origin=primate.id,
+            notes=primate.notes[:MAX_NOTES] + "…" * (len(primate.notes) > MAX_NOTES),
         )
         for number, primate in enumerate(squad.primates, 1)
     ]

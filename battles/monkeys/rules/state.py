@@ -94,6 +94,7 @@ class PrimateState(UnitState, kw_only=True):
     """What the aftermath gave it."""
     old_injuries: list[str] = []
     """Those that it came with, which its figures already count."""
+    notes: str = ""
 
 
 class VehicleState(UnitState, kw_only=True):

@@ -1,193 +1,248 @@
-// Picking things up on the Monkeys With Guns map and putting them down, by drag, by taps or by keys.
+// The player's hand on the Monkeys With Guns map: picking things up, aiming them and putting them
+// down, by drag, by taps or by keys.
 
-import { brush, marker, smoke, squadOf, squareOf, tokens } from "./map-tools.js";
+import { brush, marching, rangeRing, scenery, smoke, smokeByHand, tokens, use } from "./map-tools.js";
+import { isNear, markerAt } from "./markers.js";
+import { acting, aim, mayAct, moveOn, pickAttack, pickNextTarget, pickSquad, pickTarget, showOrders } from "./orders.js";
+import { afterEachChange, all, byId, isSame, squadBy, squadOf, squareOf, whereIs } from "./pieces.js";
+import { showButton, showStatus } from "./status.js";
+import { coached, showCoaching } from "./coaching.js";
 import { go } from "../scripts/taps.js";
-import { ARROWS, handleGestures, map, pixelsPerSquare, reveal } from "../scripts/viewport.js";
+import { ARROWS, draw, handleGestures, map, pixelsPerSquare, reveal, stepOf } from "../scripts/viewport.js";
 
 const FINGER = 16;
 const MEASURE_AFTER = 60;
 
-const byId = (id) => document.getElementById(id);
 const choice = (name) => document.querySelector(`.map-tools [name=${name}]:checked`)?.value;
 const isPainting = () => choice("tool") === "paint";
-const isSame = (a, b) => a?.x === b?.x && a?.y === b?.y;
+const hasHand = () => Boolean(byId("map-status"));
 
 let tool = null;
 let to;
+let measured = null;
 let grip = null;
 let measuring = null;
+let shownSeq = null;
 
 function hold(next, square) {
-  tool = next ?? (isPainting() ? brush(choice("brush")) : null);
-  to = square;
+  tool = next ?? (isPainting() ? brush(choice("brush")) : acting() && marching(acting())) ?? null;
+  [to, measured] = [square, null];
+  clearTimeout(measuring);
+  if (to && tool.measure) measuring = setTimeout(measure, MEASURE_AFTER, tool, to);
   show();
 }
 
-function toolFor(piece) {
-  return piece.matches(".token") ? tokens(piece, choice("tool") === "one") : marker(piece);
+async function measure(held, square) {
+  const way = await held.measure(square).catch(() => null);
+  if (!way || held !== tool || square !== to) return;
+  measured = way;
+  show();
 }
 
-function aim(square) {
+function show() {
+  const { attack, target, chance, isOpen } = aim();
+  const isArmed = Boolean(tool?.squad && attack);
+  const stands = measured?.squares?.[0] ?? to ?? tool?.from;
+  const range = isArmed && isOpen && attack.range && stands ? [rangeRing(stands, attack.range)] : [];
+  const end = isArmed && !to && chance?.can_harm && whereIs(target);
+  const sight = end && stands ? [draw("path", { class: "sight", d: `M${stands.x + 0.5} ${stands.y + 0.5}L${end.x + 0.5} ${end.y + 0.5}` })] : [];
+  byId("underlay").replaceChildren(...(tool?.ground?.() ?? []), ...range, ...sight);
+  byId("overlay").replaceChildren(...(tool?.shapes(to, measured?.squares) ?? []));
+  const outlook = measured?.attacks?.find(({ weapons }) => weapons[0] === attack?.weapons[0]);
+  const figures = Object.fromEntries((outlook?.targets ?? []).map(({ target: id, figure }) => [id, figure]));
+  showOrders(to || !isArmed ? figures : null);
+  const picked = tool?.id ?? acting();
+  for (const marker of all(".marker")) marker.classList.toggle("chosen", marker.dataset.id === picked);
+  for (const tab of all("[data-pick]")) tab.setAttribute("aria-pressed", tab.dataset.pick === (tool?.squad ?? picked));
+  showStatus(tool, to, measured);
+  showButton(tool, to, Boolean(grip));
+  showCoaching(tool, to);
+}
+
+function take(piece) {
+  if (piece.matches(".point, .cloud")) return scenery(piece);
+  const squad = piece.dataset.squad ?? squadOf(piece).dataset.squad;
+  const token = byId(`token-${piece.dataset.id}`) ?? squadBy(squad).querySelector(".token");
+  const isAlone = choice("tool") === "one" || Boolean(token?.matches(".hull") && piece.dataset.id !== squad);
+  if (mayAct(squad) && squad !== acting()) pickSquad(squad);
+  if (mayAct(squad) && !(isAlone && token)) return marching(squad);
+  return token && tokens(token, isAlone);
+}
+
+function takeSquad(squad) {
+  hold(take(byId(`marker-${squad}`) ?? squadBy(squad).querySelector(".token") ?? squadBy(squad)));
+  if (tool?.from) reveal(tool.from, true);
+}
+
+function point(square) {
   const next = tool.snap(square);
   if (!isSame(next, to)) hold(tool, next);
 }
 
-function show() {
-  byId("overlay")?.replaceChildren(...(tool?.shapes(to) ?? []));
-  const status = byId("map-status");
-  if (!status) return;
-  Object.assign(status, { textContent: tool?.name ?? status.dataset.idle, className: "grow" });
-  Object.assign(byId("map-confirm"), { hidden: !(to && tool.verb) || Boolean(grip), textContent: tool?.verb || "" });
-  byId("map-details").hidden = !tool?.details || Boolean(to);
-  byId("map-details").setAttribute("href", tool?.details ?? "?");
-  clearTimeout(measuring);
-  if (to && tool.measure) measuring = setTimeout(showMeasure, MEASURE_AFTER, tool, to);
-}
-
-async function showMeasure(measured, square) {
-  const way = await measured.measure(square).catch(() => null);
-  if (!way || measured !== tool || square !== to) return;
-  byId("map-status").textContent = `${tool.name}: ${way.text}`;
-  byId("map-status").classList.toggle("bad", way.isOver);
-}
-
 async function finish() {
   const [used, square] = [tool, to];
-  if (!square || !used.verb || (used.piece && isSame(square, used.from))) return hold(used);
-  await used.finish(square);
-  if (isSame(to, square) && !grip) holdAgain();
+  if (!square || !used.verb || (used.again && isSame(square, used.from))) return hold(used);
+  await use(used, square);
+  if (isSame(to, square) && !grip) hold(tool?.again?.());
 }
 
-// After a morph the pieces may be elsewhere, or gone.
-function holdAgain(square) {
-  const piece = tool?.piece && byId(tool.piece);
-  const again = piece ? toolFor(piece) : null;
-  hold(again, square && again?.verb === tool.verb ? again.snap(square) : undefined);
-}
-
-function pieceNear(point, selector) {
+function pieceAt(spot, selector) {
   const away = (piece) => {
     const { x, y } = squareOf(piece);
     const inset = piece.matches(".cloud") ? 0 : 0.5;
-    return Math.hypot(x + inset - point.x, y + inset - point.y);
+    return Math.hypot(x + inset - spot.x, y + inset - spot.y);
   };
-  const [nearest] = [...map().querySelectorAll(selector)].sort((a, b) => away(a) - away(b));
-  return nearest && away(nearest) <= Math.max(0.7, FINGER / pixelsPerSquare()) ? nearest : null;
+  const [nearest] = all(selector, map()).sort((a, b) => away(a) - away(b));
+  const found = nearest && away(nearest) <= Math.max(0.7, FINGER / pixelsPerSquare()) ? nearest : null;
+  // Zoomed out, a marker is on top of the tokens.
+  return isNear() || choice("tool") === "one" ? found ?? markerAt(spot) : markerAt(spot) ?? found;
 }
 
-const squareAt = ({ x, y }) => {
+const squadIdOf = (piece) => piece.dataset.squad ?? squadOf(piece)?.dataset.squad;
+
+function squareAt({ x, y }) {
   const whole = tool?.isOnCorners ? Math.round : Math.floor;
   return { x: whole(x), y: whole(y) };
-};
+}
 
-function attack(piece) {
-  const enemy = squadOf(piece)?.dataset;
-  if (!tool?.attacker || !enemy || enemy.side === squadOf(byId(tool.piece)).dataset.side) return false;
-  go(`?attack=${tool.attacker}&target=${piece.matches(".hull") ? piece.dataset.id : enemy.squad}`);
+function aimAt(piece) {
+  const enemy = squadIdOf(piece);
+  if (!tool?.squad || !enemy || squadBy(enemy).dataset.side === squadBy(tool.squad).dataset.side) return false;
+  pickTarget(piece.matches(".hull, .marker") ? piece.dataset.id : enemy);
+  hold(tool);
   return true;
 }
 
 handleGestures({
-  grab(point) {
-    if (!byId("map-status")) return false;
-    if (isPainting()) hold(brush(choice("brush"), squareAt(point)));
+  focus: () => tool?.from,
+  grab(spot) {
+    if (!hasHand()) return false;
+    const piece = !tool?.isAiming && pieceAt(spot, ".piece");
+    if (isPainting()) hold(brush(choice("brush"), squareAt(spot)));
     else if (!tool?.isAiming) {
       // Any other piece must be picked first, so that a pan doesn't move it.
-      const held = tool?.piece && byId(tool.piece);
-      const piece = pieceNear(point, ".piece");
-      const isHeld = piece && held && (piece === held || (squadOf(piece) && squadOf(piece) === squadOf(held)));
-      if (!(isHeld || piece?.closest("[data-eager]")) || !toolFor(piece).verb) return false;
-      hold(toolFor(piece));
+      const isHeld = piece && tool && [piece.dataset.id, squadIdOf(piece)].includes(tool.id);
+      const taken = (isHeld || (piece && squadBy(squadIdOf(piece))?.hasAttribute("data-eager"))) && take(piece);
+      if (!taken?.verb) return false;
+      hold(taken);
     }
-    // A piece keeps its place under the finger.
-    const square = squareAt(point);
-    grip = tool.piece ? { x: tool.from.x - square.x, y: tool.from.y - square.y } : { x: 0, y: 0 };
+    // What keeps its shape keeps its place under the finger.
+    const square = squareAt(spot);
+    grip = piece && tool.details ? { x: tool.from.x - square.x, y: tool.from.y - square.y } : { x: 0, y: 0 };
     return true;
   },
-  drag(point) {
-    const { x, y } = squareAt(point);
-    if (tool) aim({ x: x + grip.x, y: y + grip.y });
+  drag(spot) {
+    const { x, y } = squareAt(spot);
+    if (tool) point({ x: x + grip.x, y: y + grip.y });
   },
   drop() {
     grip = null;
-    if (tool) finish();
+    if (to && (tool.isLong?.(to) || tool.isDecisive)) show();
+    else if (tool) finish();
   },
   cancel() {
     grip = null;
-    holdAgain();
+    if (hasHand()) hold(tool?.again?.());
   },
-  tap(point) {
-    if (!byId("map-status")) return;
+  tap(spot) {
+    if (!hasHand()) return;
     if (isPainting()) {
-      hold(brush(choice("brush"), squareAt(point)));
-      aim(squareAt(point));
+      hold(brush(choice("brush"), squareAt(spot)));
+      point(squareAt(spot));
       return finish();
     }
-    // With something in hand, a tap on a marker means its square.
-    const piece = !tool?.isAiming && pieceNear(point, tool?.verb ? ".token" : ".piece");
-    if (piece) return attack(piece) || hold(piece.id === tool?.piece ? null : toolFor(piece));
-    return tool?.verb ? aim(squareAt(point)) : hold(null);
+    // With something in hand, a tap on a cloud or a victory point means its square.
+    const piece = !tool?.isAiming && pieceAt(spot, tool?.verb ? ".token" : ".piece");
+    if (!piece) return tool?.verb ? point(squareAt(spot)) : hold(null);
+    const taken = aimAt(piece) ? tool : take(piece);
+    if (taken !== tool) hold(taken?.id === tool?.id && !tool?.squad ? null : taken);
   },
 });
 
 function pickNext(step) {
-  const each = choice("tool") === "one" ? ".token" : ".token:first-child";
-  const own = [...map().querySelectorAll(`.squad:not([data-command=""]) ${each}, .piece[data-command]`)];
-  const eager = own.filter((piece) => piece.closest("[data-eager]"));
-  const pieces = [...new Set([...eager, ...own, ...map().querySelectorAll(each)])];
-  const at = pieces.findIndex((piece) => piece.id === tool?.piece);
+  const each = choice("tool") === "one" ? all(".token") : all(".marker");
+  const rank = (piece) => {
+    const squad = squadBy(squadIdOf(piece));
+    return squad.hasAttribute("data-eager") ? 0 : squad.dataset.command ? 1 : 2;
+  };
+  const ranked = (wanted) => each.filter((piece) => rank(piece) === wanted);
+  const pieces = [...ranked(0), ...ranked(1), ...all(".piece[data-command]"), ...ranked(2)];
+  const at = pieces.findIndex((piece) => piece.dataset.id === tool?.id);
   const piece = pieces.at(at < 0 && step < 0 ? -1 : (at + step) % pieces.length);
-  if (!piece) return;
-  hold(toolFor(piece));
-  reveal(tool.from);
+  if (piece) hold(take(piece));
+  if (tool?.from) reveal(tool.from);
 }
 
-document.addEventListener("keydown", (event) => {
-  if (event.target !== map() || !byId("map-status") || event.ctrlKey || event.metaKey) return;
-  const { key, shiftKey } = event;
+function press({ key, shiftKey }) {
   if (ARROWS[key] && (tool?.verb || tool?.isCursor)) {
-    const [start, stride] = [to ?? tool.from, shiftKey ? 6 : 1];
-    aim({ x: start.x + ARROWS[key][0] * stride, y: start.y + ARROWS[key][1] * stride });
+    const [start, stride, step] = [to ?? tool.from, shiftKey ? 6 : 1, stepOf(key)];
+    point({ x: start.x + step.x * stride, y: start.y + step.y * stride });
     reveal(to);
   } else if (key === "Enter" && tool?.isCursor) hold(brush(choice("brush"), to ?? tool.from), to ?? tool.from);
   else if (key === "Enter" && tool) finish();
   else if (key === "Escape") hold(null);
   else if (/^[np]$/i.test(key) && !isPainting()) pickNext(/n/i.test(key) ? 1 : -1);
-  else return;
-  event.preventDefault();
+  else if (/^t$/i.test(key) && tool?.squad) {
+    pickNextTarget();
+    hold(tool);
+    reveal(whereIs(aim().target) ?? tool.from);
+  } else if (/^f$/i.test(key) && tool?.squad && !to) byId("map-confirm").click();
+  else return false;
+  return true;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.target !== map() || !hasHand() || event.ctrlKey || event.metaKey) return;
+  if (!(event.repeat && /^f$/i.test(event.key)) && press(event)) event.preventDefault();
 });
 
 function takeUp(next) {
-  byId("map-pane").scrollIntoView({ block: "nearest" });
+  scrollTo(0, 0);
   map().focus({ preventScroll: true });
   hold(next);
-  reveal(tool.from);
 }
 
 document.addEventListener("click", (event) => {
-  const control = event.target.closest("[data-pick], [data-aim], #map-confirm, #map-details");
-  if (!control || !map()) return;
+  const control = event.target.closest("[data-pick], [data-attack], button[data-smoke], [data-aim], #map-cancel, #map-details");
+  const isConfirm = to && event.target.closest("#map-confirm");
+  if (!(control || isConfirm) || !hasHand()) return;
   event.preventDefault();
   event.stopPropagation();
-  if (control.id === "map-confirm") return finish();
-  if (control.id === "map-details") return go(tool.details);
-  document.querySelector(".map-tools [value=squad]").checked = true;
-  const token = map().querySelector(`[data-squad="${control.dataset.pick}"] .token:not(.wrecked, .pinned, .stunned)`);
-  if (token) takeUp(toolFor(token));
-  else if (control.hasAttribute("data-aim")) {
-    if (control.closest(".sheet")) go("?");
-    takeUp(smoke(control.getAttribute("href")));
+  if (isConfirm) return finish();
+  const { id, dataset } = control;
+  if (id === "map-details") return go(control.getAttribute("href"));
+  if (id !== "map-cancel" || (isPainting() && !to)) document.querySelector(".map-tools [value=squad]")?.click();
+  if (id === "map-cancel") hold(null);
+  else if (dataset.pick) takeSquad(dataset.pick);
+  else if (dataset.smoke) takeUp(smoke(dataset));
+  else if (dataset.attack) {
+    pickAttack(JSON.parse(dataset.attack).source);
+    hold(null);
+  } else {
+    go("?");
+    takeUp(smokeByHand(control.getAttribute("href")));
   }
 }, { capture: true });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.closest(".map-tools")) (isPainting() ? hold : holdAgain)();
+  if (target.closest(".map-tools")) hold(null);
 });
 
-document.addEventListener("screen:changed", () => {
-  if (!map()) tool = null;
-  else if (tool?.piece && !grip) holdAgain(to);
-  else show();
+// After a morph the pieces may be elsewhere, or gone.
+afterEachChange(() => {
+  if (!hasHand()) return;
+  const { seq } = byId("latest").dataset;
+  const isNews = seq !== shownSeq;
+  const before = acting();
+  shownSeq = seq;
+  if (grip) return show();
+  if (isNews) {
+    const wanted = coached().squad;
+    if (mayAct(wanted)) pickSquad(wanted);
+    else moveOn();
+  }
+  const isKept = acting() === before && (!tool?.squad || tool.squad === acting());
+  const again = isKept && (tool?.again ? tool.again() : tool?.isDecisive && isNews ? null : tool);
+  hold(again || null, again && to && isSame(again.from, tool.from) ? to : undefined);
+  if (acting() && acting() !== before && tool?.from) reveal(tool.from, true);
 });
-
-if (map()) show();
