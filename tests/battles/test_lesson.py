@@ -18,7 +18,6 @@ from battles.monkeys.lesson.steps import STEPS, TOPICS
 from battles.monkeys.pages.coach import coach
 from battles.monkeys.rules import by_hand, firing, reloading, scenario, smoke, terrain
 from battles.monkeys.rules.events.fighting import Attacked
-from battles.monkeys.rules.marching import march, on_foot, standing_squares
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.opening import NewMonkeysBattle
 from battles.monkeys.rules.turns import EndTurn
@@ -125,13 +124,11 @@ def whim(learner, pick):
     squad = pick.choice(state.platoons[0].squads)
     unit = pick.choice(squad.primates)
     weapon, square = unit.weapons[0].id, (pick.randrange(20), pick.randrange(24))
-    movers = on_foot(squad)
-    to = movers and march(state.map, movers, square, standing_squares(state, movers))
     volley = [p.weapons[0].id for p in squad.primates if p.can_act and p.id != "a1s2p1"]
     by_the_rules = [
         firing.Attack(weapons=volley, target=pick.choice(["b1s1", "b1s2"])),
         reloading.Reload(weapon="a1s3p1w1", spare="incendiary-grenade"),
-        MoveSquad(squad=squad.id, to=to or {}),
+        MoveSquad(squad=squad.id, toward=square, double=pick.random() < 0.3),
         firing.Attack(weapons=[weapon], target=pick.choice(["b1s1", "b1s2"]), confirm=True),
         firing.Smoke(weapon="a1s2p1w1", at=square),
         reloading.Reload(weapon=weapon),

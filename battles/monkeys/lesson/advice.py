@@ -1,7 +1,5 @@
 """What the coach says now. It comes from the state alone, so undo can't put it out of step."""
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -22,7 +20,7 @@ from battles.monkeys.preview import preview
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.aim import is_special
 from battles.monkeys.rules.firing import Attack, Smoke
-from battles.monkeys.rules.marching import march, on_foot, standing_squares
+from battles.monkeys.rules.marching import SQUAD_RADIUS, around, on_foot
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.reloading import Reload
 from battles.monkeys.rules.scenario import HOLDING_RANGE, can_hold
@@ -32,8 +30,6 @@ from battles.options import goes_through
 from rulebooks.catalogue import Rulebook
 
 Control = Literal["end_turn", "reload", "smoke", "special"]
-
-SQUARES_TRIED = 25
 
 
 class Prompt(Struct):
@@ -145,22 +141,14 @@ def _end_turn(words: str = "Tap End turn.") -> Prompt:
 
 
 def _move(state: MonkeysState, squad: SquadState, goal: Square, book: Rulebook) -> Prompt:
-    for square, move in _moves(state, squad, goal):
-        if goes_through(move, state, book):
+    """It marks where the leader would end: at the goal, or as near as one action gets."""
+    leader = on_foot(squad)[0].id
+    for square in around(state.require_map(), goal, SQUAD_RADIUS):
+        move = MoveSquad(squad=squad.id, toward=square)
+        if goes_through(move, state, book) and (end := move.destinations(state).get(leader)):
             words = f"Move the {squad.name}: tap the ring, then Move here."
-            return Prompt(words, move, squad.id, square)
+            return Prompt(words, move, squad.id, end)
     return _end_turn()
-
-
-def _moves(
-    state: MonkeysState, squad: SquadState, goal: Square
-) -> Iterator[tuple[Square, MoveSquad]]:
-    """Each with the square that its leader ends on: the goal, or as near as one action gets."""
-    grid, movers = state.require_map(), on_foot(squad)
-    others = standing_squares(state, movers)
-    for square in islice(grid.nearest_first(goal), SQUARES_TRIED):
-        if movers[0].id in (to := march(grid, movers, square, others)):
-            yield to[movers[0].id], MoveSquad(squad=squad.id, to=to)
 
 
 def _fire(

@@ -16,6 +16,8 @@ def repairs(state: MonkeysState) -> Iterator[Command]:
     yield from _table(state)
     step = step_of(state)
     doers = state.get(SquadState, step.goal.squad if step else GRENADIERS).primates
+    # A stun that was set by hand to last would hold the whole squad back.
+    yield from _revived([p for p in doers if p.until and p.until > state.round + 1])
     if step and step.kit:
         doers = [primate for primate in doers if primate.id in step.kit.holders]
         yield from _restocked([primate for primate in doers if primate.can_act], step.kit)

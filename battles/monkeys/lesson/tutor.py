@@ -9,7 +9,6 @@ from battles.monkeys.lesson.repairs import repairs
 from battles.monkeys.lesson.steps import step_of
 from battles.monkeys.rules.choices import Fire
 from battles.monkeys.rules.firing import Attack, Dice
-from battles.monkeys.rules.marching import march, on_foot, standing_squares
 from battles.monkeys.rules.movement import MoveSquad
 from battles.monkeys.rules.options import Offered
 from battles.monkeys.rules.plan import plan_attack
@@ -57,8 +56,6 @@ class Tutor(Player):
 
 
 def _falling_back(state: MonkeysState, squad: SquadState) -> Iterator[Decision]:
-    flag, movers = state.points[0].at, on_foot(squad)
-    is_near = any(flag and u.at and distance(u.at, flag) <= HOLDING_RANGE for u in movers)
-    others = standing_squares(state, movers)
-    if is_near and (to := march(state.require_map(), movers, RETREAT, others)):
-        yield Decision(MoveSquad(squad=squad.id, to=to), "It gives up the flag.")
+    flag = state.points[0].at
+    if any(flag and p.at and distance(p.at, flag) <= HOLDING_RANGE for p in squad.standing):
+        yield Decision(MoveSquad(squad=squad.id, toward=RETREAT), "It gives up the flag.")

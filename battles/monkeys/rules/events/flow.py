@@ -112,8 +112,11 @@ class Acted(Event, tag="acted"):
         squad.actions[-1].shooters += self.shooters
         squad.fired_braced |= self.braced
         if (lesson := state.lesson) and lesson.met < len(lesson.goals):
-            is_met = self._meets(lesson.goals[lesson.met], state)
-            lesson.met, lesson.last = lesson.met + is_met, "met" if is_met else "strayed"
+            if self._meets(lesson.goals[lesson.met], state):
+                lesson.met, lesson.last = lesson.met + 1, "met"
+            # More of the same, such as the second half of a double move, is not straying.
+            elif not (lesson.last == "met" and self._meets(lesson.goals[lesson.met - 1], state)):
+                lesson.last = "strayed"
 
     def _meets(self, goal: Goal, state: MonkeysState) -> bool:
         shooters = (u for u in state.get(SquadState, self.squad).units if u.id in self.shooters)
