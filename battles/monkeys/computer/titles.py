@@ -46,8 +46,8 @@ def title_of(command: Command, state: MonkeysState, book: Rulebook) -> str:
         case Reload():
             weapon = pieces[command.weapon]
             return f"Reload the {book.weapons[weapon.weapon].name} of {state.holder(weapon).name}"
-        case MoveSquad() if command.to:
-            unit, end = next(iter(command.to.items()))
+        case MoveSquad() if to := command.destinations(state):
+            unit, end = next(iter(to.items()))
             squad = pieces[command.squad]
             return f"Move {squad.name} {_way(pieces[unit].at, end, state.side_of(squad))}"
         case Embark(primates=[first, *_]):
