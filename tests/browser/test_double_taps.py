@@ -25,11 +25,11 @@ THUMB = """
 """
 ARM = "steps = [1000, 120, 160, 170]"
 CONTROLS = """[...document.querySelectorAll("main :is(a[href], button, summary, label:has([type=checkbox], [type=radio]))")]
-    .filter((each) => each.checkVisibility() && !each.closest("[inert], :disabled, [data-repeat], [download], .scrim"))"""
+    .filter((each) => each.checkVisibility() && !each.closest("[inert], :disabled, [data-repeat], [download], .scrim"))"""  # noqa: E501
 KINDS = f"""{CONTROLS}.map((each) => [
     each.localName, each.className, each.parentElement.className, each.control?.name.split(".")[0],
     each.getAttribute("href")?.replace(/\\w{{16}}|=[^&]*|#.*/g, ""), each.value?.match(/"type":"\\w+/),
-].join())"""
+].join())"""  # noqa: E501
 AIM = f"""(index) => {{
     const control = {CONTROLS}[index];
     control.scrollIntoView({{ block: "center" }});

@@ -297,7 +297,7 @@ CUT_SHORT = """() => [...document.querySelectorAll(".trigger :is(b, .slots, smal
   .filter((text) => {
     const [own, card] = [text, text.closest(".trigger")].map((each) => each.getBoundingClientRect());
     return !own.height || own.bottom > card.bottom || own.right > card.right || text.scrollWidth > text.clientWidth;
-  }).map((text) => text.textContent)"""
+  }).map((text) => text.textContent)"""  # noqa: E501
 
 
 def test_on_our_board_several_cards_show_their_names_and_dice_on_a_phone(phone):
