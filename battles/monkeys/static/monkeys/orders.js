@@ -9,11 +9,11 @@ const attacks = () => (panel() ? all("[data-attack]", panel()).map(({ dataset })
 const harmable = (attack) => Object.keys(attack?.targets ?? {}).filter((id) => attack.targets[id].can_harm);
 
 export const acting = () => (panel() ? chosen.squad : undefined);
-export const mayAct = (squad) => Boolean(panel(squad));
+export const mayAct = (squad) => Boolean(squad && panel(squad));
 
 // With its best attack, if it has one that is worth making.
 export function pickSquad(squad) {
-  const [source, target] = panel(squad)?.dataset.best?.split(" ") ?? [];
+  const [source, target] = byId(`panel-${squad}`)?.dataset.best?.split(" ") ?? [];
   chosen = { squad, source, target };
 }
 
