@@ -1,6 +1,8 @@
 """The form for any entry of a rulebook, made from the entry's struct so that they can't differ."""
 
+from functools import cached_property
 from itertools import count
+from statistics import mode
 from typing import Any
 
 import msgspec
@@ -21,6 +23,13 @@ from rulebooks.wording import BACKPACK_EFFECT
 SIZES = list(enumerate(SIZE_NAMES))[1:]
 NOTHING = [("", "None")]
 FIRST, LAST = ("name", "short", "cost"), ("source",)
+TYPICAL = {
+    "species": ("kind", "size", "weapon"),
+    "weapons": ("standard", "size", "range"),
+    "ammo": ("family",),
+    "vehicles": ("size",),
+    "talents": ("role",),
+}
 
 
 class PairWidget(forms.MultiWidget):
@@ -181,10 +190,23 @@ class EntryForm(forms.Form):
         if self.entry:
             value = getattr(self.entry, field.name)
             return int(value) if isinstance(value, float) and value.is_integer() else value
+        if field.name in self._typical:
+            return self._typical[field.name]
         if field.default is not msgspec.NODEFAULT:
             return field.default
-        usual = {"source": "house", "family": "ballistic", "size": 3, "accuracy": 0, "morale": 0}
-        return usual.get(field.name)
+        return {"source": "house", "accuracy": 0, "morale": 0}.get(field.name)
+
+    @cached_property
+    def _typical(self) -> dict[str, Any]:
+        """What a new entry's lists start on, where the first in each would be an accident.
+
+        Each is the commonest among the entries that have the choices before it.
+        """
+        peers, typical = list(self.section.entries(self.book).values()), {}
+        for name in TYPICAL.get(self.section.key, ()) if peers else ():
+            typical[name] = mode(getattr(peer, name) for peer in peers)
+            peers = [peer for peer in peers if getattr(peer, name) == typical[name]]
+        return typical
 
     def _field(self, field: inspect.Field) -> forms.Field:
         label, help_text = label_and_help(self.section.key, field.name)

@@ -259,3 +259,16 @@ def test_a_conflict_shows_the_other_tabs_change_and_keeps_both(editor, owner):
     assert owner.browser.post(page, merged.data.dict() | {"seen": merged.seen}).status_code == 302
     gorilla = Draft.objects.get().book.species["gorilla"]
     assert (gorilla.cost, gorilla.speed) == (25, 6)
+
+
+@pytest.mark.parametrize(
+    ("section", "usual"),
+    [
+        ("species", {"kind": "monkey", "size": 3, "weapon": "assault-rifle"}),
+        ("weapons", {"standard": "fmj", "size": 3, "range": "short"}),
+        ("ammo", {"family": "ballistic", "size": None}),
+        ("vehicles", {"size": 6}),
+    ],
+)
+def test_a_new_entry_starts_as_the_usual_one_and_not_as_the_first_in_each_list(section, usual):
+    assert EntryForm(SECTIONS[section], "", BOOK).initial.items() >= usual.items()
