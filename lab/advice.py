@@ -7,6 +7,7 @@ from core.errors import Refusal
 from core.shapes import Reference, Shape
 from lab.rules.advisor import Advice, advise
 from lab.rules.setup import MOST_A_SIDE, Targets, primates, troop_of
+from lab.wording import targets_in_words
 from roster import sources
 from roster.loading import Roster
 from roster.rules.troop import Troop
@@ -40,6 +41,12 @@ def enemy_in(question: Question, roster: Roster, user: User | AnonymousUser) -> 
     return troop_of(
         primates(question.target or typical_target(roster.book), "/target", roster.book)
     )
+
+
+def enemy_in_words(question: Question, roster: Roster, user: User | AnonymousUser) -> str:
+    if question.enemy:
+        return enemy_in(question, roster, user).name
+    return targets_in_words(question.target or typical_target(roster.book), roster.book)
 
 
 def answer(question: Question, roster: Roster, user: User | AnonymousUser) -> Advice:

@@ -7,4 +7,8 @@ class LabConfig(AppConfig):
     name = "lab"
 
     def ready(self) -> None:
+        from lab.referee import referee_for
+        from roster.referee import appoint
+
         import_module("lab.receivers")
+        appoint(referee_for)

@@ -8,6 +8,7 @@ from core.words import listed
 from lab.rules.comparison import ARMORS, Comparison, Trial
 from lab.rules.search import MARGIN
 from lab.rules.setup import Setup, Targets
+from lab.wording import shooters_in_words, target_in_words
 from rulebooks.catalogue import Rulebook
 
 SHOWN_ROUNDS = (2, 4, 6)
@@ -43,6 +44,7 @@ class Results:
         groups = sorted(setup.shooters, key=lambda group: group.species is None)
         kinds = [book.weapons[group.weapon] for group in groups for _ in range(group.count)]
         usual = [book.ammo[key] for key in dict.fromkeys(k.standard for k in kinds) if key]
+        self.shooters, self.target = shooters_in_words(setup, book), target_in_words(setup, book)
         self.columns = []
         for trial in trials:
             ammo = [book.ammo[trial.ammo]] if trial.ammo else usual

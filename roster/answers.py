@@ -9,6 +9,7 @@ from roster.loading import Roster
 from roster.rules.appraisal import Appraisal
 from roster.rules.file import TroopFile, pointers
 from roster.rules.findings import Finding
+from roster.rules.profiles import SquadProfile, Weight, total_firepower
 from roster.rules.troop import Platoon, Troop
 from rulebooks.catalogue import Standing
 
@@ -49,6 +50,14 @@ class TroopDetail(TroopSummary):
     platoons: list[Platoon]
     costs: dict[str, float]
     slots: dict[str, float]
+
+
+class TroopProfiles(Struct):
+    """`firepower` is the sum of the `squads`', which go by their ids."""
+
+    revision: int
+    firepower: dict[Weight, float]
+    squads: dict[str, SquadProfile]
 
 
 def check(troop: Troop, appraisal: Appraisal, file: TroopFile) -> Check:
@@ -99,3 +108,8 @@ def detail(roster: Roster, file: TroopFile | None = None) -> TroopDetail:
         costs=appraisal.costs,
         slots={primate.id: appraisal.bills[primate.id].slots for primate in roster.troop.primates},
     )
+
+
+def profiles(roster: Roster) -> TroopProfiles:
+    squads = roster.profiles
+    return TroopProfiles(roster.row.revision, total_firepower(squads.values()), squads)

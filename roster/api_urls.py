@@ -13,6 +13,7 @@ urlpatterns = [
         troops.MovePreviewView.as_view(),
         name="api-move-preview",
     ),
+    path("troops/<id:id>/profiles/", troops.ProfilesView.as_view(), name="api-troop-profiles"),
     path("troops/<id:id>/copy/", troops.CopyView.as_view(), name="api-copy-troop"),
     path("loadouts/", troops.LoadoutsView.as_view(), name="api-loadouts"),
     path("loadouts/<id:id>/", troops.LoadoutView.as_view(), name="api-loadout"),

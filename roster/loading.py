@@ -1,6 +1,6 @@
 """Reads troops from their rows, in the same number of queries whatever their size."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,10 +11,11 @@ from django.db.models import Manager, Value
 from django.utils.functional import cached_property
 
 from core.errors import NotFound
-from roster import models
+from roster import models, referee
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile, to_file
-from roster.rules.troop import Platoon, Primate, Squad, Troop, Vehicle, Weapon
+from roster.rules.profiles import SquadProfile
+from roster.rules.troop import Platoon, Primate, Squad, Troop, Vehicle, Weapon, type_key
 from roster.treasurer import treasurer
 from rulebooks.catalogue import Injury, Rulebook, scrap
 from rulebooks.models import rulebook
@@ -54,6 +55,15 @@ class Roster:
     @cached_property
     def appraisal(self) -> Appraisal:
         return appraise(self.troop, self.book)
+
+    @cached_property
+    def profiles(self) -> dict[str, SquadProfile]:
+        return referee.profiles(self.troop, self.injury_keys)
+
+    @property
+    def faces(self) -> list[str]:
+        """The keys of its species and vehicles, the most numerous first."""
+        return [key for key, _ in Counter(map(type_key, self.troop.units)).most_common()]
 
     @cached_property
     def file(self) -> TroopFile:

@@ -10,7 +10,7 @@ from core.links import link_to
 from core.shapes import parse
 from core.taps import Notice, form_fields, screen
 from lab.address import address_of, as_typed, from_query, to_query
-from lab.advice import Question, answer, typical_target
+from lab.advice import Question, answer, enemy_in_words, typical_target
 from lab.pick_sheet import PickSheet
 from lab.results import Results, armor_choices
 from lab.rules.comparison import compare
@@ -67,6 +67,7 @@ def advice(request: HttpRequest, id: str) -> HttpResponse:
             question.target = replace(typical_target(book), **fields["target"])
         question = parse(fields, Question, strict=False)
         found = context["advice"] = answer(question, roster, request.user)
+        context["enemy"] = enemy_in_words(question, roster, request.user)
         context["edit"] = SetLoads(loads=found.loads, expected_revision=roster.row.revision)
     except Problem as problem:
         context["problem"] = Notice.of(problem)

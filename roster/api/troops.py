@@ -120,6 +120,15 @@ class EditsView(APIView):
         return Response(answers.detail(writer.edit_once(rest.attempt(request), row, edit)[0]))
 
 
+class ProfilesView(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
+    @operation("get_troop_profiles", answers=answers.TroopProfiles)
+    def get(self, request: Request, id: str) -> Response:
+        """The stat lines and firepower that the troop's cards show, with their working."""
+        return Response(answers.profiles(load(troop_to_read(request.user, id))))
+
+
 class MovePreviewView(APIView):
     @operation("preview_move", answers=MovePreview)
     def get(self, request: Request, id: str, version: str) -> Response:

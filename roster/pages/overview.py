@@ -1,31 +1,55 @@
 """A troop laid out for reading: stacks in squads in platoons, each problem at its place."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
+
+import msgspec
 
 from roster import wording
 from roster.rules.appraisal import Appraisal
 from roster.rules.findings import Finding
+from roster.rules.profiles import (
+    TARGET_COUNT,
+    SquadProfile,
+    UnitProfile,
+    WeaponProfile,
+    Weight,
+    total_firepower,
+)
 from roster.rules.stacks import stacks
-from roster.rules.troop import Platoon, Primate, Squad, Troop, Unit, Weapon, carried, title
+from roster.rules.troop import (
+    Platoon,
+    Primate,
+    Squad,
+    Troop,
+    Unit,
+    Weapon,
+    carried,
+    title,
+    type_key,
+)
 from rulebooks.catalogue import Rulebook, scrap
 
 
 @dataclass
 class Gun:
+    key: str
     name: str
     ammo: str | None
     is_special: bool
     spares: list[tuple[str, int]]
     accessories: list[str]
+    profile: WeaponProfile
 
     @classmethod
-    def of(cls, weapon: Weapon, book: Rulebook) -> "Gun":
+    def of(cls, weapon: Weapon, profile: WeaponProfile, book: Rulebook) -> "Gun":
         kind = book.weapons[weapon.weapon]
         spares = list(Counter(weapon.spares).items())
         accessories = [book.accessories[key].name for key in weapon.accessories]
-        return cls(kind.name, weapon.ammo, weapon.ammo != kind.standard, spares, accessories)
+        is_special = weapon.ammo != kind.standard
+        return cls(weapon.weapon, kind.name, weapon.ammo, is_special, spares, accessories, profile)
 
 
 @dataclass
@@ -36,7 +60,9 @@ class Row:
     count: int
     title: str
     caption: str
-    icon: str
+    face: str
+    profile: UnitProfile
+    injured: int
     guns: list[Gun]
     kit: list[str]
     each: float
@@ -55,11 +81,23 @@ class Row:
 class SquadCard:
     squad: Squad
     cost: float
+    profile: SquadProfile
+    injured: list[str]
     problems: list[Finding]
     open: str
     """The id of its row that is open, if any."""
     rows: Callable[[], list[Row]]
     """Not made for a squad whose card is already rendered."""
+
+    @property
+    def firepower(self) -> dict[Weight, float]:
+        return total_firepower([self.profile])
+
+    @property
+    def digest(self) -> str:
+        """Of all that its card is rendered from."""
+        shown = self.squad, self.profile, self.injured, self.open
+        return blake2b(msgspec.msgpack.encode(shown)).hexdigest()
 
 
 @dataclass
@@ -68,6 +106,10 @@ class PlatoonCard:
     cost: float
     squads: list[SquadCard]
     problems: list[Finding]
+
+    @property
+    def firepower(self) -> dict[Weight, float]:
+        return total_firepower([card.profile for card in self.squads])
 
 
 @dataclass
@@ -78,8 +120,19 @@ class PlacedProblem:
 
 
 class Overview:
-    def __init__(self, troop: Troop, appraisal: Appraisal, book: Rulebook, open: str = "") -> None:
+    targets = TARGET_COUNT
+
+    def __init__(
+        self,
+        troop: Troop,
+        appraisal: Appraisal,
+        profiles: dict[str, SquadProfile],
+        book: Rulebook,
+        open: str = "",
+        injured: Collection[str] = (),
+    ) -> None:
         self._appraisal, self._book, self._open = appraisal, book, open
+        self._profiles, self._injured = profiles, injured
         self._problems, self._advice = _by_place(appraisal.problems), _by_place(appraisal.advice)
         self.own_problems = self._problems[""]
         self.platoons = [self._platoon(platoon) for platoon in troop.platoons]
@@ -91,16 +144,21 @@ class Overview:
         return PlatoonCard(platoon, cost, squads, self._problems[platoon.id])
 
     def _squad(self, squad: Squad) -> SquadCard:
+        profile, cost = self._profiles[squad.id], self._appraisal.costs[squad.id]
+
         def rows() -> list[Row]:
-            primates = (self._row(stack[0], len(stack)) for stack in stacks(squad))
-            return [*primates, *(self._row(vehicle, 1) for vehicle in squad.vehicles)]
+            primates = (self._row(stack, profile) for stack in stacks(squad))
+            return [*primates, *(self._row([vehicle], profile) for vehicle in squad.vehicles)]
 
         open = next((unit.id for unit in squad.units if unit.id == self._open), "")
-        return SquadCard(
-            squad, self._appraisal.costs[squad.id], self._problems[squad.id], open, rows
-        )
+        injured = [primate.id for primate in squad.primates if primate.id in self._injured]
+        return SquadCard(squad, cost, profile, injured, self._problems[squad.id], open, rows)
 
-    def _row(self, unit: Unit, count: int) -> Row:
+    def _row(self, stack: Sequence[Unit], squad: SquadProfile) -> Row:
+        """A stack has the figures of its fit primates, if there are any."""
+        unit, count = stack[0], len(stack)
+        fit = [each for each in stack if each.id not in self._injured]
+        profile = squad.units[(fit or stack)[0].id]
         book, bill = self._book, self._appraisal.bills[unit.id]
         primate = unit if isinstance(unit, Primate) else None
         return Row(
@@ -108,8 +166,13 @@ class Overview:
             count=count,
             title=title(unit, book),
             caption=wording.caption(unit, book, unit.name),
-            icon=book.species[primate.species].kind if primate else "vehicle",
-            guns=[Gun.of(weapon, book) for _, weapon in carried(unit)],
+            face=type_key(unit),
+            profile=profile,
+            injured=count - len(fit),
+            guns=[
+                Gun.of(weapon, figures, book)
+                for (_, weapon), figures in zip(carried(unit), profile.weapons, strict=True)
+            ],
             kit=wording.kit(primate, book) if primate else [],
             each=bill.cost,
             cost=scrap(bill.cost * count),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from django.utils.text import slugify
 from msgspec.structs import replace
@@ -11,11 +12,15 @@ from roster import loadouts, wording
 from roster.loading import Roster
 from roster.pages.selection import Choice, Selection
 from roster.rules.edits import details, gear, structure
+from roster.rules.edits.base import Change
+from roster.rules.edits.squad_kind import SetSquadKind
 from roster.rules.offers import Quotes
 from roster.rules.squad_checks import fireteams
 from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad, SquadKind, Vehicle
 from rulebooks.sections import SECTIONS
 from rulebooks.wording import armor_stats, species_stats, vehicle_stats, weapon_stats
+
+_SWAP_HINT = "Ammo and accessories stay if they fit the new weapon, and are refunded if not."
 
 
 @dataclass
@@ -45,6 +50,7 @@ def platoon_picker(roster: Roster) -> Picker:
             quotes.offer(structure.AddPlatoon(species=key)),
             species_stats(species, book),
             species,
+            face=key,
         )
         for key, species in book.species.items()
     ]
@@ -52,9 +58,11 @@ def platoon_picker(roster: Roster) -> Picker:
     return Picker("Add a platoon", choices, "", "?", hint)
 
 
-def pick(what: str, selection: Selection, slot: int) -> Picker | None:
+def pick(what: str, selection: Selection, slot: int, old: str) -> Picker | None:
     if what == "weapon" and isinstance(selection.part, Primate | Vehicle):
         return _weapon(selection, slot)
+    if what == "weapon":
+        return _everyones_weapon(selection, old or None)
     picker = _PICKERS[type(selection.part)].get(what)
     return picker(selection) if picker else None
 
@@ -62,23 +70,32 @@ def pick(what: str, selection: Selection, slot: int) -> Picker | None:
 def _weapon(selection: Selection, slot: int) -> Picker:
     book, unit = selection.book, selection.part
     held = unit.weapons[slot] if slot < len(unit.weapons) else None
-    choices = [
-        selection.choice(
-            weapon.name,
-            gear.SetWeapon(**selection.scope, slot=slot, weapon=key),
-            weapon_stats(weapon, book),
-            weapon,
-            chosen=held is not None and held.weapon == key,
-        )
-        for key, weapon in book.weapons.items()
-    ]
-    choices.sort(key=lambda choice: bool(choice.offer.why_not))
+    swap = partial(gear.SetWeapon, **selection.scope, slot=slot)
+    choices = _weapons(selection, lambda key: swap(weapon=key), held.weapon if held else None)
     if not held:
         return _picker("Add a weapon", choices, selection)
-    nothing = selection.choice("None", gear.SetWeapon(**selection.scope, slot=slot, weapon=None))
-    hint = "Ammo and accessories stay if they fit the new weapon, and are refunded if not."
-    title = f"Swap the {book.weapons[held.weapon].name}"
-    return _picker(title, [*choices, nothing], selection, hint)
+    choices += selection.with_forecasts([selection.choice("None", swap(weapon=None))])
+    return _picker(f"Swap the {book.weapons[held.weapon].name}", choices, selection, _SWAP_HINT)
+
+
+def _everyones_weapon(selection: Selection, old: str | None) -> Picker | None:
+    if not (held := gear.holders(selection.part, old)):
+        return None
+    swap = partial(gear.SwapWeapons, target=selection.part.id, old=old)
+    choices = _weapons(selection, lambda key: swap(weapon=key), old)
+    what = f"{len(held)} × {selection.book.weapons[old].name}" if old else "everyone's first weapon"
+    return _picker(f"Swap {what}", choices, selection, _SWAP_HINT)
+
+
+def _weapons(selection: Selection, swap: Callable[[str], Change], held: str | None) -> list[Choice]:
+    """Those that would break a rule come last, and before them those that must be braced."""
+    choices = []
+    for key, weapon in selection.book.weapons.items():
+        stats = weapon_stats(weapon, selection.book)
+        choices.append(selection.choice(weapon.name, swap(key), stats, weapon, key == held))
+        choices[-1].weapon = key
+    choices.sort(key=lambda choice: (bool(choice.offer.why_not), bool(choice.offer.cautions)))
+    return selection.with_forecasts(choices)
 
 
 def _species(selection: Selection) -> Picker:
@@ -90,10 +107,11 @@ def _species(selection: Selection) -> Picker:
             species_stats(species, book),
             species,
             chosen=all(primate.species == key for primate in members),
+            face=key,
         )
         for key, species in book.species.items()
     ]
-    return _picker("Species", choices, selection)
+    return _picker("Species", selection.with_forecasts(choices), selection)
 
 
 def _armor(selection: Selection) -> Picker:
@@ -148,9 +166,11 @@ def _recruits(selection: Selection) -> Picker:
             structure.AddPrimates(target=squad.id, species=key),
             species_stats(species, book),
             species,
+            face=key,
         )
         for key, species in sorted(book.species.items(), key=lambda item: item[0] not in serving)
     ]
+    choices = selection.with_forecasts(choices)
     if squad.kind == "command":
         hint = f"{counted(book.troop.fireteam_size, 'specialist')} of one species."
         return Picker(f"Add a fireteam to {squad.name}", choices, "", "?", hint)
@@ -165,10 +185,33 @@ def _vehicle(selection: Selection) -> Picker:
             structure.AddVehicle(target=squad.id, vehicle=key),
             vehicle_stats(vehicle, book),
             vehicle,
+            face=key,
         )
         for key, vehicle in book.vehicles.items()
     ]
-    return Picker(f"Add a vehicle to {squad.name}", choices, "", "?")
+    return Picker(f"Add a vehicle to {squad.name}", selection.with_forecasts(choices), "", "?")
+
+
+def _kind(selection: Selection) -> Picker:
+    squad, figures = selection.part, selection.book.troop
+    shapes: dict[SquadKind, str] = {
+        "standard": "A sergeant and troopers, {} to {} in all.".format(*figures.squad_size),
+        "command": f"A CO, an XO and fireteams of {counted(figures.fireteam_size, 'specialist')}.",
+    }
+    choices = [
+        Choice(
+            f"{kind.capitalize()} squad",
+            selection.offer_at(selection.platoon, SetSquadKind(target=squad.id, kind=kind)),
+            shape,
+            chosen=kind == squad.kind,
+        )
+        for kind, shape in shapes.items()
+    ]
+    hint = (
+        "Everyone stays and keeps their gear, and the leader still leads. Talents of an old role "
+        "are refunded, and recruits fill any places that are left."
+    )
+    return _picker("Kind of squad", choices, selection, hint)
 
 
 def _squad(kind: SquadKind) -> Callable[[Selection], Picker]:
@@ -179,6 +222,7 @@ def _squad(kind: SquadKind) -> Callable[[Selection], Picker]:
                 structure.AddSquad(target=selection.part.id, kind=kind, species=key),
                 species_stats(species, selection.book),
                 species,
+                face=key,
             )
             for key, species in selection.book.species.items()
         ]
@@ -221,6 +265,6 @@ _OUTFITTING = {"species": _species, "armor": _armor, "loadout": _loadout}
 _PICKERS: dict[type, dict[str, Callable[[Selection], Picker]]] = {
     Primate: {**_PLACING, **_OUTFITTING, "role": _role},
     Vehicle: _PLACING,
-    Squad: {**_PLACING, **_OUTFITTING, "recruit": _recruits, "vehicle": _vehicle},
+    Squad: {**_PLACING, **_OUTFITTING, "recruit": _recruits, "vehicle": _vehicle, "kind": _kind},
     Platoon: {"standard": _squad("standard"), "command": _squad("command")},
 }

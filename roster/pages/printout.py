@@ -1,19 +1,21 @@
-"""A troop on paper: squad cards, and a reference of only the rules that it uses."""
+"""A troop on paper: squad cards, the entries that it uses, and a last page of dice and terms."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
 from ammo import rules as ammo_rules
-from roster import wording
+from roster import referee, wording
 from roster.loading import Roster
-from roster.rules.billing import is_braced, size, spares_in_hand
-from roster.rules.injuries import injured
-from roster.rules.troop import Platoon, Primate, Squad, Unit, call_names, carried
+from roster.pages import print_terms
+from roster.pages.print_terms import ReferenceLine
+from roster.rules.billing import spares_in_hand
+from roster.rules.profiles import SquadProfile, UnitProfile, WeaponProfile
+from roster.rules.troop import Platoon, Primate, Squad, Unit, call_names, carried, type_key
 from rulebooks import glossary
-from rulebooks.catalogue import AmmoType, Injury, Item, Rulebook, Standing, WeaponType
+from rulebooks.catalogue import AmmoType, Item, Rulebook, Species, VehicleType, WeaponType
 from rulebooks.glossary import describe, effect_text
 from rulebooks.wording import (
+    AT_THE_TABLE,
     accessory_stats,
     ammo_stats,
     armor_stats,
@@ -24,6 +26,7 @@ from rulebooks.wording import (
 )
 
 ItemT = TypeVar("ItemT", bound=Item)
+Sections = dict[str, list[ReferenceLine]]
 
 LINES_A_CARD = 32
 """About what fits on a page. A longer squad goes on in another card, and not across the fold."""
@@ -32,45 +35,37 @@ LETTERS_A_LINE = 110
 
 @dataclass
 class Arm:
+    key: str
     kind: WeaponType
     ammo: str | None
-    damage: int | None
+    profile: WeaponProfile
     spares: list[tuple[str, range]]
     extras: list[str]
 
 
 class Fighter:
-    def __init__(
-        self, unit: Unit, name: str, cost: float, book: Rulebook, injuries: list[Injury]
-    ) -> None:
-        self.title, self.caption, self.cost = name, wording.caption(unit, book, name), cost
+    def __init__(self, unit: Unit, name: str, profile: UnitProfile, roster: Roster) -> None:
+        book, self.cost = roster.book, roster.appraisal.costs[unit.id]
+        self.title, self.caption = name, wording.caption(unit, book, name)
+        self.face, self.profile = type_key(unit), profile
         self.kit: list[str] = []
         self.notes = ""
         if isinstance(unit, Primate):
-            species = book.species[unit.species]
-            self.morale: int | None
-            self.accuracy, self.speed, self.morale = injured(
-                species.accuracy, species.speed, species.morale, injuries
-            )
-            self.size = size(unit, book)
-            self.armor = sum(book.armor[key].armor for key in unit.armor)
+            injuries = roster.injuries.get(unit.id, [])
             self.kit = [*wording.kit(unit, book), *(injury.name for injury in injuries)]
             self.notes = unit.notes
-        else:
-            hull = book.vehicles[unit.vehicle]
-            self.accuracy, self.speed, self.size = 0, hull.speed, hull.size
-            self.morale, self.armor = None, hull.armor
         spares = spares_in_hand(unit, book)
         self.arms = [
             Arm(
-                kind := book.weapons[weapon.weapon],
+                weapon.weapon,
+                book.weapons[weapon.weapon],
                 weapon.ammo,
-                _damage(kind, book.ammo.get(weapon.ammo or "")),
+                figures,
                 [(key, range(spares[slot].count(key))) for key in dict.fromkeys(spares[slot])],
                 [book.accessories[key].name for key in weapon.accessories]
-                + ["braced"] * is_braced(unit, weapon, book),
+                + ["braced"] * figures.braced,
             )
-            for slot, weapon in carried(unit)
+            for (slot, weapon), figures in zip(carried(unit), profile.weapons, strict=True)
         ]
 
     @property
@@ -84,44 +79,42 @@ class Card:
     platoon: Platoon
     squad: Squad
     cost: float
+    profile: SquadProfile
     fighters: list[Fighter]
     continues: bool = False
 
 
-@dataclass
-class ReferenceLine:
-    name: str
-    text: str
-    source: Standing = "published"
-    ruling: str = ""
-    house: tuple[str, ...] = ()
-
-
 class Printout:
     def __init__(self, roster: Roster) -> None:
-        self._troop, self._appraisal, self._book = roster.troop, roster.appraisal, roster.book
-        self._injuries = roster.injuries
+        self._roster, self._troop, self._book = roster, roster.troop, roster.book
         self.cards = [
             card
             for platoon in roster.troop.platoons
             for squad in platoon.squads
             for card in self._cards(platoon, squad)
         ]
-        self.reference = {name: entries for name, entries in self._reference() if entries}
+        self.dice = referee.dice_tables(roster.troop.rulebook)
+        chart = self._book.injuries.values()
+        self.injury_chart = sorted(chart, key=lambda injury: injury.rolls)
+        self.reference, self.terms = (
+            {heading: lines for heading, lines in part.items() if lines}
+            for part in self._reference()
+        )
 
     def _cards(self, platoon: Platoon, squad: Squad) -> list[Card]:
-        costs, names = self._appraisal.costs, call_names(squad, self._book)
-        cards = [Card(platoon, squad, costs[squad.id], [])]
+        roster, names = self._roster, call_names(squad, self._book)
+        cost, profile = roster.appraisal.costs[squad.id], roster.profiles[squad.id]
+        cards = [Card(platoon, squad, cost, profile, [])]
         for unit in squad.units:
-            injuries = self._injuries.get(unit.id, [])
-            fighter = Fighter(unit, names[unit.id], costs[unit.id], self._book, injuries)
+            fighter = Fighter(unit, names[unit.id], profile.units[unit.id], roster)
             so_far = cards[-1].fighters
             if so_far and sum(each.lines for each in [*so_far, fighter]) > LINES_A_CARD:
-                cards.append(Card(platoon, squad, costs[squad.id], [], continues=True))
+                cards.append(Card(platoon, squad, cost, profile, [], continues=True))
             cards[-1].fighters.append(fighter)
         return cards
 
-    def _reference(self) -> Iterator[tuple[str, list[ReferenceLine]]]:
+    def _reference(self) -> tuple[Sections, Sections]:
+        """The rulebook's entries that it uses, and the terms that they and the cards use."""
         book, primates = self._book, self._troop.primates
         held = [weapon for unit in self._troop.units for _, weapon in carried(unit)]
         weapons = _used(book.weapons, {weapon.weapon for weapon in held})
@@ -134,45 +127,54 @@ class Printout:
         armor = _used(book.armor, {key for primate in primates for key in primate.armor})
         accessories = _used(book.accessories, {key for w in held for key in w.accessories})
 
-        effects = {text.name: text for item in ammo for text in describe(item, book)}
-        for effect in sorted({e for weapon in weapons for e in ammo_rules.effects(weapon, None)}):
-            effects[effect_text(effect, book).name] = effect_text(effect, book)
-        terms = [glossary.FEATURES[feature] for weapon in weapons for feature in weapon.features]
-        terms += [glossary.AREA for weapon in weapons if weapon.area]
-        terms += [glossary.ARC for weapon in weapons if weapon.arc]
-        terms += [glossary.TRAITS[trait] for kind in species for trait in kind.traits]
-        terms += [glossary.TRAITS[trait] for hull in vehicles for trait in hull.traits]
-
-        yield (
-            "Primates and vehicles",
-            [
+        gear = [
+            *(_entry(item, armor_stats(item)) for item in armor),
+            *(_entry(item, accessory_stats(item, book)) for item in accessories),
+            *(_entry(item, talent_stats(item)) for item in talents),
+        ]
+        entries = {
+            "Primates and vehicles": [
                 *(_entry(item, species_stats(item, book)) for item in species),
                 *(_entry(item, vehicle_stats(item, book)) for item in vehicles),
             ],
-        )
-        yield "Weapons", [_entry(item, weapon_stats(item, book)) for item in weapons]
-        yield "Ammo", [_entry(item, ammo_stats(item, book)) for item in ammo]
-        yield (
-            "Ammo effects",
-            [
-                ReferenceLine(e.name, e.text, e.source, e.ruling, tuple(e.house))
-                for e in effects.values()
+            "Weapons": [_entry(item, weapon_stats(item, book)) for item in weapons],
+            "Ammo": [_entry(item, ammo_stats(item, book)) for item in ammo],
+            "Gear and talents": gear,
+        }
+        arms = [arm for card in self.cards for fighter in card.fighters for arm in fighter.arms]
+        occasional = [
+            (print_terms.BRACED, any(arm.profile.braced for arm in arms)),
+            (print_terms.NO_RELOAD, any(weapon.standard is None for weapon in weapons)),
+            (print_terms.PASSENGERS, any(hull.passengers for hull in vehicles)),
+            (print_terms.AT_THE_TABLE, any(AT_THE_TABLE in line.text for line in gear)),
+        ]
+        return entries, {
+            "On a card": list(print_terms.columns(book)),
+            "In play": list(print_terms.in_play(book)),
+            "Ammo effects": _effects(ammo, weapons, book),
+            "Features and traits": [
+                *_features(weapons, [*species, *vehicles]),
+                *(term for term, is_used in occasional if is_used),
             ],
-        )
-        yield (
-            "Gear and talents",
-            [
-                *(_entry(item, armor_stats(item)) for item in armor),
-                *(_entry(item, accessory_stats(item, book)) for item in accessories),
-                *(_entry(item, talent_stats(item)) for item in talents),
-            ],
-        )
-        yield "Features and traits", [ReferenceLine(*term) for term in dict.fromkeys(terms)]
+        }
 
 
-def _damage(weapon: WeaponType, ammo: AmmoType | None) -> int | None:
-    is_harmless = "non-lethal" in ammo_rules.effects(weapon, ammo)
-    return None if is_harmless else ammo_rules.damage(weapon, ammo)
+def _effects(
+    ammo: list[AmmoType], weapons: list[WeaponType], book: Rulebook
+) -> list[ReferenceLine]:
+    own = sorted({effect for weapon in weapons for effect in ammo_rules.effects(weapon, None)})
+    texts = [text for item in ammo for text in describe(item, book)]
+    texts += (effect_text(effect, book) for effect in own)
+    once = {text.name: text for text in texts}.values()
+    return [ReferenceLine(e.name, e.text, e.source, e.ruling, tuple(e.house)) for e in once]
+
+
+def _features(weapons: list[WeaponType], kinds: list[Species | VehicleType]) -> list[ReferenceLine]:
+    terms = [glossary.FEATURES[feature] for weapon in weapons for feature in weapon.features]
+    terms += [glossary.AREA for weapon in weapons if weapon.area]
+    terms += [glossary.ARC for weapon in weapons if weapon.arc]
+    terms += [glossary.TRAITS[trait] for kind in kinds for trait in kind.traits]
+    return [ReferenceLine(*term) for term in dict.fromkeys(terms)]
 
 
 def _used(section: dict[str, ItemT], keys: set[str]) -> list[ItemT]:

@@ -8,11 +8,13 @@ from django.utils.functional import cached_property
 from msgspec.structs import replace
 
 from roster.loading import Roster
+from roster.pages.forecasts import Forecast, Forecaster
 from roster.rules.edits.base import MOST_LEFT_OUT, Change, Place
 from roster.rules.edits.gear import WeaponChange
 from roster.rules.edits.structure import rows_around
 from roster.rules.offers import Offer, Quotes
-from roster.rules.troop import Platoon, Primate, Squad, Unit, title
+from roster.rules.profiles import Weight, total_firepower
+from roster.rules.troop import Platoon, Primate, Squad, Unit, title, within
 from rulebooks.catalogue import Item, Rulebook
 
 
@@ -24,6 +26,10 @@ class Choice:
     item: Item | None = None
     chosen: bool = False
     saved_as: str = ""
+    face: str = ""
+    weapon: str = ""
+    """This and `face` are the keys of its picture."""
+    forecast: Forecast | None = None
 
 
 @dataclass
@@ -50,6 +56,22 @@ class Selection:
     @property
     def title(self) -> str:
         return title(self.part, self.book)
+
+    @cached_property
+    def platoon(self) -> Platoon:
+        platoons = self.roster.troop.platoons
+        return next(p for p in platoons if any(part is self.part for part in within(p)))
+
+    @property
+    def squads(self) -> list[Squad]:
+        """Those that it is, is in, or has in it."""
+        if isinstance(self.part, Platoon):
+            return self.part.squads
+        return [self.place.parent if isinstance(self.place.parent, Squad) else self.part]
+
+    @property
+    def firepower(self) -> dict[Weight, float]:
+        return total_firepower([self.roster.profiles[squad.id] for squad in self.squads])
 
     @cached_property
     def rows(self) -> list[list[Any]]:
@@ -98,9 +120,17 @@ class Selection:
         detail: str = "",
         item: Item | None = None,
         chosen: bool = False,
+        face: str = "",
     ) -> Choice:
         quotes = self._gear_quotes if isinstance(change, WeaponChange) else self._quotes
-        return Choice(label, quotes.offer(change), detail, item, chosen)
+        return Choice(label, quotes.offer(change), detail, item, chosen, face=face)
+
+    def with_forecasts(self, choices: list[Choice]) -> list[Choice]:
+        forecaster = Forecaster(self.roster, self.platoon, self.squads)
+        for choice in choices if forecaster.is_quick else []:
+            if choice.offer.possible and choice.offer.changes_anything:
+                choice.forecast = forecaster.of(choice.offer.change)
+        return choices
 
     def offer_at(self, home: Platoon | Squad, change: Change) -> Offer:
         """For a change that reaches into another squad or platoon."""

@@ -1,4 +1,4 @@
-"""The sheet that the address asks for: `?open=` an id, `&all=1`, `&but=`, `&pick=`, `&slot=`."""
+"""The sheet that the address asks for with `open`, `all`, `but`, `pick`, `slot` and `old`."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -17,7 +17,8 @@ from roster.rules.edits.base import places
 from roster.rules.findings import Finding
 from roster.rules.gear_checks import accessory_misfit
 from roster.rules.moving import preview_move
-from roster.rules.troop import MOST_WEAPONS, Platoon, Primate, Squad, Weapon
+from roster.rules.profiles import WeaponProfile
+from roster.rules.troop import MOST_WEAPONS, Platoon, Primate, Squad, Weapon, carried, type_key
 from rulebooks.access import latest_first, shelf_of, version_to_read
 from rulebooks.catalogue import SIZE_NAMES, scrap
 from rulebooks.glossary import EffectText, describe
@@ -31,7 +32,7 @@ class PlainSheet:
 
 
 class ShareSheet:
-    """The only sheet that a reader has too."""
+    """A reader has it too."""
 
     template = "roster/sheets/share.html"
     formats = FORMATS
@@ -53,7 +54,7 @@ class RulebookSheet:
 
 
 class PartSheet:
-    template = "roster/sheets/platoon.html"
+    template: str
 
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
@@ -70,7 +71,20 @@ class PartSheet:
         return [finding for finding in findings if finding.at == self.part.id]
 
 
-class SquadSheet(PartSheet):
+class GroupSheet(PartSheet):
+    """A platoon's, and the start of a squad's."""
+
+    template = "roster/sheets/platoon.html"
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__(selection)
+        primates = [primate for squad in selection.squads for primate in squad.primates]
+        held = Counter(weapon.weapon for primate in primates for weapon in primate.weapons)
+        self.weapons = held.most_common()
+        self.has_unlike_weapons = len(held) > 1 or not all(p.weapons for p in primates)
+
+
+class SquadSheet(GroupSheet):
     template = "roster/sheets/squad.html"
 
     def __init__(self, selection: Selection) -> None:
@@ -87,8 +101,15 @@ class SquadSheet(PartSheet):
 class WeaponCard:
     """One of a primate's weapons, or one of a vehicle's mounts."""
 
-    def __init__(self, selection: Selection, slot: int, weapon: Weapon | None, mount: str) -> None:
-        self.slot, self.weapon, self.mount = slot, weapon, mount
+    def __init__(
+        self,
+        selection: Selection,
+        slot: int,
+        weapon: Weapon | None,
+        mount: str,
+        profile: WeaponProfile | None,
+    ) -> None:
+        self.slot, self.weapon, self.mount, self.profile = slot, weapon, mount, profile
         if weapon is None:
             return
         book = selection.book
@@ -138,12 +159,16 @@ class UnitSheet(PartSheet):
         self.stats = wording.unit_stats(unit, book)
         self.is_primate = isinstance(unit, Primate)
         mounts = [] if self.is_primate else book.vehicles[unit.vehicle].mounts
+        self.face = type_key(unit)
+        self.profile = selection.roster.profiles[selection.squads[0].id].units[unit.id]
+        profiles = dict(zip(dict(carried(unit)), self.profile.weapons, strict=True))
         self.weapons = [
             WeaponCard(
                 selection,
                 slot,
                 unit.weapons[slot] if slot < len(unit.weapons) else None,
                 f"{SIZE_NAMES[mounts[slot].size]} mount" if slot < len(mounts) else "",
+                profiles.get(slot),
             )
             for slot in range(max(len(mounts), len(unit.weapons)))
         ]
@@ -188,8 +213,8 @@ def sheet_for(roster: Roster, selection: Selection | None, query: QueryDict) -> 
             return RulebookSheet(roster, query.get("to", ""))
         return platoon_picker(roster) if wanted == "platoon" else None
     slot = next((slot for slot in range(MOST_WEAPONS) if str(slot) == query.get("slot")), 0)
-    if picker := pick(query.get("pick", ""), selection, slot):
+    if picker := pick(query.get("pick", ""), selection, slot, query.get("old", "")):
         return picker
     if isinstance(selection.part, Platoon):
-        return PartSheet(selection)
+        return GroupSheet(selection)
     return SquadSheet(selection) if isinstance(selection.part, Squad) else UnitSheet(selection)

@@ -27,7 +27,8 @@ from roster.rules.troop import (
 from rulebooks.catalogue import Rulebook, Scrap, scrap
 
 Keys = Annotated[list[Reference], Meta(max_length=MOST_SPARES)]
-Fireteam = Annotated[int, Meta(ge=0, le=999)]
+LAST_FIRETEAM = 999
+Fireteam = Annotated[int, Meta(ge=0, le=LAST_FIRETEAM)]
 
 
 class WeaponEntry(Shape):

@@ -35,7 +35,9 @@ def gear_advice(unit: Unit, book: Rulebook) -> Iterator[Finding]:
             message = f"The {kind.name} reloads with its standard ammo without needing a spare."
             yield Finding("useless-spare", message, unit.id, "M5", slot)
         if is_braced(unit, weapon, book):
-            message = f"The {kind.name} is braced: it can't fire in a turn when its squad moves."
+            message = (
+                f"The {kind.name} must be braced: it can't fire in a turn when its squad moves."
+            )
             yield Finding("braced", message, unit.id, "B10", slot, "ruling")
 
 

@@ -25,6 +25,8 @@ class Offer(Struct):
     possible: bool = True
     changes_anything: bool = True
     is_over_budget: bool = False
+    cautions: list[str] = []
+    """What would newly be worth knowing, though it breaks no rule."""
 
 
 class Quotes:
@@ -37,6 +39,7 @@ class Quotes:
         self.troop, self.book, self.unit, self.left = troop, book, unit, left
         self.before = appraise(troop, book)
         self.known = {(p.code, p.at, p.weapon) for p in self.before.problems}
+        self._advised = set(self.before.advice)
 
     def offer(self, change: Change) -> Offer:
         ids = map(str, count())
@@ -59,4 +62,9 @@ class Quotes:
             # Only a part of the troop is priced here, so its own budget means nothing.
             if (is_new or is_worse) and found.code != "over-budget":
                 offer.why_not = names.get(found.at, "") + found.message
+        faulty = {(found.at, found.weapon) for found in after.problems if found.code == "too-big"}
+        news = (
+            f for f in after.advice if f not in self._advised and (f.at, f.weapon) not in faulty
+        )
+        offer.cautions = list(dict.fromkeys(found.message for found in news))
         return offer

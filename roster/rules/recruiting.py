@@ -38,9 +38,7 @@ class Recruiter:
         return Platoon(self.new_id(), free_name(names, beside), squads)
 
     def squad(self, kind: SquadKind, species: str, beside: Collection[Squad] = ()) -> Squad:
-        usual = ["Command"] if kind == "command" else _CALL_SIGNS
-        names = chain(usual, (f"Squad {number}" for number in count(len(beside) + 1)))
-        squad = Squad(self.new_id(), free_name(names, beside), kind)
+        squad = Squad(self.new_id(), squad_name(kind, beside), kind)
         if kind == "command":
             squad.primates = [self.primate(species, "co"), self.primate(species, "xo")]
             for _ in range(self.book.troop.fireteams[0]):
@@ -66,6 +64,11 @@ class Recruiter:
             for mount in self.book.vehicles[key].mounts
         ]
         return Vehicle(self.new_id(), key, weapons=mounted(weapons))
+
+
+def squad_name(kind: SquadKind, beside: Collection[Squad] = ()) -> str:
+    usual = ["Command"] if kind == "command" else _CALL_SIGNS
+    return free_name(chain(usual, (f"Squad {n}" for n in count(len(beside) + 1))), beside)
 
 
 def free_name(names: Iterable[str], beside: Iterable[Platoon | Squad]) -> str:

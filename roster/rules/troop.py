@@ -112,6 +112,10 @@ def mounted(weapons: list[Weapon | None]) -> list[Weapon | None]:
     return weapons[:used]
 
 
+def type_key(unit: Unit) -> str:
+    return unit.species if isinstance(unit, Primate) else unit.vehicle
+
+
 def type_name(unit: Unit, book: Rulebook) -> str:
     if isinstance(unit, Primate):
         return book.species[unit.species].name

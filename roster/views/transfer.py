@@ -11,7 +11,7 @@ from core.links import link_to
 from core.shapes import parse
 from core.taps import Notice
 from core.transfers import uploaded
-from roster import sources, transfer
+from roster import referee, sources, transfer
 from roster.access import troop_to_read
 from roster.loading import load
 from roster.pages.overview import Overview
@@ -42,7 +42,7 @@ def import_troop(request: HttpRequest) -> HttpResponse:
         "book": book,
         "version": found.troop.rulebook,
         "appraisal": found.appraisal,
-        "overview": Overview(found.troop, found.appraisal, book),
+        "overview": Overview(found.troop, found.appraisal, referee.profiles(found.troop, {}), book),
         "notices": found.notices,
         "checked": signing.dumps(msgspec.to_builtins(found.file), salt=_SALT, compress=True),
     }

@@ -16,6 +16,7 @@ from roster.access import troop_to_edit, troop_to_read
 from roster.examples import ALL_EXAMPLES
 from roster.loading import Roster, load, load_many
 from roster.pages import taps
+from roster.pages.firepower import Comparison, firepower_sheet
 from roster.pages.overview import Overview
 from roster.pages.sheets import ShareSheet, selection_for, sheet_for
 from roster.rules.troop import Troop
@@ -100,6 +101,7 @@ def _troop_screen(
     row, can_edit = roster.row, roster.row.owner_id == request.user.pk
     selection = selection_for(roster, request.GET) if can_edit else None
     opened = selection.row[0].id if selection else ""
+    injured = {id for id, injuries in roster.injuries.items() if injuries}
     context = {
         "row": row,
         "troop": roster.troop,
@@ -107,7 +109,9 @@ def _troop_screen(
         "version": roster.troop.rulebook,
         "appraisal": roster.appraisal,
         "treasury": roster.treasury,
-        "overview": Overview(roster.troop, roster.appraisal, roster.book, opened),
+        "overview": Overview(
+            roster.troop, roster.appraisal, roster.profiles, roster.book, opened, injured
+        ),
         "selection": selection,
         "can_edit": can_edit,
         "link": link_to(request, row.get_absolute_url()),
@@ -118,4 +122,8 @@ def _troop_screen(
         context["sheet"] = sheet_for(roster, selection, request.GET)
     if request.GET.get("open") == "share":
         context["sheet"] = ShareSheet(roster)
+    elif request.GET.get("open") == "firepower":
+        context["sheet"] = firepower_sheet(roster, request.GET.get("of", ""))
+    elif can_edit and not context["sheet"]:
+        context["comparison"] = Comparison(roster)
     return screen(request, "roster/troop.html", context, notice)

@@ -191,6 +191,8 @@ TROOPS = (
     api("POST troops/{shared_troop}/copy/", with_token(201)),
     api("GET troops/{troop}/export/json", private(200, 401)),
     api("GET troops/{shared_troop}/export/json", anyone()),
+    api("GET troops/{troop}/profiles/", private(200, 401)),
+    api("GET troops/{shared_troop}/profiles/", anyone()),
     api("POST troops/{troop}/advice/", private(200, 401)),
     api("POST troops/{shared_troop}/advice/", with_token()),
     api("POST troops/{shared_troop}/advice/", private(200, 401), enemy="{troop}"),

@@ -139,6 +139,8 @@ EDITS = {
     "set_role": {"target": "{primate}", "role": "specialist"},
     "set_talent": {"target": "{officer}", "talent": "get-down"},
     "set_weapon": {"target": "{primate}", "weapon": "smg"},
+    "swap_weapons": {"target": "{platoon}", "weapon": "smg", "old": "assault-rifle"},
+    "set_squad_kind": {"target": "{squad}", "kind": "command"},
     "set_ammo": {"target": "{primate}", "ammo": "ap"},
     "set_loads": {"loads": [{"target": "{primate}", "ammo": "ap"}]},
     "add_spare": {"target": "{primate}", "ammo": "ap"},

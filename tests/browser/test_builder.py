@@ -21,6 +21,26 @@ def test_a_legal_two_platoon_troop_with_three_kinds_of_ammo_takes_under_25_taps(
     assert phone.taps < 25
 
 
+def test_a_platoon_swaps_weapons_in_four_taps_and_a_squad_changes_its_kind(phone):
+    phone.visit("/troops/")
+    phone.tap("Build a troop")
+    expect(phone.card("Alpha")).to_contain_text("0.0 vs heavy")
+    phone.taps = 0
+    for step in ("Edit First Platoon", "19 × Assault Rifle", "Shotgun", "Done"):
+        phone.tap(step)
+    assert phone.taps == 4
+    phone.lacks("#screen", "Assault Rifle")
+    expect(phone.card("Alpha")).to_contain_text("2.2 vs heavy")
+    expect(phone.control("×4", phone.card("Alpha"))).to_contain_text("1 of 2 slots")
+    phone.tap("Firepower", phone.card("Alpha"))
+    phone.shows("#against-heavy", "20 of 36 rolls")
+    for step in ("Done", "Edit Alpha", "Kind", "Command squad", "Done"):
+        phone.tap(step)
+    expect(phone.card("Alpha")).to_contain_text("Command squad of 6")
+    phone.tap("Undo", phone.dock)
+    expect(phone.card("Alpha")).to_contain_text("Standard squad of 5")
+
+
 def test_one_is_split_off_and_named_and_nothing_typed_is_lost(phone):
     phone.copy_example()
     phone.tap("×5", phone.card("Scamperers"))

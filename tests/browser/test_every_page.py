@@ -16,7 +16,14 @@ def tour(phone):
     for page in ("/", "/armory/", "/troops/", "/battles/new/", "/battles/new/elite/", "/join/"):
         yield phone.visit(page)
     yield phone.copy_example()
-    for steps in (["Cinder"], ["Assault Rifle"], ["Done", "Edit Breakers"], ["Done", "Share"]):
+    yield phone.tap("Firepower")
+    yield phone.tap("Compare the squads")
+    for steps in (
+        ["Done", "Cinder"],
+        ["Assault Rifle"],
+        ["Done", "Edit Breakers"],
+        ["Done", "Share"],
+    ):
         for step in steps:
             phone.tap(step)
         yield
@@ -25,6 +32,7 @@ def tour(phone):
     yield phone.tap("Print")
     yield phone.visit(f"{troop}advice/?enemy=canopy-guard")
     yield phone.visit("/lab/")
+    yield phone.page.get_by_text("Change", exact=True).click()
     yield phone.tap("Shooters from a troop")
     yield phone.visit("/troops/import/")
     phone.type("Or paste a list", "Hello\nSquad: A\nBaboon")

@@ -5,6 +5,9 @@ def test_the_lab_follows_its_form_and_its_address_can_be_shared(device):
     phone, friend = device(), device(1280)
     phone.visit("/armory/")
     phone.tap("Compare them")
+    expect(phone.page.locator("#verdict")).to_be_in_viewport(ratio=1)
+    expect(phone.page.locator("#set-up")).to_be_hidden()
+    phone.page.get_by_text("Change", exact=True).click()
     phone.page.get_by_label("Armor of targets 1").select_option("body-armor")
     phone.shows(
         "#verdict", "HI-EX gives the most for its scrap: 0.83 more casualties an attack for 40"
@@ -23,8 +26,10 @@ def test_the_lab_follows_its_form_and_its_address_can_be_shared(device):
 def test_advice_is_taken_in_one_tap_and_undone_in_another(phone):
     phone.copy_example()
     phone.tap("Which ammo is worth it?")
+    phone.page.get_by_text("Change", exact=True).click()
     phone.page.get_by_label("Against").select_option("canopy-guard")
-    phone.shows("#advice", "The attack score goes from")
+    phone.shows("#question-fold > summary", "Canopy Guard")
+    phone.shows("#proposals", "The attack score goes from")
     phone.tap("Load them")
     phone.shows("#notices", "Loaded")
     phone.shows(".content > header", "Legal")

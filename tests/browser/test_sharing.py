@@ -81,6 +81,10 @@ def test_print_never_splits_a_squad(phone, paper):
     on_pages = [re.findall(r"S(\d)P\d", page.extract_text()) for page in pdf.pages]
     whole = [page.count(squad) for page in on_pages for squad in dict.fromkeys(page)]
     assert (whole, len(pdf.pages) > 2) == (sizes, True)
+    last_page = pdf.pages[-1].extract_text()
+    assert last_page.startswith("Dice and terms")
+    heads = phone.page.locator(".squad-card thead").first.locator("th:not(.who, .arms)")
+    assert [head for head in heads.all_inner_texts() if f"{head}:" not in last_page] == []
 
 
 def test_print_has_a_box_for_each_spare_and_only_the_rules_in_use(phone):

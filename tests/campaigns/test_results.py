@@ -278,5 +278,7 @@ def test_an_injury_shows_in_the_builder_and_counts_on_paper(club):
     assert "Bad eye" not in ana.browser.get(f"{page}?open={fit}").text
     cards = ana.browser.get(f"{page}print/").context["printout"].cards
     lines = {fighter.title: fighter for card in cards for fighter in card.fighters}
-    assert lines["Capuchin 2"].accuracy == lines["Capuchin 3"].accuracy - 1
+    worse, better = (lines[f"Capuchin {n}"].arms[0].profile.accuracy for n in (2, 3))
+    assert worse == better - 1
+    assert "1 injured" in ana.browser.get(page).text
     assert (lines["Capuchin 2"].kit, lines["Capuchin 3"].kit) == (["Bad eye"], [])

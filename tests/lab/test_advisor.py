@@ -174,7 +174,7 @@ def test_a_private_troop_is_neither_advised_nor_aimed_at_by_a_stranger(owner, st
     owner.patch(f"troops/{private['id']}/", visibility="link")
     assert "Load them" not in stranger.browser.get(f"{private['page']}advice/").text
     assert (
-        "Would fell"
+        "when each squad fires once"
         in stranger.browser.get(f"{own['page']}advice/?link=http://x{private['page']}").text
     )
 

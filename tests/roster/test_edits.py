@@ -157,3 +157,76 @@ def test_an_offer_gives_the_scrap_for_all_the_slots_for_each_and_any_new_problem
     assert "prosimian" in builder.offer("set_species", builder.trooper(), species="lemur").why_not
     assert not builder.offer("load_squad", builder.squad(), ammo="missile").possible
     assert builder.cost == 228
+
+
+def arms(squad):
+    return [[(w.weapon, w.ammo, *w.spares) for w in primate.weapons] for primate in squad.primates]
+
+
+def test_a_squad_swaps_one_kind_of_weapon_and_keeps_the_ammo_that_fits():
+    second = primate("baboon", gun("pistol"), gun("assault-rifle", "ap", "inc"))
+    crew = squad(second, primate("baboon", gun("shotgun")), vehicles=[{"vehicle": "buggy"}])
+    builder = Builder(file(platoon(crew, squad(*led()))))
+    summary = builder.edit("swap_weapons", builder.squad(0), old="assault-rifle", weapon="smg")
+    assert summary == "Squad: took 1 × Submachine Gun"
+    assert arms(builder.squad(0)) == [
+        [("pistol", "fmj"), ("smg", "ap", "inc")],
+        [("shotgun", "fmj")],
+    ]
+    untouched = builder.squad(0).vehicles[0], builder.trooper()
+    assert [unit.weapons[0].weapon for unit in untouched] == ["assault-rifle"] * 2
+    builder.edit("swap_weapons", builder.squad(0), old="smg", weapon="grenade-launcher")
+    assert arms(builder.squad(0))[0][1] == ("grenade-launcher", "frag-grenade")
+
+
+def test_a_platoon_swaps_everyones_first_weapon_as_if_one_by_one():
+    at_once, one_by_one = Builder(), Builder()
+    for builder in (at_once, one_by_one):
+        builder.edit("set_weapon", builder.trooper(), weapon=None)
+        builder.edit("load_squad", builder.squad(2), ammo="hp")
+    at_once.edit("swap_weapons", at_once.troop.platoons[0], weapon="shotgun")
+    for each in one_by_one.troop.primates:
+        one_by_one.edit("set_weapon", each, weapon="shotgun")
+    assert at_once.troop == one_by_one.troop != Builder().troop
+
+
+def test_a_swap_says_why_it_cannot_be_made():
+    builder = Builder()
+    offer = builder.offer("swap_weapons", builder.squad(), old="smg", weapon="pistol")
+    assert offer.why_not == "No primate in Squad carries the Submachine Gun."
+    with pytest.raises(Problem, match="a squad or a platoon"):
+        builder.edit("swap_weapons", builder.trooper(), weapon="pistol")
+
+
+@pytest.mark.parametrize("size", range(11))
+def test_a_squad_of_any_size_changes_kind_and_back_legally_and_loses_no_one(size):
+    members = [primate(name=str(n), role="trooper" if n else "sergeant") for n in range(size)]
+    builder = Builder(file(platoon(squad(*reversed(members)))))
+    for kind, leader, fewest in (("command", "co", 4), ("standard", "sergeant", 5)):
+        before = [each.id for each in builder.squad(0).primates]
+        builder.edit("set_squad_kind", builder.squad(0), kind=kind)
+        after = builder.squad(0)
+        assert [p.code for p in appraise(builder.troop, BOOK).problems] == ["platoon-shape"]
+        assert (after.kind, [each.id for each in after.primates][: len(before)]) == (kind, before)
+        assert len(after.primates) == max(fewest, size + size % 2)
+        assert [p.name for p in after.primates if p.role == leader] == ["0" if size else ""]
+
+
+def test_a_command_squad_made_standard_gives_up_its_talents_and_its_name():
+    builder = Builder(file())
+    builder.edit("add_platoon")
+    builder.edit("set_talent", builder.squad(0).primates[0], talent="discipline")
+    summary = builder.edit("set_squad_kind", builder.squad(0), kind="standard")
+    assert summary == "Command: now a standard squad, with Baboon recruited"
+    assert (builder.squad(0).name, builder.cost) == ("Delta", 228 + 12)
+
+
+def test_an_offer_says_when_a_weapon_must_be_braced_and_not_when_it_cannot_be():
+    builder = Builder(file(platoon(squad(*led("lemur")))))
+    offers = {
+        key: builder.offer("swap_weapons", builder.squad(0), weapon=key)
+        for key in ("assault-rifle", "machinegun", "antipersonnel-cannon")
+    }
+    braced = "The Machinegun must be braced: it can't fire in a turn when its squad moves."
+    assert [offer.cautions for offer in offers.values()] == [[], [braced], []]
+    assert "too big" in offers["antipersonnel-cannon"].why_not

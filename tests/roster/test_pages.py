@@ -34,7 +34,10 @@ def queries(person, page):
     return len(captured)
 
 
-@pytest.mark.parametrize("view", ["", "?open={}", "?open={}&pick=move", "?open=share", "print/"])
+@pytest.mark.parametrize(
+    "view",
+    ["", "?open={}", "?open={}&pick=move", "?open={}&pick=weapon", "?open=share", "print/"],
+)
 def test_the_troop_page_runs_as_many_queries_for_ten_platoons_as_for_one(owner, view):
     fangs = example("red-fangs")
     troops = [owner.troop(fangs | {"platoons": fangs["platoons"] * n}) for n in (1, 10)]
@@ -192,6 +195,7 @@ def test_a_new_platoon_brings_its_budget_unless_the_list_has_its_own(owner):
 def test_a_sheet_is_the_same_from_the_cache_as_without_it_whatever_has_changed(owner):
     troop = owner.troop()
     target, seen = cinder(troop), []
+    officer = troop["platoons"][0]["squads"][0]["primates"][0]["id"]
 
     def sheet():
         page = owner.browser.get(f"{troop['page']}?open={target}").text
@@ -204,11 +208,40 @@ def test_a_sheet_is_the_same_from_the_cache_as_without_it_whatever_has_changed(o
         {"type": "add_spare", "target": target, "ammo": "trc"},
         {"type": "set_armor", "target": target, "armor": "helmet", "on": True},
         {"type": "set_species", "target": target, "species": "gorilla"},
+        {"type": "set_talent", "target": officer, "talent": "range-practice"},
         {"type": "set_role", "target": target, "role": "sergeant"},
         {"type": "reorder", "target": target, "direction": "up"},
     ):
         owner.edit(troop, **edit)
         seen.append(sheet())
         caches["template_fragments"].clear()
+        cache.clear()
         assert sheet() == seen[-1], edit
     assert ["<small>over budget" in page for page in seen[:2]] == [False, True]
+
+
+def test_a_picker_forecasts_the_firepower_that_its_edit_then_gives(owner, stranger):
+    troop = owner.troop(example("red-fangs") | {"rulebook": "latest"})
+    route, platoon_id = f"troops/{troop['id']}/profiles/", troop["platoons"][0]["id"]
+    before = owner.get(route).json()["firepower"]
+    sheet = owner.browser.get(f"{troop['page']}?open={platoon_id}&pick=weapon&old=smg")
+    forecasts = {choice.label: choice.forecast for choice in sheet.context["sheet"].choices}
+    assert (forecasts["Shotgun"].oversize, forecasts["Pistol"].oversize) == (-2, 0)
+    assert "The Machinegun must be braced" in sheet.text
+    owner.edit(troop, "swap_weapons", target=platoon_id, old="smg", weapon="shotgun")
+    after = owner.get(route).json()["firepower"]
+    assert forecasts["Shotgun"].gain == {w: round(after[w] - before[w], 1) for w in after}
+    assert after["heavy"] > before["heavy"]
+    owner.edit(troop, "undo")
+    assert owner.get(route).json()["firepower"] == before
+    owner.patch(f"troops/{troop['id']}/", visibility="link")
+    breakers = troop["platoons"][0]["squads"][1]["id"]
+    working = stranger.browser.get(f"{troop['page']}?open=firepower&of={breakers}").text
+    assert "Damage 3 can&#x27;t get through Armor 4." in working
+
+
+def test_paper_has_the_accuracy_that_a_weapon_fires_at(owner):
+    sniper = primate("orangutan", role="co", talents=["range-practice"])
+    troop = owner.troop(file(platoon(squad(sniper, kind="command")), rulebook="latest"))
+    page = owner.browser.get(f"{troop['page']}print/").text
+    assert "<td>+3</td><td>4</td><td>0.33</td><td>Any</td>" in page

@@ -1,7 +1,7 @@
 """Every change that can be made to a troop. The pages and the API send the same ones."""
 
 from core.shapes import Reference, clone
-from roster.rules.edits import details, gear, structure
+from roster.rules.edits import details, gear, squad_kind, structure
 from roster.rules.edits.base import Change, Request, Workbench
 from roster.rules.troop import NewId, Troop, require_within_limits
 from rulebooks.catalogue import Rulebook
@@ -31,6 +31,7 @@ Edit = (
     | structure.Copy
     | structure.Move
     | structure.Reorder
+    | squad_kind.SetSquadKind
     | details.DescribeTroop
     | details.SetBudget
     | details.Rename
@@ -39,6 +40,7 @@ Edit = (
     | details.SetRole
     | details.SetTalent
     | gear.SetWeapon
+    | gear.SwapWeapons
     | gear.SetAmmo
     | gear.SetLoads
     | gear.AddSpare

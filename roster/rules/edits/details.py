@@ -6,8 +6,8 @@ from core.words import number
 from roster.rules.edits.base import Change, PartChange, Workbench
 from roster.rules.edits.gear import exchanged, toggle
 from roster.rules.file import Fireteam, require_known, tidy_notes
-from roster.rules.troop import ROLE_NAMES, Platoon, Role, Squad
-from rulebooks.catalogue import Scrap, scrap
+from roster.rules.troop import ROLE_NAMES, Platoon, Primate, Role, Squad
+from rulebooks.catalogue import Rulebook, Scrap, scrap
 
 
 class DescribeTroop(Change, tag="describe_troop"):
@@ -85,10 +85,7 @@ class SetRole(PartChange, tag="set_role", kw_only=True):
     def apply(self, bench: Workbench) -> str:
         primates = self.primates(bench)
         for primate in primates:
-            primate.role, primate.fireteam = self.role, self.fireteam
-            primate.talents = [
-                t for t in primate.talents if bench.book.talents[t].role == self.role
-            ]
+            assign(primate, self.role, self.fireteam, bench.book)
         team = "" if self.fireteam is None else f" in fireteam {self.fireteam}"
         return f"{bench.names(primates)}: now {ROLE_NAMES[self.role]}{team}"
 
@@ -103,3 +100,8 @@ class SetTalent(PartChange, tag="set_talent", kw_only=True):
         for primate in primates:
             primate.talents = toggle(primate.talents, self.talent, self.on, talents)
         return f"{bench.names(primates)}: {'took' if self.on else 'gave up'} {talent.name}"
+
+
+def assign(primate: Primate, role: Role, fireteam: int | None, book: Rulebook) -> None:
+    primate.role, primate.fireteam = role, fireteam
+    primate.talents = [key for key in primate.talents if book.talents[key].role == role]

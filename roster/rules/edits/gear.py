@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from ammo.rules import misfit
-from core.errors import Refusal, TooBig
+from core.errors import Malformed, Refusal, TooBig
 from core.shapes import Reference, Shape
 from core.words import counted
 from roster.rules.edits.base import Change, PartChange, Workbench
@@ -16,12 +16,14 @@ from roster.rules.troop import (
     LIMITS,
     MOST_SPARES,
     MOST_WEAPONS,
+    Platoon,
     Primate,
     Squad,
     Vehicle,
     Weapon,
     carried,
     mounted,
+    within,
 )
 from rulebooks.catalogue import AmmoType, Rulebook
 
@@ -76,6 +78,32 @@ class SetWeapon(WeaponChange, tag="set_weapon", kw_only=True):
             else:
                 unit.weapons = [weapon for weapon in slots if weapon]
         return f"{bench.names(units)}: {what}"
+
+
+class SwapWeapons(Change, tag="swap_weapons", kw_only=True):
+    """Among the primates of the squad or platoon `target`, every `old` weapon becomes `weapon`.
+
+    Without `old`, each one's first weapon does. Ammo and accessories go as for `set_weapon`.
+    """
+
+    target: Reference
+    weapon: Reference
+    old: Reference | None = None
+
+    def apply(self, bench: Workbench) -> str:
+        book, part = bench.book, bench.place(self.target).part
+        if not isinstance(part, Squad | Platoon):
+            raise Malformed("/target must be the id of a squad or a platoon.", path="/target")
+        new = book.weapons[require_known("weapon", self.weapon, book.weapons, "/weapon")]
+        if self.old is not None:
+            require_known("weapon", self.old, book.weapons, "/old")
+        if not (swapped := holders(part, self.old)):
+            what = f"carries the {book.weapons[self.old].name}" if self.old else "is there to arm"
+            raise Refusal("no-such-part", f"No primate in {part.name} {what}.")
+        for primate, slot in swapped:
+            held = primate.weapons[slot] if primate.weapons else None
+            primate.weapons[slot : slot + 1] = [exchanged(held, self.weapon, book)]
+        return f"{part.name}: took {len(swapped)} × {new.name}"
 
 
 class SetAmmo(WeaponChange, tag="set_ammo", kw_only=True):
@@ -201,6 +229,14 @@ class SetLoadout(PartChange, tag="set_loadout", kw_only=True):
                 reader.weapon(entry, f"/loadout/weapons/{i}") for i, entry in enumerate(entries)
             ]
         return f"{bench.names(primates)}: changed loadout"
+
+
+def holders(part: Squad | Platoon, weapon: str | None) -> list[tuple[Primate, int]]:
+    """Each primate and slot with that weapon in it. With none, everyone's first slot."""
+    primates = [each for each in within(part) if isinstance(each, Primate)]
+    if weapon is None:
+        return [(primate, 0) for primate in primates]
+    return [(p, slot) for p in primates for slot, held in carried(p) if held.weapon == weapon]
 
 
 def exchanged(old: Weapon | None, key: str, book: Rulebook) -> Weapon:
