@@ -1,5 +1,6 @@
 """Who may see a battle, and which seats they play."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
@@ -11,6 +12,8 @@ from battles.engine import State
 from battles.models import CODE_LENGTH, Battle, Entry, Player
 from core.errors import Forbidden, NotFound
 from core.prepared import prepared
+from core.shapes import NAME_LENGTH
+from core.words import listed
 
 RECENT_ENTRIES = 8
 
@@ -29,6 +32,25 @@ def _players_of(battle_id: str) -> QuerySet[Player]:
 def _entries_up_to(battle_id: str, seq: int) -> QuerySet[Entry]:
     entries = Entry.objects.filter(battle=battle_id, seq__lte=seq).defer("checkpoint")
     return entries.order_by("-seq")[:RECENT_ENTRIES]
+
+
+def names_at(seat: str, players: Iterable[Player]) -> str:
+    """Of those who gave one. A player who is on two devices is named once."""
+    return listed(dict.fromkeys(p.name for p in players if p.seat == seat and p.name))
+
+
+@dataclass
+class Side:
+    """A seat as the pages show it."""
+
+    id: str
+    name: str
+    player: str
+    face: str
+    note: str
+    is_yours: bool
+    is_empty: bool
+    has_won: bool
 
 
 @dataclass
@@ -81,6 +103,42 @@ class Sitting:
     def name(self) -> str:
         """What this person is called at the table."""
         return next((p.name for p in self.players if p.user_id == self.user_id and p.name), "")
+
+    @property
+    def player_names(self) -> dict[str, str]:
+        """Who plays each seat, or "" where no one has given a name."""
+        levels = self.state.computer_seats
+        return {
+            id: f"The computer ({levels[id]})" if id in levels else names_at(id, self.players)
+            for id in self.state.seats
+        }
+
+    @property
+    def sides(self) -> list[Side]:
+        progress, players = self.battle.progress, self.player_names
+        return [
+            Side(
+                id,
+                name,
+                players[id],
+                progress.faces.get(id, ""),
+                progress.notes.get(id, ""),
+                is_yours=id in self.own_seats,
+                is_empty=id in self.state.seats_without_troops,
+                has_won=id == progress.winner,
+            )
+            for id, name in self.state.seats.items()
+        ]
+
+    @property
+    def is_archived(self) -> bool:
+        """From this person's list."""
+        own = (player for player in self.players if player.user_id == self.user_id)
+        return (self.is_maker and self.battle.archived) or any(player.archived for player in own)
+
+    @property
+    def may_take_a_seat(self) -> bool:
+        return not (self.battle.game.one_seat_each and self.own_seats)
 
     @property
     def own_seats(self) -> list[str]:
@@ -166,6 +224,15 @@ def battle_to_manage(user: User | AnonymousUser, id: str) -> Sitting:
     return sitting
 
 
+def battle_to_rename(user: User | AnonymousUser, id: str) -> Sitting:
+    sitting = battle_to_play(user, id)
+    if sitting.battle.is_arranged:
+        raise Forbidden("Its campaign names this battle.")
+    if not sitting.is_maker:
+        raise Forbidden("Only its maker can rename this battle. You can archive it.")
+    return sitting
+
+
 def battle_to_delete(user: User | AnonymousUser, id: str) -> Sitting:
     sitting = battle_to_play(user, id)
     if sitting.battle.is_arranged:
@@ -189,3 +256,11 @@ def battles_of(user: User | None) -> QuerySet[Battle]:
         return Battle.objects.none()
     joined = Player.objects.filter(user=user).values("battle")
     return Battle.objects.filter(Q(owner=user) | Q(pk__in=joined)).defer("state_json")
+
+
+def usual_name(user: User | None) -> str:
+    """The name that they last sat down under, or else their account's."""
+    if user is None:
+        return ""
+    names = user.seats.exclude(name="").order_by("-id").values_list("name", flat=True)
+    return names.first() or ("" if user.is_guest else user.username[:NAME_LENGTH])

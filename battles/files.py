@@ -27,7 +27,7 @@ from core.errors import Malformed, Problem, newer_format
 from core.files import to_text
 from core.locks import Write
 from core.moments import to_milliseconds
-from core.shapes import Reference, Shape, parse, to_json, unknown
+from core.shapes import OptionalName, Reference, Shape, parse, to_json, unknown
 from core.transfers import attachment
 from rulebooks import files as rulebook_files
 from rulebooks import writer as rulebook_writer
@@ -54,6 +54,7 @@ class BattleFile(Shape):
     game: Reference
     entries: Annotated[list[SavedEntry], Meta(min_length=1)]
     rulebook: dict[str, Any]
+    name: OptionalName = ""
 
 
 class SavedBattle(Struct):
@@ -64,6 +65,7 @@ class SavedBattle(Struct):
     undone_by: dict[int, int]
     opening: State
     state: State
+    name: str = ""
 
 
 def write(sitting: Sitting) -> bytes:
@@ -72,9 +74,8 @@ def write(sitting: Sitting) -> bytes:
 
 
 def write_log(battle: Battle, entries: Iterable[Entry], book: Rulebook) -> bytes:
-    return _written(
-        battle.game, book, ((e.created, e.seat, e.record(battle.game)) for e in entries)
-    )
+    records = ((entry.created, entry.seat, entry.record(battle.game)) for entry in entries)
+    return _written(battle.game, book, records, battle.name)
 
 
 def write_match(match: Match[Any]) -> bytes:
@@ -84,7 +85,7 @@ def write_match(match: Match[Any]) -> bytes:
 
 
 def _written(
-    game: Game[Any], book: Rulebook, entries: Iterable[tuple[datetime, str, Record]]
+    game: Game[Any], book: Rulebook, entries: Iterable[tuple[datetime, str, Record]], name: str = ""
 ) -> bytes:
     """An entry to a line, which keeps it short and still fit to read."""
     format = formats.entry_format(game)
@@ -93,11 +94,12 @@ def _written(
         for time, seat, record in entries
     )
     head = f'"format":1,"game":"{game.key}"'
-    return f'{{{head},"entries":[\n{lines}\n],\n"rulebook":{to_json(book)}}}\n'.encode()
+    tail = f'"rulebook":{to_json(book)}' + f',\n"name":{to_json(name)}' * bool(name)
+    return f'{{{head},"entries":[\n{lines}\n],\n{tail}}}\n'.encode()
 
 
 def download(sitting: Sitting) -> HttpResponse:
-    return attachment(write(sitting), "application/json", sitting.battle.title, "json")
+    return attachment(write(sitting), "application/json", str(sitting.battle), "json")
 
 
 def read(content: bytes) -> SavedBattle:
@@ -123,7 +125,9 @@ def read(content: bytes) -> SavedBattle:
                 for event in record.events:
                     game.check_event(event, book)
             text_of(record, entry.seat, state, game, book, defaultdict(str))
-    return SavedBattle(game, book, file.entries, records, undone_by, opening, state)
+    return SavedBattle(
+        game, book, file.entries, records, undone_by, opening, state, file.name.strip()
+    )
 
 
 @transaction.atomic
@@ -133,7 +137,7 @@ def restore(maker: User, saved: SavedBattle) -> Sitting:
 
 def plan_restore(maker: User, saved: SavedBattle) -> Write[str]:
     """Its importer plays every seat. The write gives the battle's id."""
-    battle, rows = Battle(owner=maker, game_key=saved.game.key), []
+    battle, rows = Battle(owner=maker, game_key=saved.game.key, name=saved.name), []
     checkpoints = {len(saved.records) - 1: saved.state, 0: saved.opening}
     for record, entry in zip(saved.records, saved.entries, strict=True):
         row = writer.entry_for(battle, entry.seat, maker.pk, record)

@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from battles.engine import Command, Event, S, State
 from battles.games import Game, Upgrade
@@ -34,6 +35,11 @@ def entry_format(game: Game[Any]) -> int:
 def write_state(game: Game[Any], state: State) -> str:
     state.format = state_format(game)
     return to_json(state)
+
+
+def write_progress(game: Game[Any], state: State) -> str:
+    computers = dict(state.computer_seats)
+    return to_json(replace(game.progress(state), seats=state.seats, computers=computers))
 
 
 def read_state(game: Game[S], json: str, book: Rulebook) -> S:

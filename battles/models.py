@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -9,6 +10,7 @@ from django.urls import reverse
 from battles import formats
 from battles.engine import Record, State
 from battles.games import GAMES, Game, game_names
+from battles.progress import Progress
 from core import ids
 from core.models import Identified, Shareable
 from core.moments import to_milliseconds
@@ -36,12 +38,15 @@ class Battle(Shareable):
     log_bytes = models.PositiveIntegerField(default=0, help_text="About what its file takes.")
     is_arranged = models.BooleanField(default=False, help_text="Its maker has no say over it.")
     is_sealed = models.BooleanField(default=False, help_text="Its result counts somewhere else.")
-    # These two repeat the state, so that lists need not read it.
+    name = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="In place of its title.")
+    archived = models.BooleanField(default=False, help_text="From its maker's list alone.")
+    # These three repeat the state, so that lists need not read it.
     title = models.TextField()
     status = models.CharField(max_length=8)
+    progress_json = models.TextField(blank=True, help_text="`migrate` fills in one that is blank.")
 
     def __str__(self) -> str:
-        return self.title
+        return self.name or self.title
 
     def get_absolute_url(self) -> str:
         return reverse("battle", args=[self.pk])
@@ -53,6 +58,10 @@ class Battle(Shareable):
     @property
     def book(self) -> Rulebook:
         return rulebook(self.rulebook_id)
+
+    @property
+    def progress(self) -> Progress:
+        return msgspec.json.decode(self.progress_json or "{}", type=Progress)
 
     def read_state(self, json: str = "") -> State:
         """The current one, or that of a checkpoint."""
@@ -68,6 +77,7 @@ class Player(models.Model):
     seat = models.CharField(max_length=10)
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
     code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
+    archived = models.BooleanField(default=False, help_text="From this player's list alone.")
 
     class Meta:
         constraints = [

@@ -17,6 +17,8 @@ class Progress(Struct, omit_defaults=True):
     """Whether its players are all on one side."""
     faces: dict[str, str] = {}
     """By seat, the key of a portrait that stands for it."""
+    notes: dict[str, str] = {}
+    """By seat, what someone who is about to join should know of it."""
     seats: dict[str, str] = {}
     computers: dict[str, str] = {}
     """These two repeat the state's own, and a game leaves them out."""

@@ -41,8 +41,8 @@ def plan_join(
         if holders and invitation.seat != seat:
             message = f"Someone else plays {state.seats[seat]}. To share it, ask for its seat code."
             raise Refusal("seat-taken", message)
-        if battle.game.one_seat_each and (own := sitting.own_seats):
-            raise Refusal("seat-taken", f"You already play {state.seats[own[0]]}.")
+        if not sitting.may_take_a_seat:
+            raise Refusal("seat-taken", f"You already play {state.seats[sitting.own_seats[0]]}.")
         player = Player(battle_id=battle.pk, user=user, seat=seat, name=name.strip())
         events.append(SeatTaken(seat, name.strip()))
     if troop:
@@ -91,7 +91,8 @@ def abandon(user: User, battles: QuerySet[Battle]) -> None:
     others = Player.objects.filter(battle=OuterRef("pk")).exclude(user=user)
     rows = Battle.objects.filter(pk__in=ids)
     rows.filter(~Exists(others), owner=user).only("pk").delete()
-    rows.filter(owner=user).update(owner=Subquery(others.order_by("id").values("user")[:1]))
+    heir = Subquery(others.order_by("id").values("user")[:1])
+    rows.filter(owner=user).update(owner=heir, archived=False)
     own, freed = Player.objects.filter(battle__in=ids, user=user), defaultdict(list)
     for player in own.order_by("id"):
         freed[player.battle_id].append(SeatFreed(player.seat, player.name))

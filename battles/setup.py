@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from battles.engine import Event
-from core.shapes import Shape, VisibilityName
+from core.shapes import OptionalName, Shape, VisibilityName
 from roster.rules.troop import Troop
 from rulebooks.catalogue import Rulebook
 from rulebooks.starter import starter_id
@@ -14,9 +14,13 @@ Rulebooks = Callable[[str], Rulebook]
 
 
 class Setup(Shape, tag_field="game", kw_only=True):
-    """The body of `POST battles/`. Each game has its own, tagged with its key."""
+    """The body of `POST battles/`. Each game has its own, tagged with its key.
+
+    With `player`, its maker takes the first seat that is not the computer's, under that name.
+    """
 
     visibility: VisibilityName = "private"
+    player: OptionalName | None = None
 
 
 @dataclass

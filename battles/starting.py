@@ -34,7 +34,7 @@ class Leaving(Shape):
     seat: Reference
 
 
-class BattlePatch(Shape):
+class Sharing(Shape):
     visibility: VisibilityName
 
 
@@ -48,8 +48,13 @@ def plan_start(maker: User, setup: Setup) -> Write[str]:
     game = GAMES[str(setup.__struct_config__.tag)]
     opening = game.set_up(setup, writer.library_of(maker))
     sitting, write = writer.plan_start(maker, game, opening, setup.visibility)
-    if seat := opening.makers_seat:
-        sit_down = seats.plan_join(sitting, maker, Invitation(sitting.battle), seat, "", None)
+    seat, name = opening.makers_seat, setup.player
+    if name is not None:
+        seat = seat or next(iter(sitting.free_seats), None)
+    if seat:
+        sit_down = seats.plan_join(
+            sitting, maker, Invitation(sitting.battle), seat, name or "", None
+        )
         write = then(write, lambda _: sit_down())
     return then(write, lambda started: started.battle.pk)
 

@@ -159,6 +159,17 @@ def set_visibility(battle: Battle, visibility: VisibilityName) -> None:
     announce(battle)
 
 
+def rename(battle: Battle, name: str) -> None:
+    battle.name = name
+    Battle.objects.filter(pk=battle.pk).update(name=name)
+
+
+def archive(sitting: Sitting, archived: bool) -> None:
+    """For this one user."""
+    Battle.objects.filter(pk=sitting.battle.pk, owner=sitting.user_id).update(archived=archived)
+    sitting.battle.players.filter(user=sitting.user_id).update(archived=archived)
+
+
 def read(user: User, battle_id: str) -> Sitting:
     if battle := locked_if_writing(Battle.objects.filter(pk=battle_id)).first():
         return Sitting(battle, user.pk)
@@ -208,6 +219,7 @@ def _save(battle: Battle, seq: int, state: State, state_json: str, log_bytes: in
         "log_bytes": log_bytes,
         "title": state.title,
         "status": state.status,
+        "progress_json": formats.write_progress(battle.game, state),
         "rulebook_id": battle.rulebook_id,
         "updated": timezone.now(),
     }

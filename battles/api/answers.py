@@ -8,10 +8,9 @@ from typing import Annotated, Any, get_type_hints
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from battles.access import (
-    Sitting,
-)
+from battles.access import Sitting
 from battles.games import GAMES
+from battles.listing import Card
 from battles.models import Battle
 from battles.options import Decision, LegalCommand
 from core.openapi import any_of
@@ -42,6 +41,8 @@ class HintAnswer(Decision):
 
 
 class BattleSummary(Struct):
+    """`name` is the one that its maker gave it, if any. `archived` is for the caller alone."""
+
     id: str
     game: str
     status: str
@@ -50,6 +51,29 @@ class BattleSummary(Struct):
     page: str
     visibility: str
     updated: datetime
+    name: str
+    archived: bool
+
+
+class ListedSeat(Struct):
+    """As in the battle's own answer."""
+
+    id: str
+    name: str
+    players: list[str]
+    yours: bool
+    computer: str | None
+
+
+class ListedBattle(BattleSummary):
+    """`up` is the seat whose turn it is, and `winner` the one that won. `stage` and `outcome` are
+    words to show, such as "Round 2" and, where no one seat won, "A draw"."""
+
+    seats: list[ListedSeat]
+    stage: str
+    up: str | None
+    winner: str | None
+    outcome: str
 
 
 class SeatAnswer(Struct):
@@ -82,7 +106,7 @@ class BattleDetail(BattleSummary):
     state: Annotated[Any, Meta(extra_json_schema=ANY_STATE)]
 
 
-def summary(battle: Battle) -> BattleSummary:
+def summary(battle: Battle, archived: bool) -> BattleSummary:
     return BattleSummary(
         id=battle.pk,
         game=battle.game_key,
@@ -92,13 +116,36 @@ def summary(battle: Battle) -> BattleSummary:
         page=battle.get_absolute_url(),
         visibility=battle.visibility,
         updated=battle.updated,
+        name=battle.name,
+        archived=archived,
+    )
+
+
+def in_a_list(card: Card, archived: bool) -> ListedBattle:
+    progress = card.progress
+    return ListedBattle(
+        **asdict(summary(card.battle, archived)),
+        seats=[
+            ListedSeat(
+                id,
+                name,
+                [player.name for player in card.players if player.seat == id],
+                id in card.own,
+                progress.computers.get(id),
+            )
+            for id, name in progress.seats.items()
+        ],
+        stage=progress.stage,
+        up=progress.up,
+        winner=progress.winner,
+        outcome=progress.outcome,
     )
 
 
 def detail(sitting: Sitting, with_keys: bool = True) -> BattleDetail:
     battle, game, state = sitting.battle, sitting.battle.game, sitting.state
     return BattleDetail(
-        **asdict(summary(battle)),
+        **asdict(summary(battle, sitting.is_archived)),
         rulebook=battle.rulebook_id,
         code=battle.code if with_keys and sitting.is_player else None,
         seats=[

@@ -1,33 +1,40 @@
 """Making a battle, finding it, joining it and leaving it."""
 
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.authentication import caller, may_hold_keys
-from battles import seats, starting, writer
+from battles import seats, starting
 from battles.access import (
     battle_to_delete,
-    battle_to_manage,
+    battle_to_play,
     battle_to_rearrange,
     battle_to_watch,
-    battles_of,
 )
-from battles.api.answers import BattleDetail, BattleSummary, detail, summary
+from battles.api.answers import BattleDetail, ListedBattle, detail, in_a_list
 from battles.games import any_setup
+from battles.listing import SHELVES, BattlePatch, Card, amend, find_battles
 from battles.models import Battle
-from battles.starting import BattlePatch
 from core import rest
 from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation
 
+SHELF = OpenApiParameter("shelf", str, enum=list(SHELVES), default="mine")
+
 
 class BattlesView(APIView):
-    @operation("list_battles", answers=rest.Page[BattleSummary], parameters=[CURSOR])
+    @operation("list_battles", answers=rest.Page[ListedBattle], parameters=[SHELF, CURSOR])
     def get(self, request: Request) -> Response:
         """Those that the caller made or joined, the newest first."""
-        battles = battles_of(caller(request))
-        return rest.paged(request, battles, "-created", lambda rows: list(map(summary, rows)))
+        user, shelf = caller(request), request.query_params.get("shelf", "mine")
+        return rest.paged(
+            request,
+            find_battles(user, shelf),
+            "-created",
+            lambda rows: [in_a_list(Card(row, user.pk), shelf == "archived") for row in rows],
+        )
 
     @operation(
         "create_battle",
@@ -81,9 +88,8 @@ class BattleView(APIView):
 
     @operation("update_battle", takes=BattlePatch, answers=BattleDetail)
     def patch(self, request: Request, id: str) -> Response:
-        sitting = battle_to_manage(request.user, id)
-        writer.set_visibility(sitting.battle, rest.body(request, BattlePatch).visibility)
-        return Response(detail(sitting))
+        battle_to_play(request.user, id)
+        return Response(detail(amend(caller(request), id, rest.body(request, BattlePatch))))
 
     @operation("delete_battle", status=204)
     def delete(self, request: Request, id: str) -> Response:

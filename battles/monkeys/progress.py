@@ -1,13 +1,17 @@
+from statistics import mode
+
 from battles.monkeys.rules.state import MonkeysState
 from battles.monkeys.rules.turns import next_platoons
 from battles.monkeys.wording import result, round_of
 from battles.progress import Progress
+from core.words import number
 
 
 def progress(state: MonkeysState) -> Progress:
     faces = _faces(state)
     if state.status == "lobby":
-        return Progress(faces=faces)
+        costs = {side.id: f"{number(side.cost)} scrap" for side in state.sides if side.deployed}
+        return Progress(faces=faces, notes=costs)
     if state.status == "finished":
         outcome = "" if state.winner else result(state, None)
         return Progress(winner=state.winner, outcome=outcome, faces=faces)
@@ -24,9 +28,9 @@ def _side_up(state: MonkeysState) -> str | None:
 
 
 def _faces(state: MonkeysState) -> dict[str, str]:
-    """Each side's first primate, who is its commander in any usual troop."""
+    """The commonest species in each side's first platoon."""
     faces: dict[str, str] = {}
     for platoon in state.platoons:
-        if first := next((p for squad in platoon.squads for p in squad.primates), None):
-            faces.setdefault(platoon.side, first.species)
+        if platoon.side not in faces and any(squad.primates for squad in platoon.squads):
+            faces[platoon.side] = mode(p.species for s in platoon.squads for p in s.primates)
     return faces

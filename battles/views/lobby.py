@@ -12,7 +12,14 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.guests import actor, visitor
 from battles import seats, starting, writer
-from battles.access import Sitting, battle_to_delete, battle_to_manage, battle_to_rearrange
+from battles.access import (
+    Invitation,
+    Sitting,
+    battle_to_delete,
+    battle_to_manage,
+    battle_to_rearrange,
+    usual_name,
+)
 from battles.games import Game
 from battles.models import Battle
 from battles.setup import Setup
@@ -81,21 +88,41 @@ def join(request: HttpRequest) -> HttpResponse:
             return _back(request, reverse("battle", args=[id]))
     except Problem as problem:
         notice = Notice.of(problem)
+    context: dict[str, Any] = {"code": code, "notice": notice}
+    if sitting and invitation:
+        context |= _what_is_offered(request, sitting, invitation)
+    return render(request, "battles/join.html", context, status=notice.status if notice else 200)
+
+
+def _what_is_offered(
+    request: HttpRequest, sitting: Sitting, invitation: Invitation
+) -> dict[str, Any]:
+    seats, empty, host = sitting.state.seats, sitting.state.seats_without_troops, invitation.host
+    if host:
+        offered = [host.seat]
+    elif empty:
+        offered = list(empty)
+    else:
+        offered = sitting.free_seats if sitting.may_take_a_seat else []
+    name = (host and host.name) or usual_name(visitor(request))
     troops = troop_choices(visitor(request))
-    context = {
-        "code": code,
+    unseen = (id for group in troops.values() for id, name in group if name not in seats.values())
+    return {
         "sitting": sitting,
         "invitation": invitation,
+        "book": sitting.battle.book,
+        "open_seats": {id: seats[id] for id in offered},
+        "brings_a_troop": empty and not host,
         "troops": troops,
-        "notice": notice,
+        "chosen": request.POST.get("troop") or next(unseen, None),
+        "name": request.POST.get("name", name),
     }
-    return render(request, "battles/join.html", context, status=notice.status if notice else 200)
 
 
 @require_POST
 def share_battle(request: HttpRequest, id: str) -> HttpResponse:
     battle = battle_to_manage(request.user, id).battle
-    writer.set_visibility(battle, tapped(request.POST, starting.BattlePatch).visibility)
+    writer.set_visibility(battle, tapped(request.POST, starting.Sharing).visibility)
     messages.info(request, f"Who can watch: {battle.get_visibility_display().lower()}")
     return _back(request, battle.get_absolute_url())
 

@@ -54,6 +54,10 @@ def test_a_site_answers_as_it_did_and_can_be_played_on(release, source, tmp_path
         ana, routes = Guest(server.ready().port, release.token), release.routes
         today = {route: ana.get(route) for route in release.answers}
         assert list(lost(release.answers, today)) == []
+        rows = {f"battles/{row['id']}/": row for row in ana.listed("battles/")}
+        for route in (routes["monkeys"], routes["elite"]):
+            assert list(lost(rows[route]["seats"], today[route]["seats"])) == []
+            assert rows[route]["stage"] == f"Round {today[route]['state']['round']}"
 
         assert "Glimmer" not in json.dumps(ana.make(f"{routes['troop']}edits/", type="undo"))
         assert "Next season" not in json.dumps(ana.make(f"{routes['draft']}edits/", type="undo"))
