@@ -5,6 +5,7 @@ from battles.views import history, listing, lobby, play
 
 urlpatterns = [
     path("battles/", listing.battles, name="battles"),
+    path("battles/archived/", listing.battles, {"shelf": "archived"}, name="archived-battles"),
     path("battles/<id:id>/", play.battle, name="battle"),
     path("battles/<id:id>/updates/", play.updates, name="battle-updates"),
     path("battles/<id:id>/screen/", play.big_screen, name="big-screen"),

@@ -12,7 +12,15 @@ from battles.monkeys.rules.events.field import BattleEnded
 from battles.monkeys.rules.events.fighting import Attacked, SmokeMade
 from battles.monkeys.rules.events.flow import RoundStarted, TurnStarted
 from battles.monkeys.rules.events.harm import ConditionChanged, Injured
-from battles.monkeys.rules.state import MonkeysState, Pile, PrimateState, Reason, Side, UnitState
+from battles.monkeys.rules.state import (
+    MonkeysState,
+    Pile,
+    PrimateState,
+    Reason,
+    Side,
+    UnitState,
+    VehicleState,
+)
 from rulebooks.catalogue import Rulebook, scrap
 
 FELLED = ("wia", "kia", "wrecked")
@@ -62,7 +70,10 @@ class AmmoTally(Struct):
 
 
 class Casualty(Struct):
-    """`injuries` is null for the wounded who have yet to roll, and for all others."""
+    """`injuries` is null for the wounded who have yet to roll, and for all others.
+
+    `kind` is the key of its species or vehicle.
+    """
 
     id: str
     name: str
@@ -71,6 +82,7 @@ class Casualty(Struct):
     pile: Pile | None
     injuries: list[str] | None
     dead: bool
+    kind: str
 
 
 class SideReport(Struct):
@@ -86,12 +98,41 @@ class SideReport(Struct):
     def unhurt(self) -> int:
         return self.strength - len(self.casualties)
 
+    @property
+    def ammo_used(self) -> list[AmmoTally]:
+        """What felled the most comes first."""
+        return sorted((t for t in self.ammo if t.feats), key=lambda tally: -tally.scrap_felled)
+
+    @property
+    def ammo_unused(self) -> list[AmmoTally]:
+        """Of what it paid for."""
+        return [tally for tally in self.ammo if tally.scrap and not tally.feats]
+
+    @property
+    def scrap_unused(self) -> float:
+        return scrap(sum(tally.scrap for tally in self.ammo_unused))
+
 
 class Report(Struct):
     winner: str | None
     reason: Reason | None
     rounds: int
     sides: list[SideReport]
+
+    @property
+    def compared(self) -> list[tuple[str, float, float]]:
+        first, second = self.sides
+        return [
+            ("Unhurt", first.unhurt, second.unhurt),
+            ("Casualties", len(first.casualties), len(second.casualties)),
+            ("Scrap lost", first.scrap_lost, second.scrap_lost),
+            ("Scrap fielded", first.cost, second.cost),
+        ]
+
+    @property
+    def most_felled(self) -> float:
+        """By any one side's ammo type, in scrap."""
+        return max((tally.scrap_felled for side in self.sides for tally in side.ammo), default=0)
 
 
 def report(state: MonkeysState, records: Iterable[Record], book: Rulebook, now: int) -> Report:
@@ -131,7 +172,8 @@ def _casualty(state: MonkeysState, unit: UnitState, book: Rulebook) -> Casualty:
     primate = unit if isinstance(unit, PrimateState) else None
     injuries, dead = (primate.injuries, is_dead(primate, book)) if primate else (None, False)
     squad = state.squad_of(unit).name
-    return Casualty(unit.id, unit.name, squad, unit.status, unit.pile, injuries, dead)
+    kind = primate.species if primate else state.get(VehicleState, unit.id).vehicle
+    return Casualty(unit.id, unit.name, squad, unit.status, unit.pile, injuries, dead, kind)
 
 
 def _tally(

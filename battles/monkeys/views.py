@@ -1,36 +1,79 @@
-from django.http import HttpRequest, HttpResponse
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.views.decorators.http import require_http_methods
 from msgspec.structs import replace
 
 from accounts.guests import visitor
+from battles.access import usual_name
 from battles.monkeys.game import MONKEYS
+from battles.monkeys.lineup import Lineup, example_lineup, lineup_of, usual_rival
 from battles.monkeys.rules.opening import NewMonkeysBattle
 from battles.monkeys.wording import BATTLEFIELDS, LEVELS, SCENARIOS
 from battles.views.lobby import set_up_page
+from core.errors import Problem
+from roster import sources
 from roster.examples import ALL_EXAMPLES
 from roster.search import troop_choices
 from rulebooks.starter import LATEST
+
+OPPONENTS = {
+    "computer": ("screen", "The computer", "Play now"),
+    "friend": ("people", "A friend", "With their own troop"),
+    "both": ("phone", "Both sides", "On this device"),
+}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_battle(request: HttpRequest) -> HttpResponse:
     troops, form = troop_choices(visitor(request)), request.POST or request.GET
-    usual = request.GET.get("troop") or next(iter(troops["Your troops"]), ALL_EXAMPLES)[0]
-    first, second, *_ = [*request.POST.getlist("troops"), usual, ALL_EXAMPLES[1]]
+    offered = [id for group in troops.values() for id, _ in group]
+    first, second = (*form.getlist("troops"), "", "")[:2]
+    first = first or form.get("troop") or offered[0]
+    second = second or usual_rival(first)
+    lineups = [_lineup(request, id) for id in (first, second)]
+    if first not in offered and lineups[0]:  # it is archived, or someone else's
+        troops["Your troops"].insert(0, (first, lineups[0].troop.name))
     context = {
+        "form": form,
         "troops": troops,
-        "sides": [
-            ("a", "First side", first, form.get("computer.a", "")),
-            ("b", "Second side", second, form.get("computer.b", "")),
-        ],
-        "players": {"": "A person"} | LEVELS,
+        "sides": zip("ab", (first, second), lineups, strict=True),
+        "opponents": OPPONENTS,
+        "against": form["against"] if form.get("against") in OPPONENTS else "computer",
+        "player": form.get("player", name := usual_name(visitor(request))),
+        "levels": LEVELS,
+        "level": form["computer.b"] if form.get("computer.b") in LEVELS else "recruit",
+        "own_level": form.get("computer.a"),
         "scenarios": SCENARIOS,
         "battlefields": BATTLEFIELDS | {"empty": "Empty, to paint"},
     }
-    return set_up_page(request, MONKEYS, context, _as_a_page_means_it)
+    return set_up_page(request, MONKEYS, context, partial(_as_a_page_means_it, form, name))
 
 
-def _as_a_page_means_it(setup: NewMonkeysBattle) -> NewMonkeysBattle:
+def _lineup(request: HttpRequest, id: str) -> Lineup | None:
+    if id in ALL_EXAMPLES:
+        return example_lineup(id)
+    try:
+        return lineup_of(sources.named(request.user, id))
+    except Problem:
+        return None
+
+
+def _as_a_page_means_it(form: QueryDict, name: str, setup: NewMonkeysBattle) -> NewMonkeysBattle:
+    """The form also sends the fields that it hides. Its maker always takes a side, so that the
+    battle's code can't give that one away."""
+    match form.get("against"):
+        case "friend":
+            setup = replace(setup, troops=setup.troops[:1], computer={})
+        case "both":
+            setup = replace(setup, computer={})
+        case "computer" if form.get("second"):
+            levels = setup.computer.items()
+            setup = replace(
+                setup,
+                troops=setup.troops[::-1],
+                computer={"b" if side == "a" else "a": level for side, level in levels},
+            )
     has_map = setup.map or setup.strict or bool(setup.computer)
     are_examples = all(troop in ALL_EXAMPLES for troop in setup.troops)
     return replace(
@@ -38,6 +81,6 @@ def _as_a_page_means_it(setup: NewMonkeysBattle) -> NewMonkeysBattle:
         rulebook=setup.rulebook or (LATEST if are_examples else None),
         map=has_map,
         battlefield=setup.battlefield if has_map else None,
-        keep=len(setup.troops) == 1,
+        player=setup.player or ("" if "player" in form else name),
         ready=False,
     )

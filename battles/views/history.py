@@ -1,5 +1,7 @@
 """The pages that look back on a battle: its log, its report, its replay and its file."""
 
+from itertools import groupby
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -27,11 +29,13 @@ def battle_log(request: HttpRequest, id: str) -> HttpResponse:
     sitting = battle_to_watch(request.user, id)
     entries = sitting.entries.order_by("-seq")
     page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    sides = {side.id: side for side in sitting.sides}
+    spells = groupby(log.narrated(sitting, page), lambda entry: entry.seat or "")
     context = {
-        "sitting": sitting,
         "battle": sitting.battle,
+        "book": sitting.battle.book,
         "page": page,
-        "log": log.narrated(sitting, page),
+        "spells": [(sides.get(seat), list(spell)) for seat, spell in spells],
     }
     return render(request, "battles/log.html", context)
 

@@ -203,8 +203,18 @@ TROOPS = (
 
 BATTLE_PAGES = ("", "log/", "updates/", "screen/", "report/", "replay/", "export/json")
 BATTLE_READS = ("", "log/", "stream/", "report/", "states/0/", "export/json")
+SHELVES = ("/battles/", "/battles/archived/")
+ARCHIVE = {"type": "archive", "archived": True}
 BATTLES = (
-    page("GET /battles/", anyone()),
+    *(page(f"GET {shelf}", anyone()) for shelf in SHELVES),
+    *(
+        page(f"POST {shelf}", private(302), do=ARCHIVE | {"battle": "{battle}"})
+        for shelf in SHELVES
+    ),
+    page("GET /battles/?open={battle}", private()),
+    page("GET /battles/?open={shared_battle}", owners()),
+    page("POST /battles/", owners(302), do=RENAME | {"battle": "{shared_battle}"}),
+    page("POST /battles/", owners(302), do=ARCHIVE | {"battle": "{shared_battle}"}),
     page("GET /battles/new/", anyone()),
     page("POST /battles/new/", anyone(302), do=MONKEYS),
     page("POST /battles/new/", private(302), do=PRIVATE_MONKEYS),
@@ -244,6 +254,8 @@ BATTLES = (
     api("GET battles/{shared_battle}/hint/", owners(200, 401)),
     api("PATCH battles/{battle}/", private(200, 401), visibility="public"),
     api("PATCH battles/{shared_battle}/", owners(200, 401), visibility="public"),
+    api("PATCH battles/{shared_battle}/", owners(200, 401), name="Renamed"),
+    api("PATCH battles/{shared_battle}/", owners(200, 401), archived=True),
     api("POST battles/{battle}/commands/", private(200, 401), START),
     api("POST battles/{shared_battle}/commands/", owners(200, 401), START),
     api("POST battles/{battle}/preview/", private(200, 401), ATTACK),
@@ -305,6 +317,8 @@ CAMPAIGNS = (
     page("POST /battles/{tracker}/leave/", anyone(403), seat="b"),
     api("POST battles/{tracker}/leave/", with_token(403), seat="b"),
     api("PATCH battles/{tracker}/", with_token(403), visibility="private"),
+    api("PATCH battles/{tracker}/", with_token(403), name="Renamed"),
+    api("PATCH battles/{tracker}/", owners(200, 401), archived=True),
 )
 
 ORDERS = (

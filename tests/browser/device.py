@@ -84,13 +84,18 @@ class Device:
         self.shows("h1", name)
 
     def set_up_battle(self, first="red-fangs", second="canopy-guard"):
-        self.visit("/battles/new/")
-        for side, troop in zip(
-            self.page.locator("[name=troops]").all(), (first, second), strict=True
-        ):
-            side.select_option(troop)
+        """With its settings unfolded. With no `second`, it is for a friend to join."""
+        self.visit(f"/battles/new/?troop={first}")
+        self.face(second)
+        self.page.locator("#settings").evaluate("fold => fold.open = true")
+
+    def face(self, troop):
+        """At set-up, plays that one too. With none, waits for a friend's."""
+        self.page.get_by_role("radio", name="Both sides" if troop else "A friend").check()
+        if troop:
+            self.page.get_by_label("Their troop").select_option(troop)
 
     def fight_example(self):
-        self.visit("/")
-        self.tap("Battle", self.card("Red Fangs"))
+        self.visit("/battles/new/?troop=red-fangs&against=both")
+        self.tap("Start the battle")
         self.tap("Start turn")

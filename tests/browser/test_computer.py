@@ -14,7 +14,7 @@ def test_a_player_fights_the_computer_to_the_report(phone, roll_off):
     roll_off("b")
     phone.visit("/")
     phone.tap("Play the computer")
-    phone.tap("Start the battle")
+    assert phone.taps == 1
     phone.shows(".turn", "The computer goes first.")
     phone.shows("#timed", "Score: Ember Company 2, Iron Silverbacks 0")
     phone.tap("Ready", phone.dock)

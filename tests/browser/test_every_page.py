@@ -53,11 +53,24 @@ def tour(phone):
     for step in ("Close", "Breakers", "Cinder"):
         phone.tap(step)
     yield
-    for step in ("Wounded", "Victory points", "Close", "Players", "Keep it", "Close"):
+    for step in (
+        "Wounded",
+        "Victory points",
+        "Close",
+        "Players",
+        "Free the seat",
+        "Players",
+        "Keep it",
+        "Close",
+    ):
         yield phone.tap(step)
     for step in ("Battle menu", "Call it a draw", "See the report", "Replay"):
         yield phone.tap(step)
-    phone.visit("/battles/new/")
+    yield phone.visit(phone.page.url.replace("replay", "log"))
+    yield phone.set_up_battle(second="")
+    yield phone.tap("Start the battle")
+    yield phone.visit(f"/join/?code={phone.page.locator('.code').inner_text()}")
+    phone.set_up_battle()
     phone.page.get_by_label("Play on a map").check()
     for step in ("Start the battle", "Hint", "Close", "Battle menu", "Big screen"):
         yield phone.tap(step)
@@ -69,7 +82,9 @@ def tour(phone):
         run_tasks()
         yield phone.visit(phone.page.url)
     yield phone.visit("/battles/import/")
-    yield phone.visit("/battles/")
+    yield phone.visit("/")
+    yield phone.tap("All games")
+    yield phone.tap("Rename or archive")
     phone.visit("/battles/new/elite/")
     phone.type("Hero 1", "Ana")
     phone.type("Hero 2", "Bo")

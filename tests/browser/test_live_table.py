@@ -85,7 +85,7 @@ def test_two_players_and_a_spectator_play_to_the_report_and_end_the_same(device)
     for each in (host, guest, watcher):
         each.tap("See the report")
         each.shows("main", "Red Fangs conceded")
-    assert len({each.page.locator(".halves").inner_text() for each in (host, guest, watcher)}) == 1
+    assert len({each.page.locator(".sides").inner_text() for each in (host, guest, watcher)}) == 1
     watcher.shows(".halves", "1 shot · 1 wounded")
     watcher.tap("Replay")
     watcher.tap("Next")
@@ -130,9 +130,8 @@ def test_typed_dice_never_go_to_other_targets_unnoticed(device):
 
 
 def test_the_code_that_brought_the_opponent_does_not_give_away_the_hosts_side(device):
-    host, _, third = seat_two_and_a_spectator(device)
-    host.tap("Players")
-    third.visit(f"/join/?code={host.page.locator('section > .invitation .code').inner_text()}")
+    *_, third = seat_two_and_a_spectator(device)
+    third.visit(f"/join/?code={Battle.objects.get().code}")
     third.shows("main", "Red Fangs is taken")
     expect(third.control("Play")).to_have_count(0)
 

@@ -28,7 +28,7 @@ def arm_a_troop(phone):
 def test_build_a_troop_and_play_three_rounds(phone):
     arm_a_troop(phone)
     phone.tap("Battle", phone.dock)
-    phone.page.locator("[name=troops]").last.select_option("canopy-guard")
+    phone.face("canopy-guard")
     phone.tap("Start the battle")
     phone.tap("Start turn")
 

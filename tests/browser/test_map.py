@@ -167,7 +167,7 @@ def test_fingers_drag_pinch_and_pan_and_anothers_move_keeps_the_view(device):
 def test_the_map_still_works_once_someone_joins_and_a_drag_outlasts_their_move(board, device):
     phone, guest = board.phone, device()
     phone.tap("Players")
-    guest.visit(f"/join/?code={phone.page.locator('.code').inner_text()}")
+    guest.visit(f"/join/?code={phone.page.locator('.code').first.inner_text()}")
     guest.tap("Play Canopy Guard")
     phone.tap("Close", phone.dock)
     phone.tap("Start turn")

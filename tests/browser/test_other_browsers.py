@@ -24,6 +24,7 @@ def test_build_a_troop_and_fight_with_it(phone):
         phone.tap(step)
     phone.shows("article[aria-label*=Alpha]", "TRC")
     phone.tap("Battle", ".dock")
+    phone.until("return document.querySelector('[value=both]').checked = true")
     phone.until("return document.querySelectorAll('[name=troops]')[1].value = 'canopy-guard'")
     for step in ("Start the battle", "Start turn"):
         phone.tap(step)

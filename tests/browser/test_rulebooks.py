@@ -50,7 +50,7 @@ def test_a_group_makes_its_own_rules_and_plays_by_them(phone):
     phone.tap("Done")
     phone.shows(".content > header", f"{228 + 5 * (1 + 9)} of 400 scrap")
     phone.tap("Battle", phone.dock)
-    phone.page.locator("[name=troops]").last.select_option("canopy-guard")
+    phone.face("canopy-guard")
     phone.tap("Start the battle")
     phone.tap("Start turn")
 
