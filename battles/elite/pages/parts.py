@@ -58,14 +58,18 @@ class ClockPanel(Struct):
 
 
 class Briefing(Struct):
-    """What to do before round 1. `armed` has each weapon that needs tokens, with its hero."""
+    """What to do before round 1. `weapons` counts those that need tokens."""
 
     has_board: bool
     may_play: bool
     may_invite: bool
-    armed: list[tuple[str, str]]
+    weapons: int
 
     tokens: ClassVar[int] = ELITE_TOKENS
+
+    @property
+    def in_all(self) -> int:
+        return self.weapons * self.tokens
 
 
 class Trigger(Struct):
@@ -198,10 +202,8 @@ def _clock(state: EliteState, offered: list[Command | Choice]) -> ClockPanel:
 def _briefing(state: EliteState, viewer: Viewer) -> Briefing | None:
     if state.phase != "setup" or state.status != "playing":
         return None
-    armed = [
-        (h.name, weapon.name) for h in state.heroes for weapon in h.weapons if not weapon.basic
-    ]
-    return Briefing(state.board is not None, bool(viewer.seats), len(viewer.seats) > 1, armed)
+    weapons = sum(not weapon.basic for hero in state.heroes for weapon in hero.weapons)
+    return Briefing(state.board is not None, bool(viewer.seats), len(viewer.seats) > 1, weapons)
 
 
 def _pad(

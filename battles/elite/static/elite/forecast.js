@@ -65,6 +65,7 @@ function draw(trigger, { hero, tokens }) {
   }
   if (tokens === null) return;
   trigger.classList.toggle("dry", !tokens);
+  trigger.querySelector(".tokens").dataset.left = tokens;
   trigger.querySelectorAll(".tokens i").forEach((pip, index) => pip.classList.toggle("full", index < tokens));
   const text = tokens ? `${tokens} token${tokens === 1 ? "" : "s"}` : "Out of ammo";
   const words = trigger.querySelector(".ammo-state span");
