@@ -75,10 +75,6 @@ class TracerLine(Struct):
     end: Square
     is_now: bool
 
-    @property
-    def middle(self) -> tuple[float, float]:
-        return (self.start[0] + self.end[0]) / 2, (self.start[1] + self.end[1]) / 2
-
 
 def map_parts(
     state: MonkeysState, book: Rulebook, viewer: Viewer, offered: Offered
