@@ -12,6 +12,7 @@ from battles.monkeys.wording import (
     CONDITIONS,
     PILES,
     SCENARIOS,
+    name_of,
     result,
     shot_result,
     until,
@@ -185,7 +186,7 @@ def _field(event: field.FieldEvent, state: MonkeysState) -> Iterator[str]:
 
 
 def _attack(event: fighting.Attacked, state: MonkeysState, book: Rulebook) -> Iterator[str]:
-    who, target = state.pieces[event.squad].name, state.pieces[event.target].name
+    who, target = name_of(state, event.squad), name_of(state, event.target)
     if len(event.weapons) == 1:
         who = weapon_name(state, state.pieces[event.weapons[0].weapon], book)
     if event.by_hand:
@@ -212,7 +213,7 @@ def _term(figure: int) -> str:
 
 
 def _names(state: MonkeysState, ids: Iterable[str]) -> str:
-    return listed(state.pieces[id].name for id in ids)
+    return listed(name_of(state, id) for id in ids)
 
 
 def _party(state: MonkeysState, ids: list[str]) -> str:

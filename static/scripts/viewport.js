@@ -136,7 +136,7 @@ export function reveal(square, isGently = false) {
 }
 
 // `hand.grab(point)` says whether a drag from there is its own. Any other drag pans.
-// `hand.focus()` may give the square that the zoom buttons close in on.
+// `hand.focus()` may give the square that the zoom buttons close in on, while it is in view.
 export function handleGestures(hand) {
   const pointers = new Map();
   let press = null;
@@ -185,9 +185,11 @@ export function handleGestures(hand) {
   }
 
   function step(factor) {
-    const square = factor > 1 && isWhole() && hand.focus?.();
+    const square = factor > 1 && hand.focus?.();
+    const { x, y } = square ? pixelOf(square) : {};
+    const isInView = Math.abs(x - view.x * view.scale) < view.width / 2 && Math.abs(y - view.y * view.scale) < view.height / 2;
     zoom(factor);
-    if (square) look(turned(square));
+    if (isInView) look(turned(square));
   }
 
   document.addEventListener("click", ({ target }) => {

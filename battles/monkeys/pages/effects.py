@@ -24,6 +24,16 @@ def in_effect(state: MonkeysState) -> list[Timed]:
     return [*_clouds(state), *_suppressed(state), *_tracers(state), *_scenario(state)]
 
 
+def goal_in_brief(state: MonkeysState) -> str:
+    if state.lead and state.points and turns_to_hold(state, state.lead) > 0:
+        return f"{state.seats[state.lead.side]} is winning"
+    if not state.points:
+        return ""
+    count, after = len(state.points), state.scoring.counts_after
+    goal = f"Hold {count // 2 + 1} of {count} flags" if count > 1 else "Hold the flag"
+    return goal + f" by round {after}" * (state.round <= after)
+
+
 def _clouds(state: MonkeysState) -> Iterator[Timed]:
     inside: dict[str, list[str]] = {cloud.id: [] for cloud in state.smoke}
     for squad in state.squads if inside else []:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from battles.live.parts import Part, Viewer
 from battles.monkeys.pages.coach import coach
-from battles.monkeys.pages.effects import in_effect
+from battles.monkeys.pages.effects import goal_in_brief, in_effect
 from battles.monkeys.pages.map import map_parts
 from battles.monkeys.pages.order_bar import bar_parts, squad_orders
 from battles.monkeys.pages.squads import squad_card
@@ -100,7 +100,7 @@ def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part
     effects = in_effect(state) if is_playing else []
     models = {
         "head": _head(state, viewer, up, waiting),
-        "prompts": _prompts(state, viewer, offered),
+        "prompts": _prompts(state, offered),
         "timed": {"effects": effects, "is_linked": not viewer.is_display},
         "piles": [_piles(state, side, name) for side, name in state.seats.items()],
         "dock": _dock(state, offered, up, waiting, next_up, is_spent),
@@ -136,15 +136,13 @@ def _head(
     return Head(state.title, heading, side, note, order if len(state.platoons) > 2 else [], score)
 
 
-def _prompts(state: MonkeysState, viewer: Viewer, offered: Offered) -> Prompts:
+def _prompts(state: MonkeysState, offered: Offered) -> Prompts:
     starts = (start.platoon for start in offered.to(None, StartTurn))
     choices = [(id, state.platoon_name(id)) for id in starts if id]
     tests = [(s.id, name_of(state, s.id)) for s in state.squads if offered.to(s, MoraleTest)]
     ending = None
     if state.status == "playing" and (won := verdict(state)):
         ending = won.winner, result(state, won.winner), why(state, won.winner, won.reason)
-    elif state.reason and state.map and viewer.is_display:
-        ending = state.winner, result(state, state.winner), why(state, state.winner, state.reason)
     return Prompts(
         choices if len(choices) > 1 else [], tests, ending, bool(offered.to(None, EndBattle))
     )
@@ -187,7 +185,9 @@ def _dock(
         line = f"Next: {state.platoon_name(waiting[0].id)}"
     elif offered.to(None, EndTurn) and is_spent:
         line = "Every squad has acted"
-    elif next_up and not state.map:
+    elif up and state.map:
+        line = goal_in_brief(state) or line
+    elif next_up:
         line = f"Next: {next_up.name}"
     return Dock(
         turn=state.turn,

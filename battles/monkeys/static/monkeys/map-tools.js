@@ -11,7 +11,7 @@ const ABLE = ".token:not(.pinned, .stunned)";
 const canvas = document.createElement("canvas").getContext("2d");
 
 const send = (order) => command(byId("play"), order);
-const ring = ({ x, y }, kind, r = 0.8) => draw("circle", { class: kind, cx: x + 0.5, cy: y + 0.5, r });
+const ring = ({ x, y }, kind, r = 0.66) => draw("circle", { class: kind, cx: x + 0.5, cy: y + 0.5, r });
 const ruler = (from, to) => draw("path", { class: "ruler", d: `M${from.x + 0.5} ${from.y + 0.5}L${to.x + 0.5} ${to.y + 0.5}` });
 const actionsOf = (squad) => Number(byId(`panel-${squad}`)?.dataset.actions);
 const pathsOf = (id) => byId(`reach-${id}`)?.dataset.paths.split("|").filter(Boolean) ?? [];

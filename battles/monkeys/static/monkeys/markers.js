@@ -8,9 +8,12 @@ import { corner, extent, isWhole, pixelOf, pixelsPerSquare } from "../scripts/vi
 const NEAR = 17;
 // In pixels. A disc's box has room for the odds above it.
 const DISC = { width: 46, height: 52 };
+const SMALL_DISC = { width: 24, height: 24 };
 const FLAG = { width: 14, height: 14 };
 const FINGER = 44;
 const STRIDE = 8;
+// Where discs would cover more of the board than this, only the listed platoon's are full size.
+const CROWDED = 0.15;
 
 const NUDGES = Array.from({ length: 41 * 41 }, (_, n) => ({ x: ((n % 41) - 20) * STRIDE, y: (Math.floor(n / 41) - 20) * STRIDE }))
   .sort((a, b) => Math.hypot(a.x, a.y) - Math.hypot(b.x, b.y) || a.y - b.y);
@@ -41,12 +44,16 @@ function arrange() {
   const taken = [...controls(), ...all(".point").map((point) => boxAt(point, FLAG)), ...tokens];
   const isFree = (box, others = taken) => fits(box) && !others.some((other) => overlap(box, other));
 
+  const markers = all(".marker");
+  const isCrowded = !isNear() && markers.length * DISC.width * DISC.height > CROWDED * (bounds.right - bounds.left) * (bounds.bottom - bounds.top);
+  const isSmall = (marker) => isCrowded && !byId(`tab-${marker.dataset.squad}`);
+
   // All is measured before anything is moved, so that the page is laid out once.
-  placed = all(".marker").map((marker) => {
+  placed = markers.sort((a, b) => isSmall(a) - isSmall(b)).map((marker) => {
     const name = marker.querySelector(".name");
     const label = { width: name.offsetWidth + 2, height: name.offsetHeight };
     // Beside a name there is room for the odds, so that it stays put as they come and go.
-    const home = boxAt(marker, isNear() ? { width: label.width + 36, height: label.height + 4 } : DISC);
+    const home = boxAt(marker, isNear() ? { width: label.width + 36, height: label.height + 4 } : isSmall(marker) ? SMALL_DISC : DISC);
     return { marker, name, label, home };
   });
   for (const each of placed) {
@@ -60,9 +67,10 @@ function arrange() {
   for (const { marker, name, label, home, box } of placed) {
     const beside = (dx, dy) => ({ ...label, x: box.x + (dx * (box.width + label.width)) / 2, y: box.y + (dy * (box.height + label.height)) / 2 });
     const shifted = (spot) => ({ ...spot, x: Math.min(Math.max(spot.x, bounds.left + label.width / 2), bounds.right - label.width / 2) });
-    const spot = isNear() ? box : [shifted(beside(0, 1.02)), shifted(beside(0, -1.02)), beside(1.02, 0), beside(-1.02, 0)].find((it) => isFree(it));
+    const spot = isNear() ? box : [shifted(beside(0, 1.02)), shifted(beside(0, -1.02)), beside(1.02, 0), beside(-1.02, 0)].find((it) => !isSmall(marker) && isFree(it));
     if (spot && !isNear()) taken.push(spot);
     Object.assign(name.style, { visibility: spot ? "" : "hidden", translate: spot ? `${spot.x - box.x}px ${spot.y - box.y}px` : "" });
+    marker.classList.toggle("small", isSmall(marker));
     marker.style.translate = `${box.x}px ${box.y}px`;
     marker.style.setProperty("--stem", `${Math.hypot(home.x - box.x, home.y - box.y)}px`);
     marker.style.setProperty("--bearing", `${Math.atan2(home.y - box.y, home.x - box.x)}rad`);
@@ -79,7 +87,7 @@ function follow() {
 export function markerAt(point) {
   const touch = { ...pixelOf(point), width: 0, height: 0 };
   const away = ({ box }) => Math.hypot(box.x - touch.x, box.y - touch.y);
-  const reach = ({ box }) => ({ ...box, height: Math.max(box.height, isNear() ? FINGER * 0.6 : FINGER) });
+  const reach = ({ box }) => ({ ...box, width: Math.max(box.width, FINGER), height: Math.max(box.height, isNear() ? FINGER * 0.6 : FINGER) });
   return placed.filter((each) => overlap(touch, reach(each))).sort((a, b) => away(a) - away(b))[0]?.marker;
 }
 

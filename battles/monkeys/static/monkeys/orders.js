@@ -3,6 +3,7 @@
 import { all, byId } from "./pieces.js";
 
 let chosen = {};
+let lastArmed = null;
 
 const panel = (squad = chosen.squad) => byId(`panel-${squad}`);
 const attacks = () => (panel() ? all("[data-attack]", panel()).map(({ dataset }) => JSON.parse(dataset.attack)) : []);
@@ -55,6 +56,9 @@ export function showOrders(figures) {
   const { attack, target, isOpen } = aim();
   for (const each of all(".panel")) each.classList.toggle("chosen", each === panel());
   for (const button of all("[data-attack]")) button.setAttribute("aria-pressed", button.id === `attack-${attack?.source}`);
+  const armed = byId(`attack-${attack?.source}`);
+  if (armed && armed !== lastArmed) armed.closest(".choices").scrollLeft = armed.offsetLeft + armed.offsetWidth - armed.closest(".choices").clientWidth;
+  lastArmed = armed;
   for (const odds of all(".odds")) {
     const id = odds.id.replace("odds-", "");
     odds.textContent = (figures ? figures[id] : isOpen && attack?.targets[id]?.figure) || "";
