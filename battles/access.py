@@ -191,7 +191,8 @@ class Invitation:
 
 
 def battle_with(id: str) -> Battle | None:
-    return next(iter(_battles_with(id)), None)
+    """PostgreSQL can't be asked for a NUL."""
+    return None if "\0" in id else next(iter(_battles_with(id)), None)
 
 
 def battle_to_watch(user: User | AnonymousUser, id: str) -> Sitting:

@@ -15,9 +15,8 @@ def progress(state: MonkeysState) -> Progress:
     if state.status == "finished":
         outcome = "" if state.winner else result(state, None)
         return Progress(winner=state.winner, outcome=outcome, faces=faces)
-    return Progress(
-        "Setting up" if state.is_deploying else round_of(state), _side_up(state), faces=faces
-    )
+    stage = "Setting up" if state.is_deploying else round_of(state)
+    return Progress("Lesson" if state.lesson else stage, _side_up(state), faces=faces)
 
 
 def _side_up(state: MonkeysState) -> str | None:

@@ -12,6 +12,7 @@ from battles.monkeys.rules.opening import NewMonkeysBattle
 from battles.monkeys.wording import BATTLEFIELDS, LEVELS, SCENARIOS
 from battles.views.lobby import set_up_page
 from core.errors import Problem
+from core.shapes import Reference, parse
 from roster import sources
 from roster.examples import ALL_EXAMPLES
 from roster.search import troop_choices
@@ -31,13 +32,12 @@ def new_battle(request: HttpRequest) -> HttpResponse:
     first, second = (*form.getlist("troops"), "", "")[:2]
     first = first or form.get("troop") or offered[0]
     second = second or usual_rival(first)
-    lineups = [_lineup(request, id) for id in (first, second)]
-    if first not in offered and lineups[0]:  # it is archived, or someone else's
-        troops["Your troops"].insert(0, (first, lineups[0].troop.name))
+    if first not in offered and (other := _lineup(request, first)):  # archived, or someone else's
+        troops["Your troops"].insert(0, (first, other.troop.name))
     context = {
         "form": form,
         "troops": troops,
-        "sides": zip("ab", (first, second), lineups, strict=True),
+        "sides": ((side, id, _lineup(request, id)) for side, id in (("a", first), ("b", second))),
         "opponents": OPPONENTS,
         "against": form["against"] if form.get("against") in OPPONENTS else "computer",
         "player": form.get("player", name := usual_name(visitor(request))),
@@ -54,7 +54,7 @@ def _lineup(request: HttpRequest, id: str) -> Lineup | None:
     if id in ALL_EXAMPLES:
         return example_lineup(id)
     try:
-        return lineup_of(sources.named(request.user, id))
+        return lineup_of(sources.named(request.user, parse(id, Reference)))
     except Problem:
         return None
 

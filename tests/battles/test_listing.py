@@ -62,6 +62,7 @@ def test_each_player_sees_the_opponent_the_round_the_turn_and_the_winner(battle,
     ("setup", "said"),
     [
         ({}, "You play both sides Red Fangs to play"),
+        ({"troops": [], "lesson": True}, "Your turn Lesson"),
         ({"troops": ["red-fangs"]}, "Waiting for an opponent"),
         ({"computer": {"a": "veteran"}}, "Against the computer (veteran) The computer to play"),
         ({"computer": {"a": "veteran"}, "ready": False}, "Your turn"),

@@ -74,6 +74,11 @@ def test_a_refused_form_comes_back_as_it_was_filled_in(owner):
         assert kept in page.text
 
 
+@pytest.mark.parametrize(("page", "status"), [("new/?troop=", 200), ("?open=", 404)])
+def test_an_address_with_an_id_that_cannot_be_still_gives_its_page(owner, page, status):
+    assert owner.browser.get(f"/battles/{page}%00").status_code == status
+
+
 def test_an_archived_troops_battle_button_still_brings_it(owner):
     troop = owner.troop()
     owner.patch(f"troops/{troop['id']}/", archived=True)
