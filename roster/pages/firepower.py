@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from roster.loading import Roster
 from roster.rules.profiles import TARGET_ARMOR, TARGET_COUNT, TARGET_SIZE, Weight, total_firepower
-from roster.rules.troop import Platoon, Squad
+from roster.rules.troop import Squad
 from rulebooks.catalogue import SIZE_NAMES
 
 TARGETS = (
@@ -16,8 +16,10 @@ PER_SCRAP = 100
 
 @dataclass
 class Rating:
-    platoon: Platoon
-    squad: Squad
+    id: str
+    name: str
+    platoon: str
+    """Blank if the troop has only one."""
     firepower: dict[Weight, float]
     cost: float
 
@@ -32,9 +34,16 @@ class Comparison:
 
     def __init__(self, roster: Roster) -> None:
         profiles, costs = roster.profiles, roster.appraisal.costs
+        platoons = roster.troop.platoons
         self.ratings = [
-            Rating(platoon, squad, total_firepower([profiles[squad.id]]), costs[squad.id])
-            for platoon in roster.troop.platoons
+            Rating(
+                squad.id,
+                squad.name,
+                platoon.name if len(platoons) > 1 else "",
+                total_firepower([profiles[squad.id]]),
+                costs[squad.id],
+            )
+            for platoon in platoons
             for squad in platoon.squads
         ]
 

@@ -111,6 +111,7 @@ def _species(selection: Selection) -> Picker:
         )
         for key, species in book.species.items()
     ]
+    choices.sort(key=lambda choice: bool(choice.offer.why_not))
     return _picker("Species", selection.with_forecasts(choices), selection)
 
 
@@ -207,6 +208,9 @@ def _kind(selection: Selection) -> Picker:
         )
         for kind, shape in shapes.items()
     ]
+    for choice in choices:
+        if choice.offer.recruits:
+            choice.detail += f" It takes {counted(choice.offer.recruits, 'recruit')}."
     hint = (
         "Everyone stays and keeps their gear, and the leader still leads. Talents of an old role "
         "are refunded, and recruits fill any places that are left."

@@ -27,6 +27,7 @@ class Offer(Struct):
     is_over_budget: bool = False
     cautions: list[str] = []
     """What would newly be worth knowing, though it breaks no rule."""
+    recruits: int = 0
 
 
 class Quotes:
@@ -53,6 +54,7 @@ class Quotes:
         )
         if self.unit in after.bills:
             offer.slots = after.bills[self.unit].slots - self.before.bills[self.unit].slots
+        offer.recruits = len(troop.primates) - len(self.troop.primates)
         offer.needs = scrap(self.before.left - after.left)
         offer.is_over_budget = offer.needs > max(0, self.left)
         names = {squad.id: f"{squad.name}: " for squad in troop.squads if len(troop.squads) > 1}

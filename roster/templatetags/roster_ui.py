@@ -6,10 +6,12 @@ from django.utils.safestring import SafeString
 
 from core.words import number, signed
 from roster.rules.profiles import Parts, UnitProfile, WeaponProfile
+from roster.rules.troop import type_key
 from rulebooks import reference
 from rulebooks.catalogue import Injury, Rulebook
 
 register = template.Library()
+register.filter("face", type_key)
 
 STAT_NAMES = {
     "Spd": "Speed",
