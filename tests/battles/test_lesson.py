@@ -40,7 +40,7 @@ TITLES = [
     "Spares",
     "Winning",
 ]
-FITS_THE_CARD = 190
+FITS_THE_CARD = 170
 """Characters, in four lines on a phone."""
 
 
@@ -63,6 +63,7 @@ class Learner:
             self.taught |= {met} if STEPS[met].point(self.state, self.book) in now.text else set()
         assert len(now.text) <= FITS_THE_CARD, now.text
         assert_true(now.text, self.state)
+        assert scenario.verdict(self.state) != scenario.Verdict("b", "points")
         return now.prompt.command
 
     def play(self, command):
@@ -81,13 +82,13 @@ class Learner:
 
 def assert_true(text, state):
     squads = {squad.name: squad for squad in state.squads}
-    for count, name, what in re.findall(r"(No|\d+) (\w+?)s? (?:is|are) (down|stunned)", text):
+    for count, name, what in re.findall(r"(No|\d+) (\w+?)s? (?:is|are) (left|stunned)", text):
         primates = squads[f"{name}s"].primates
-        really = sum(p.stunned if what == "stunned" else p.status != "ok" for p in primates)
+        really = sum(p.stunned if what == "stunned" else p.status == "ok" for p in primates)
         assert count == str(really or "No"), text
     gunners = squads["Gunners"].standing
     facts = {
-        "The Gunners are in the trees": all(state.map.at(p.at) == "c" for p in gunners),
+        "The Gunners are in the jungle": all(state.map.at(p.at) == "c" for p in gunners),
         "is pinned": any(p.pinned and f"{p.name} is pinned" in text for p in gunners),
         "Tracers now give": any(state.marked_by(p) for p in gunners),
         "The smoke lasts": bool(state.smoke),
@@ -165,7 +166,7 @@ def test_a_wayward_learner_is_told_the_truth_and_led_to_the_win(seed, waywardnes
 def test_a_grenade_that_is_thrown_too_early_is_handed_out_again():
     learner = Learner(seeded(1))
     learner.play(firing.Smoke(weapon="a1s2p1w1", at=(10, 12)))
-    assert advice(learner.state, learner.book).news == "That's allowed too, but try this."
+    assert advice(learner.state, learner.book).news == "That's allowed too."
     learner.follow(6)
     assert learner.listen() == EndTurn(start_next=True)
     learner.follow(1)

@@ -63,7 +63,7 @@ def advice(state: MonkeysState, book: Rulebook) -> Advice:
     if state.active is None or state.get(PlatoonState, state.active).side != LEARNER:
         return Advice(topic, f"The {state.seats[TUTOR]} take their turn.", DICE, Prompt(""))
     if next(repairs(state), None):
-        prompt = _end_turn("Tap End turn, and this step is set up again.")
+        prompt = _end_turn("Tap End turn to reset this step.")
     else:
         prompt = _for_step(state, step, book) if step else _for_flag(state, book)
     point = step.point(state, book) if step else _winning(state)
@@ -76,7 +76,7 @@ def _news(state: MonkeysState, book: Rulebook) -> str:
         is_stale = lesson.met == len(STEPS) and _is_at_flag(state)
         return "" if is_stale else STEPS[lesson.met - 1].outcome(state, book)
     if lesson and lesson.last == "strayed":
-        return "That's allowed too, but try this."
+        return "That's allowed too."
     pinned = (p.name for p in state.get(SquadState, GUNNERS).standing if p.pinned)
     if (step := step_of(state)) and step.goal.marked and (name := next(pinned, None)):
         return f"{name} is pinned and can't act: better than a hit in the open."
@@ -159,12 +159,14 @@ def _fire(
     attack = Attack(weapons=[weapon.id for weapon in weapons], target=enemy.id)
     if not goes_through(attack, state, book) or not (odds := preview(state, attack, book)).shots:
         return None
-    control: Control | None = "special" if is_special(weapons[0], book) else None
-    button = f"{book.weapons[weapons[0].weapon].name}, " if control else ""
-    words = f"With the {squad.name}, tap {button}the {enemy.name}, then Fire."
-    if step.shows_odds:
-        words += f" Expect {odds.mean_casualties:.1f} casualties."
-    return Prompt(words, attack, squad.id, target=enemy.id, control=control)
+    if is_special(weapon := weapons[0], book):
+        grenade = f"{state.holder(weapon).name}'s {book.ammo[weapon.ammo or ''].name}"
+        words = f"Fire {grenade} at the {enemy.name}."
+        return Prompt(words, attack, squad.id, target=enemy.id, control="special")
+    words = f"Have the {squad.name} fire at the {enemy.name}."
+    if step.is_first_attack:
+        words = f"Tap the {enemy.name} ({odds.mean_casualties:.1f}), then Fire."
+    return Prompt(words, attack, squad.id, target=enemy.id)
 
 
 def _smoke(state: MonkeysState, weapon: WeaponState, book: Rulebook) -> Prompt | None:
@@ -177,5 +179,5 @@ def _smoke(state: MonkeysState, weapon: WeaponState, book: Rulebook) -> Prompt |
 
 
 def _reload(squad: SquadState, weapon: WeaponState, kit: Kit, book: Rulebook) -> Prompt:
-    words = f"Tap Reload, and pick the {book.ammo[kit.spare].name}." if kit.spare else "Tap Reload."
+    words = f"Reload with the spare {book.ammo[kit.spare].name}." if kit.spare else "Tap Reload."
     return Prompt(words, Reload(weapon=weapon.id, spare=kit.spare), squad.id, control="reload")

@@ -46,19 +46,19 @@ BOARD = Grid(
         "cc................cc",
     ]
 )
-FLAG = VictoryPoint("v1", "the flag", (14, 7))
+FLAG = VictoryPoint("v1", "the flag", (13, 8))
 STARTS: dict[str, list[Square]] = {
     GUNNERS: [(5, 19), (4, 20), (6, 20)],
     BREAKERS: [(10, 18), (9, 19), (11, 19), (10, 20)],
     GRENADIERS: [(15, 20), (16, 21)],
     LOOKOUTS: [(3, 4), (5, 4), (7, 4), (2, 3), (4, 3), (6, 3)],
-    # Close enough together for one blast, and to the flag to keep it from being taken early.
-    IRONBACKS: [(13, 5), (15, 5), (14, 5), (14, 4), (13, 4)],
+    # Close enough together for one blast to catch several.
+    IRONBACKS: [(12, 5), (14, 5), (13, 6), (12, 6), (14, 6)],
 }
 POSTS: dict[str, Square] = {GUNNERS: (5, 13), BREAKERS: (10, 18), GRENADIERS: (15, 13)}
 """From its post, a squad can see and reach all that the lesson asks it to."""
-SMOKE_AT: Square = (10, 10)
-RETREAT: Square = (16, 1)
+SMOKE_AT: Square = (9, 10)
+RETREAT: Square = (14, 2)
 
 
 def laid_out() -> list[Event]:

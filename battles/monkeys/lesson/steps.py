@@ -62,22 +62,21 @@ class Step:
     point: Words
     outcome: Words
     kit: Kit | None = None
-    shows_odds: bool = False
+    is_first_attack: bool = False
 
 
 def _moving(state: MonkeysState, book: Rulebook) -> str:
     actions = counted(book.battle.actions, "action")
-    return (
-        f"You lead the {state.sides[0].name}. A squad has {actions} a turn, and a move takes one."
-    )
+    return f"Your goal is the flag. A squad has {actions} a turn, and a move takes one."
 
 
 def _cover(state: MonkeysState, book: Rulebook) -> str:
-    return f"Trees are cover: {signed(book.options.cover_defense)} defense, and weak hits only pin."
+    bonus = signed(book.options.cover_defense)
+    return f"Jungle is cover: {bonus} defense, and a weak hit only pins you down."
 
 
 def _attack(state: MonkeysState, book: Rulebook) -> str:
-    return "An attack takes an action too."
+    return "The number by an enemy is how many are likely to fall."
 
 
 def _armor(state: MonkeysState, book: Rulebook) -> str:
@@ -87,8 +86,8 @@ def _armor(state: MonkeysState, book: Rulebook) -> str:
         book.ammo["ap"],
     )
     return (
-        f"The Ironbacks' Armor {armor} stops a rifle's Damage {rifle.damage}, but {ap.name} rounds "
-        f"make it {damage(rifle, ap)}."
+        f"Ironback Armor {armor} stops a rifle's Damage {rifle.damage}. {ap.name} rounds match it "
+        f"with {damage(rifle, ap)}."
     )
 
 
@@ -100,7 +99,7 @@ def _tracers(state: MonkeysState, book: Rulebook) -> str:
 
 
 def _smoke(state: MonkeysState, book: Rulebook) -> str:
-    return "Smoke is cover that you throw: it hinders shots into, out of or through it."
+    return "Smoke gives cover from shots into, out of or through it."
 
 
 def _running_dry(state: MonkeysState, book: Rulebook) -> str:
@@ -113,11 +112,11 @@ def _stun(state: MonkeysState, book: Rulebook) -> str:
 
 
 def _spares(state: MonkeysState, book: Rulebook) -> str:
-    return "A spare is one reload, and can be of another ammo."
+    return "A spare is one reload, of any ammo that fits."
 
 
 def _burning(state: MonkeysState, book: Rulebook) -> str:
-    return f"The {book.ammo[SPARE].name} ignores worn armor."
+    return "Incendiary ammo ignores worn armor."
 
 
 def _moved(state: MonkeysState, book: Rulebook) -> str:
@@ -128,14 +127,14 @@ def _in_cover(state: MonkeysState, book: Rulebook) -> str:
     grid, gunners = state.require_map(), state.get(SquadState, GUNNERS).standing
     hidden = sum(grid.at(gunner.at) == COVER for gunner in gunners if gunner.at)
     if not hidden:
-        return "Not in the trees, but that will do."
-    return "The Gunners are in the trees." if hidden == len(gunners) else "Some are in the trees."
+        return "Not in the jungle, but that will do."
+    return f"{'The' if hidden == len(gunners) else 'Some'} Gunners are in the jungle."
 
 
-def _down(squad: str) -> Words:
+def _left(squad: str) -> Words:
     def words(state: MonkeysState, book: Rulebook) -> str:
         enemy = state.get(SquadState, squad)
-        return f"{_some(enemy, len(enemy.primates) - len(enemy.standing))} down."
+        return f"{_some(enemy, len(enemy.standing))} left."
 
     return words
 
@@ -167,7 +166,11 @@ def _loaded(thrower: str) -> Words:
 
 
 def _some(squad: SquadState, count: int) -> str:
-    return f"{counted(count, squad.name[:-1]).replace('0', 'No')} {'is' if count == 1 else 'are'}"
+    return (
+        f"1 {squad.name.removesuffix('s')} is"
+        if count == 1
+        else f"{count or 'No'} {squad.name} are"
+    )
 
 
 _TRACERS = Kit(tuple(f"{GUNNERS}p{number}" for number in (1, 2, 3)), "trc")
@@ -180,22 +183,22 @@ STEPS = [
         Topic("An attack", "A9", ("house",)),
         Goal(GUNNERS, "attack", LOOKOUTS),
         _attack,
-        _down(LOOKOUTS),
+        _left(LOOKOUTS),
         _TRACERS,
-        shows_odds=True,
+        is_first_attack=True,
     ),
     Step(
         Topic("Armor", "A2", ("published",)),
         Goal(BREAKERS, "attack", IRONBACKS),
         _armor,
-        _down(IRONBACKS),
+        _left(IRONBACKS),
         Kit(tuple(f"{BREAKERS}p{number}" for number in (2, 3, 4)), "ap"),
     ),
     Step(
         Topic("Tracers", "effect-tracer", ("published",)),
         Goal(GUNNERS, "attack", LOOKOUTS, marked=True),
         _tracers,
-        _down(LOOKOUTS),
+        _left(LOOKOUTS),
         _TRACERS,
     ),
     Step(
@@ -230,7 +233,7 @@ STEPS = [
         _SPARES,
         Goal(GRENADIERS, "attack", IRONBACKS, STUN_THROWER),
         _burning,
-        _down(IRONBACKS),
+        _left(IRONBACKS),
         Kit((STUN_THROWER,), SPARE),
     ),
 ]

@@ -116,7 +116,12 @@ def _held(state: MonkeysState, changed: list[VictoryPoint]) -> Counter[str | Non
 
 
 def points_count(state: MonkeysState) -> bool:
-    """Whether a lead can begin in this turn: in a round's last, if they count from its end."""
+    """Whether a lead can begin in this turn: in a round's last, if they count from its end.
+
+    In a lesson it can't until all else has been taught.
+    """
+    if state.lesson and state.lesson.met < len(state.lesson.goals):
+        return False
     return state.turns_started >= state.scoring.counts_after * len(state.platoons)
 
 
