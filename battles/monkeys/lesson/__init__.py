@@ -24,7 +24,7 @@ def set_up(setup: NewMonkeysBattle, library: Library) -> Opening:
     """The lesson if that is asked for, and otherwise an ordinary battle."""
     if not setup.lesson:
         return opening.set_up(setup, library)
-    if setup != NewMonkeysBattle(lesson=True, visibility=setup.visibility):
+    if setup != NewMonkeysBattle(lesson=True, visibility=setup.visibility, player=setup.player):
         raise Malformed("The lesson brings its own troops and table.", path="/lesson")
     return Opening(_opening_events(), latest_id())
 

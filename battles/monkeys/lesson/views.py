@@ -14,7 +14,7 @@ def learn(request: HttpRequest) -> HttpResponse:
     notice = None
     if request.method == "POST":
         try:
-            setup, user = NewMonkeysBattle(lesson=True), actor(request)
+            setup, user = NewMonkeysBattle(lesson=True, player=""), actor(request)
             attempt = tap_attempt(request, user.pk)
             return redirect("battle", attempt.planned(lambda: starting.plan_start(user, setup)))
         except Problem as problem:
