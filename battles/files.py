@@ -123,7 +123,7 @@ def read(content: bytes) -> SavedBattle:
             _require_no_nul(entry.events)
             if game.check_event:
                 for event in record.events:
-                    game.check_event(event, book)
+                    game.check_event(event, state, book)
             text_of(record, entry.seat, state, game, book, defaultdict(str))
     return SavedBattle(
         game, book, file.entries, records, undone_by, opening, state, file.name.strip()

@@ -59,7 +59,7 @@ class Game(Generic[S]):
 
     check: Callable[[S, Rulebook], None]
     """Raises Malformed for a state that the rules can't reach, as from a damaged file."""
-    check_event: Callable[[Any, Rulebook], None] | None = None
+    check_event: Callable[[Any, Any, Rulebook], None] | None = None
     """Likewise, for what an event tells of and never puts in the state."""
 
     pages: str

@@ -123,7 +123,12 @@ class ReferenceView(APIView):
         "search_rules",
         answers=rest.Page[reference.Article],
         parameters=[
-            OpenApiParameter("q", str, description="Words, a standing or a rule's number.")
+            OpenApiParameter(
+                "q",
+                str,
+                description="Words in any form, a topic, a game, a standing or a rule's number. "
+                "The first 200 characters count, and the best match comes first.",
+            )
         ],
     )
     def get(self, request: Request, id: str) -> Response:

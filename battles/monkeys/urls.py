@@ -1,9 +1,8 @@
 from django.urls import path
 
 from battles.monkeys import views
-from battles.monkeys.lesson.views import learn
 
 urlpatterns = [
     path("battles/new/", views.new_battle, name="new-battle"),
-    path("learn/", learn, name="learn"),
+    path("learn/", views.learn, name="learn"),
 ]

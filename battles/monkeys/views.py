@@ -1,10 +1,12 @@
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 from msgspec.structs import replace
 
-from accounts.guests import visitor
+from accounts.guests import actor, visitor
+from battles import starting
 from battles.access import usual_name
 from battles.monkeys.game import MONKEYS
 from battles.monkeys.lineup import Lineup, example_lineup, lineup_of, usual_rival
@@ -13,6 +15,7 @@ from battles.monkeys.wording import BATTLEFIELDS, LEVELS, SCENARIOS
 from battles.views.lobby import set_up_page
 from core.errors import Problem
 from core.shapes import Reference, parse
+from core.taps import Notice, tap_attempt
 from roster import sources
 from roster.examples import ALL_EXAMPLES
 from roster.search import troop_choices
@@ -48,6 +51,20 @@ def new_battle(request: HttpRequest) -> HttpResponse:
         "battlefields": BATTLEFIELDS | {"empty": "Empty, to paint"},
     }
     return set_up_page(request, MONKEYS, context, partial(_as_a_page_means_it, form, name))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def learn(request: HttpRequest) -> HttpResponse:
+    notice = None
+    if request.method == "POST":
+        try:
+            setup, user = NewMonkeysBattle(lesson=True, player=""), actor(request)
+            attempt = tap_attempt(request, user.pk)
+            return redirect("battle", attempt.planned(lambda: starting.plan_start(user, setup)))
+        except Problem as problem:
+            notice = Notice.of(problem)
+    status = notice.status if notice else 200
+    return render(request, "monkeys/learn.html", {"notice": notice}, status=status)
 
 
 def _lineup(request: HttpRequest, id: str) -> Lineup | None:

@@ -38,7 +38,8 @@ class Picker:
         """The heading of the rules reference under which its choices stand."""
         item = self.choices[0].item
         kinds = (kind.title for kind in SECTIONS.values() if isinstance(item, kind.struct))
-        return slugify(next(kinds, "Building a troop"))
+        title = next(kinds, "Building a troop")
+        return "every-talent" if title == "Talents" else slugify(title)
 
 
 def platoon_picker(roster: Roster) -> Picker:

@@ -128,7 +128,8 @@ def test_a_page_is_sent_only_the_parts_that_changed_and_a_spectator_no_buttons(l
     stream.ids(2)
     owner.play(battle, "move", squad="a1s2")
     _, update = stream.next()
-    assert [re.search('id="(.+?)"', html)[1] for html in update["html"]] == ["squad-a1s2", "log"]
+    parts = [re.search('id="(.+?)"', html)[1] for html in update["html"]]
+    assert parts == ["squad-a1s2", "log", "news"]
     assert "1 action left" in update["html"][0]
     assert "<button" not in "".join(update["html"])
     page = Person().browser.get(battle["page"]).text

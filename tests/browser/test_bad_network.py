@@ -88,7 +88,7 @@ def test_a_battle(device):
         for die in phone.sheet.get_by_label("Effect die").all():
             die.fill("1")
         phone.sheet.get_by_label("Ammo die").fill("6")
-        for step in ("Roll", "Carry on", "End turn"):
+        for step in ("Roll", "End turn"):
             phone.tap(step)
         if network.pick.random() < 0.3:
             phone.page.reload()
@@ -136,7 +136,8 @@ def test_a_roll_whose_answer_is_lost_is_not_rolled_again_even_after_a_reload(dev
     phone.sheet.get_by_label("Ammo die").fill("6")
     phone.tap("Roll")
     phone.page.unroute_all(behavior="ignoreErrors")
-    expect(phone.control("Carry on")).to_be_visible()
+    phone.shows(".log", "fires at")
+    phone.settle()
     assert commands(host, battle) == ["start_turn", "attack"]
 
 

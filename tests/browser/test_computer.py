@@ -1,6 +1,10 @@
+from math import dist
+from statistics import mean
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.battlefield import Map
 from tests.tasks import workers
 
 
@@ -41,6 +45,56 @@ def test_a_player_fights_the_computer_to_the_report(phone, roll_off):
         phone.tap("Start turn", phone.dock)
     phone.tap("See the report")
     phone.shows("main", "Victory for Iron Silverbacks")
+
+
+def next_gestures(board):
+    """Takes what the screen offers: a morale roll, its best attack, or else a move to a flag."""
+    phone, page = board.phone, board.page
+    if phone.control("Roll morale").is_visible():
+        return phone.tap("Roll morale")
+    if not page.locator(".panel.chosen").count():
+        return phone.tap("End turn", phone.dock)
+    if board.confirm.is_enabled():
+        return phone.tap("Fire at")
+    squad = page.locator(".panel.chosen").get_attribute("data-squad")
+    flags = page.locator(".point")
+    flag = flags.nth(int(squad[-1]) % flags.count())
+    goal = [int(flag.get_attribute(f"data-{axis}")) for axis in "xy"]
+    here = [int(page.locator(f"#marker-{squad}").get_attribute(f"data-{axis}")) for axis in "xy"]
+    before = page.locator("#latest").get_attribute("data-seq")
+    if dist(goal, here) > 2:
+        board.drag_marker(squad, goal)
+        if page.locator("#map-cancel").is_visible():
+            phone.taps += 1
+            board.confirm.click()
+            phone.settle()
+    if page.locator("#latest").get_attribute("data-seq") == before:
+        waiting = page.locator(f"#tab-{squad} ~ .tab:not(.spent, :disabled)")
+        phone.tap(waiting.first.locator(".name").inner_text() if waiting.count() else "End turn")
+    return None
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_whole_game_takes_under_twelve_gestures_a_turn(device, width):
+    board = Map(phone := device(width, reduced_motion="reduce"))
+    phone.visit("/")
+    phone.tap("Play the computer")
+    start, end = phone.control("Start turn", phone.dock), phone.control("See the report")
+    turns = []
+    while True:
+        expect(start.or_(end).or_(phone.control("End the battle")).first).to_be_visible()
+        if not start.is_visible() or phone.page.locator(".verdict").count():
+            break
+        before = phone.taps
+        phone.tap("Start turn", phone.dock)
+        while phone.control("End turn", phone.dock).is_visible():
+            next_gestures(board)
+            assert phone.taps < before + 40
+        turns.append(phone.taps - before)
+    phone.visit(f"{phone.page.url}log/")
+    print(turns, phone.page.inner_text("main").count("fires at"))
+    assert len(turns) >= 3
+    assert mean(turns) < 12
 
 
 def test_a_troop_is_tried_out_stopped_early_and_replayed(phone):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from battles import writer
 from battles.elite.rules.dice import FACES
 from core import moments
-from tests.browser.test_map import ON_SCREEN
+from tests.browser.battlefield import ON_SCREEN
 from tests.cast import Person
 
 NAMES = ["Ana", "Bo", "Cy", "Di", "Ed", "Flo"]

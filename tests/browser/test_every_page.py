@@ -47,7 +47,8 @@ def tour(phone):
     yield phone.fight_example()
     yield phone.tap("Attack", phone.card("Spotters"))
     yield phone.tap("Roll")
-    yield phone.tap("Carry on")
+    yield phone.tap("Dice", phone.page.locator("#notices"))
+    phone.tap("Close", phone.dock)
     yield phone.tap("Breakers")
     yield phone.tap("Test morale")
     for step in ("Close", "Breakers", "Cinder"):
@@ -72,8 +73,14 @@ def tour(phone):
     yield phone.visit(f"/join/?code={phone.page.locator('.code').inner_text()}")
     phone.set_up_battle()
     phone.page.get_by_label("Play on a map").check()
-    for step in ("Start the battle", "Hint", "Close", "Battle menu", "Big screen"):
+    for step in ("Start the battle", "Start turn", "Breakers", "Zoom in", "Hint", "Close"):
         yield phone.tap(step)
+    yield phone.page.get_by_label("Map tools").click()
+    for step in ("Battle menu", "Big screen"):
+        yield phone.tap(step)
+    yield phone.visit("/learn/")
+    phone.visit("/")
+    yield phone.tap("Learn to play")
     for form in (f"{troop}duel/", "/lab/balance/"):
         yield phone.visit(form)
         yield phone.tap("Play them")

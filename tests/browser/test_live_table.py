@@ -70,7 +70,6 @@ def test_two_players_and_a_spectator_play_to_the_report_and_end_the_same(device)
     guest.tap("Attack", guest.card("Ironbacks"))
     guest.tick("Spotters")
     roll(guest, effect="6", wound="6")
-    guest.tap("Carry on")
     agree(guest, host, watcher)
 
     host.tap("Battle menu")
@@ -86,7 +85,7 @@ def test_two_players_and_a_spectator_play_to_the_report_and_end_the_same(device)
         each.tap("See the report")
         each.shows("main", "Red Fangs conceded")
     assert len({each.page.locator(".sides").inner_text() for each in (host, guest, watcher)}) == 1
-    watcher.shows(".halves", "1 shot · 1 wounded")
+    watcher.shows("main", "1 shot · 1 wounded")
     watcher.tap("Replay")
     watcher.tap("Next")
     watcher.tap("Next")
@@ -104,7 +103,7 @@ def test_anothers_move_disturbs_nothing_that_is_being_typed(device):
     host.page.get_by_label("Effect die 1").press("5")
     for step in ("Ironbacks", "Baboon 4", "Killed"):
         guest.tap(step)
-    host.shows(".sheet", "Ironbacks4 standing")
+    host.shows(".sheet", "Ironbacks 4 standing")
     expect(host.page.get_by_label("Effect die 1")).to_have_value("5")
     expect(host.page.get_by_label("Wound die 1")).to_be_focused()
     expect(host.page.locator("#working")).to_have_attribute("open", "")
@@ -171,14 +170,14 @@ def test_a_player_gets_their_seat_back_on_another_device(device):
     host.tap("Start turn")
     host.tap("End turn")
     spare.tap("Move")
-    guest.shows("#log", "Command moves")
+    guest.shows("#log", "Command (Canopy Guard) moves")
 
 
 def test_players_choose_who_is_hit_add_to_a_blast_and_overrule(phone):
     phone.fight_example()
     phone.tap("Attack", phone.card("Breakers"))
     phone.tick("Ringtails")
-    phone.page.get_by_text("Who is hit").click()
+    phone.page.get_by_text("Who is hit, and").click()
     phone.tick("Choose who takes each shot")
     phone.page.get_by_label("Shot 3").select_option(label="Lemur 1")
     expect(phone.page.get_by_label("Shot 1").locator(":checked")).to_have_text("Lemur 3")
@@ -189,7 +188,6 @@ def test_players_choose_who_is_hit_add_to_a_blast_and_overrule(phone):
     roll(phone, effect="1")
     phone.shows("#log", "Lemur 3: missed (HI-EX")
     phone.shows("#log", "Overruled by Red Fangs: The attack score is taken as 7.")
-    phone.tap("Carry on")
 
     phone.tap("Fire Flash")
     phone.tick("Ringtails")
@@ -219,7 +217,7 @@ def test_five_platoons_a_side_take_as_few_taps_and_as_little_scrolling_as_one(ph
     phone.sheet.get_by_role("radio", name="Ringtails").check()
     phone.settle()
     phone.tap("Roll")
-    phone.shows(".sheet", "Breakers fires at Ringtails")
+    phone.shows("#notices", "fires at Ringtails (No. 4 of Canopy Guard)")
     assert phone.taps == 3
     assert phone.page.evaluate("document.documentElement.scrollWidth") <= 390
 

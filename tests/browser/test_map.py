@@ -1,82 +1,25 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.battlefield import Map
 from tests.browser.test_main_job import roll
-
-ON_SCREEN = """([x, y]) => {
-  const map = document.querySelector("svg.map");
-  const point = new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
-  return [point.x, point.y];
-}"""
-
-
-class Map:
-    def __init__(self, phone):
-        self.phone, self.page = phone, phone.page
-        phone.set_up_battle()
-        self.page.get_by_label("Play on a map").check()
-        self.page.get_by_label("The map's terrain").select_option("empty")
-        phone.tap("Start the battle")
-
-    def pixel(self, x, y):
-        self.page.locator("svg.map").scroll_into_view_if_needed()
-        return self.page.evaluate(ON_SCREEN, [x, y])
-
-    def token(self, id):
-        return self.page.locator(f"#token-{id}")
-
-    def square_of(self, id):
-        return [int(self.token(id).get_attribute(f"data-{axis}")) for axis in "xy"]
-
-    def drag(self, start, end):
-        self.page.mouse.move(*self.pixel(start[0] + 0.5, start[1] + 0.5))
-        self.page.mouse.down()
-        self.page.mouse.move(*self.pixel(end[0] + 0.5, end[1] + 0.5), steps=4)
-        self.page.mouse.up()
-        self.phone.settle()
-
-    def bring(self, id, *square):
-        self.drag(self.square_of(id), square)
-        self.has(id, *square)
-
-    def has(self, id, x, y):
-        expect(self.token(id)).to_have_attribute("transform", f"translate({x}.5 {y}.5)")
-
-    def tap(self, x, y):
-        self.page.mouse.click(*self.pixel(x, y))
-        self.phone.settle()
-
-    def tap_token(self, id):
-        self.tap(*(axis + 0.5 for axis in self.square_of(id)))
-
-    def touch(self, *frames):
-        """Each frame has the pixels of the fingers that are down."""
-        session = self.page.context.new_cdp_session(self.page)
-        kinds = ["touchStart", *["touchMove"] * (len(frames) - 1), "touchEnd"]
-        for kind, fingers in zip(kinds, [*frames, []], strict=True):
-            points = [{"x": x, "y": y, "id": id} for id, (x, y) in enumerate(fingers)]
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-    @property
-    def view(self):
-        return [float(n) for n in self.page.locator("svg.map").get_attribute("viewBox").split()]
 
 
 @pytest.fixture
 def board(phone):
-    return Map(phone)
+    return Map.of_a_new_battle(phone)
 
 
 def shoot(board, shooter, target):
     """The cover of each shot, as the log tells it. Every shot misses."""
     phone = board.phone
-    board.tap_token(shooter)
-    board.tap_token(target)
+    board.tap_marker(shooter)
+    board.tap_marker(target)
+    phone.tap("Odds")
     shots = phone.sheet.locator("#dice .shot", has_text="Defense")
     expect(shots.first).to_be_visible()
     covers = {"in cover from smoke" in text for text in shots.all_inner_texts()}
     roll(phone, effect="1")
-    phone.tap("Carry on")
     board.page.locator("svg.map").press("Escape")
     return covers
 
@@ -93,33 +36,32 @@ def test_a_shot_into_out_of_and_across_smoke_has_cover_and_one_beside_it_has_non
         board.bring(leader, *square)
     phone.shows("#notices", "Outside the deployment zone")
     phone.tap("Start turn")
+    board.tap_marker("a1s1")
     phone.tap("Smoke from Smudge")
     board.tap(24, 32)
     phone.tap("Smoke here")
-    phone.tap("Lay the smoke")
     expect(phone.page.locator(".map .cloud")).to_have_attribute("transform", "translate(24 32)")
 
-    assert shoot(board, "a1s2p1", "b1s2p1") == {True}, "across"
-    assert shoot(board, "a1s3p1", "b1s3p1") == {False}, "beside"
+    assert shoot(board, "a1s2", "b1s2") == {True}, "across"
+    assert shoot(board, "a1s3", "b1s3") == {False}, "beside"
     board.bring("a1s3p1", 23, 31)
     phone.shows("#timed", "Smoke over Spotters")
     phone.tap("End turn")
-    assert shoot(board, "b1s2p1", "a1s3p1") == {True}, "into"
+    assert shoot(board, "b1s2", "a1s3") == {True}, "into"
     phone.tap("End turn")
-    assert shoot(board, "a1s3p1", "b1s3p1") == {True}, "out of"
+    assert shoot(board, "a1s3", "b1s3") == {True}, "out of"
     phone.tap("End turn")
     expect(phone.page.locator(".map .cloud")).to_have_count(0)
-    assert shoot(board, "b1s2p1", "a1s3p1") == {False}, "lifted"
+    assert shoot(board, "b1s2", "a1s3") == {False}, "lifted"
 
 
 def test_terrain_is_painted_and_a_move_is_measured_and_warned_of_but_made(board):
     phone = board.phone
-    phone.page.get_by_label("Paint terrain").check()
-    phone.page.get_by_label("Rough").check()
+    board.use("Paint terrain", "Rough")
     board.drag((0, 56), (47, 58))
     phone.shows("#log", "144 squares painted as rough")
     phone.tap("Start turn")
-    phone.page.get_by_label("Just one").check()
+    board.use("Just one")
     x, y = board.square_of("a1s2p1")
     board.tap_token("a1s2p1")
     board.tap(x + 0.5, y - 10.5)
@@ -132,27 +74,35 @@ def test_terrain_is_painted_and_a_move_is_measured_and_warned_of_but_made(board)
     expect(phone.page.locator(".token.stray")).to_have_count(4)
 
 
-def test_a_squad_is_moved_and_terrain_painted_by_keyboard(board):
+def test_a_squad_moves_and_fires_and_terrain_is_painted_by_keyboard(board):
     phone, keys = board.phone, board.page.locator("svg.map")
-    x, y = board.square_of("a1s2p2")
+    board.bring("b1s3p1", 18, 48)
     phone.tap("Start turn")
-    for key in ("n", "n", "Shift+ArrowUp", "ArrowLeft", "Enter"):
+    marker = phone.page.locator("#marker-a1s2")
+    x, y = (int(marker.get_attribute(f"data-{axis}")) for axis in "xy")
+    for key in ("n", "Shift+ArrowUp", "ArrowLeft", "Enter"):
         keys.press(key)
-    board.has("a1s2p2", x - 1, y - 6)
-    phone.page.get_by_label("Paint terrain").check()
+    board.has("a1s2p1", x - 1, y - 6)
+    phone.settle()
+    for _ in range(4):
+        if "Night Eyes" not in board.confirm.inner_text():
+            keys.press("t")
+    keys.press("f")
+    phone.shows("#log", "Breakers fires at Night Eyes")
+    board.use("Paint terrain")
     for key in ("ArrowUp", "Enter", "ArrowRight", "ArrowDown", "Enter"):
         keys.press(key)
     phone.shows("#log", "4 squares painted as cover")
 
 
 def test_fingers_drag_pinch_and_pan_and_anothers_move_keeps_the_view(device):
-    board = Map(device(has_touch=True))
+    board = Map.of_a_new_battle(device(has_touch=True))
     x, y = board.square_of("a1s1p1")
     board.touch(*([board.pixel(x + 0.5, y + 0.5 - step)] for step in (0, 2, 4)))
     board.has("a1s1p1", x, y - 4)
-    left, top = board.pixel(24, 30)
+    (left, top), whole = board.pixel(24, 30), board.view[2]
     board.touch(*([(left - gap, top), (left + gap, top)] for gap in (30, 45, 60)))
-    assert board.view[2] == pytest.approx(24, abs=1)
+    assert board.view[2] == pytest.approx(whole / 2, abs=1)
     before = board.view
     board.touch(*([(left, top + step)] for step in (0, 30, 60)))
     assert board.view[1] < before[1]
@@ -178,7 +128,7 @@ def test_the_map_still_works_once_someone_joins_and_a_drag_outlasts_their_move(b
     phone.page.mouse.move(*board.pixel(x + 0.5, y + 0.5))
     phone.page.mouse.down()
     phone.page.mouse.move(*end, steps=3)
-    for step in ("Breakers", "Sergeant Boulder", "Killed"):
+    for step in ("Breakers", "More for Breakers", "Sergeant Boulder", "Killed"):
         other.tap(step)
     guest.shows("#piles", "Killed")
     phone.page.mouse.move(end[0] + 1, end[1])

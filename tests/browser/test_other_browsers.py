@@ -10,6 +10,8 @@ from tests.browser.webdriver import Driven
 
 pytestmark = pytest.mark.thorough
 
+TOPIC = "return document.querySelector('.coach h2').textContent"
+
 
 @pytest.fixture(params=[webdriver.webkit, webdriver.firefox])
 def phone(request, site, roll_off):
@@ -29,7 +31,7 @@ def test_build_a_troop_and_fight_with_it(phone):
     for step in ("Start the battle", "Start turn"):
         phone.tap(step)
     phone.tap("Attack", "article[aria-label*=Alpha]")
-    for step in ("Ringtails", "Roll", "Carry on"):
+    for step in ("Ringtails", "Roll"):
         phone.tap(step, ".sheet")
     phone.shows("#timed", "Accuracy")
     for whose in ("Round 1: Canopy Guard", "Round 2: New troop"):
@@ -40,6 +42,17 @@ def test_build_a_troop_and_fight_with_it(phone):
     for step in ("Battle menu", "Call it a draw", "See the report"):
         phone.tap(step)
     phone.shows("main", "TRC")
+
+
+def test_the_first_turn_of_the_lesson_on_the_map(phone):
+    phone.visit("/")
+    phone.tap("Learn to play")
+    for topic in ("Moving", "Cover", "An attack", "Armor"):
+        phone.shows(".coach h2", topic)
+        while phone.driver.execute_script(TOPIC) == topic:
+            phone.point_at(".coached")
+    phone.shows(".coach h2", "Tracers")
+    phone.shows("#log", "Gunners fires at Lookouts")
 
 
 def test_run_an_elite_weapon_dry_on_a_slow_link(phone, monkeypatch):

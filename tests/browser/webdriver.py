@@ -7,6 +7,7 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.common import WebDriverException
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.needs import program
@@ -19,6 +20,10 @@ FIND = """
         .find((each) => words(each).startsWith(name));
     found?.scrollIntoView({ block: "center" });
     return found;
+"""
+MIDDLE = """
+    const { x, y, width, height } = document.querySelector(arguments[0]).getBoundingClientRect();
+    return [x + width / 2, y + height / 2].map(Math.round);
 """
 IS_AT_REST = """
     return document.readyState === "complete"
@@ -79,6 +84,15 @@ class Driven:
 
     def tap(self, name, within=""):
         self._find(name, within).click()
+
+    def point_at(self, selector):
+        """Whatever lies on top there takes the tap."""
+        x, y = self.until(MIDDLE, selector)
+        actions = ActionBuilder(self.driver, duration=0)
+        actions.pointer_action.move_to_location(x, y).click()
+        actions.perform()
+        self.driver.execute_async_script("setTimeout(arguments[0], 600)")
+        self.until(IS_AT_REST)
 
     def type(self, label, text):
         self._find(label, "").find_element("css selector", "input").send_keys(text)

@@ -1,6 +1,7 @@
 """Battles that a release stored outlive new code. `keep_battles.py` made the folders."""
 
 import json
+import re
 import shutil
 from types import SimpleNamespace
 
@@ -49,6 +50,12 @@ def kept(request):
     return opened(request.param)
 
 
+def words(log, then):
+    """But for the troop after a name that two squads share, which older logs did not have."""
+    troops = "|".join(re.escape(side["name"]) for side in then["battle"]["state"].get("sides", []))
+    return [[re.sub(rf" \(({troops})\)", "", line) for line in entry["text"]] for entry in log]
+
+
 def tags(kinds):
     return {kind.__struct_config__.tag for kind in kinds}
 
@@ -84,7 +91,7 @@ def test_the_files_give_the_same_battles_and_the_same_words(kept, owner):
         log = owner.get(f"battles/{battle['id']}/log/").json()["results"]
         assert list(lost(then["battle"]["state"], battle["state"])) == []
         assert list(lost(then["log"], log)) == []
-        assert [entry["text"] for entry in log] == [entry["text"] for entry in then["log"]]
+        assert words(log, then) == words(then["log"], then)
 
 
 def with_new_rules(folder):
@@ -120,7 +127,7 @@ def test_each_entry_flips_as_it_did_and_keeps_its_outcome(kept, rules, tmp_path)
             assert flips == then["flips"], name
             assert list(lost(then["battle"]["state"], host.get(route)["state"])) == []
             log = host.listed(f"{route}log/")[: len(then["log"])]
-            assert [entry["text"] for entry in log] == [entry["text"] for entry in then["log"]]
+            assert words(log, then) == words(then["log"], then)
 
         battle = host.make("battles/", game="monkeys", troops=["red-fangs", "canopy-guard"])
         route, dice = f"battles/{battle['id']}/", {"effect": [6], "wound": [2]}

@@ -6,7 +6,7 @@ from battles.engine import Event
 from battles.monkeys.rules.events.fighting import Attacked, SmokeMade
 from battles.monkeys.rules.events.harm import ConditionChanged
 from battles.monkeys.rules.opening import require_fit_for_computer
-from battles.monkeys.rules.state import SIDES, MonkeysState
+from battles.monkeys.rules.state import SIDES, MonkeysState, SquadState, UnitState, WeaponState
 from battles.monkeys.rules.terrain import LETTERS
 from core.errors import Malformed
 from core.words import shortened
@@ -70,12 +70,19 @@ def check(state: MonkeysState, book: Rulebook) -> None:
         _holds("Someone is not on its map.", all(at and at in grid for at in squares))
 
 
-def check_event(event: Event, book: Rulebook) -> None:
-    """For the ammo that an event names and that never reaches the state."""
+def check_event(event: Event, state: MonkeysState, book: Rulebook) -> None:
+    """For the ammo and the pieces that an event only tells of, and that never reach the state."""
     match event:
         case Attacked():
             fired = [weapon.ammo for weapon in event.weapons] + [shot.ammo for shot in event.shots]
             _known("ammo", [*fired, *event.dealt], book.ammo)
+            _known("target", [event.target, *(shot.primate for shot in event.shots)], state.pieces)
+            state.get(SquadState, event.squad)
+            for each in event.weapons:
+                state.get(WeaponState, each.weapon)
+        case SmokeMade(unit=str(unit)):
+            _known("ammo", [event.ammo], book.ammo)
+            state.get(UnitState, unit)
         case SmokeMade() | ConditionChanged():
             _known("ammo", [event.ammo], book.ammo)
 
