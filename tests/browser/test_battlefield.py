@@ -64,6 +64,7 @@ def test_a_squad_shows_its_reach_and_its_odds_and_a_long_drag_is_offered_as_a_do
     host = Person()
     battle = on_the_map(host)
     host.play(battle, "start_turn")
+    host.play(battle, "place", to={"b1s3p1": [28, 29]})
     board = opened(phone, host, battle)
     board.tap_marker("a1s3")
     expect(phone.page.locator("#underlay :is(.one-action, .two-action, .range)")).to_have_count(3)
@@ -77,6 +78,18 @@ def test_a_squad_shows_its_reach_and_its_odds_and_a_long_drag_is_offered_as_a_do
     phone.shows("#tab-a1s3", "0 actions left")
     phone.lacks("#log", "Further than")
     expect(phone.page.locator("#tab-a1s4")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_squad_that_cannot_act_says_why_and_shows_no_others_orders(phone):
+    host = Person()
+    battle = on_the_map(host)
+    host.play(battle, "start_turn")
+    for number in range(1, 6):
+        host.play(battle, "set_condition", unit=f"a1s2p{number}", condition="pinned")
+    opened(phone, host, battle)
+    expect(phone.group("Orders for Command")).to_be_visible()
+    phone.tap("Breakers Pinned")
+    expect(phone.page.locator(".panel:visible")).to_have_count(0)
 
 
 def test_a_player_who_comes_back_is_told_once_what_they_missed(phone):
@@ -127,12 +140,11 @@ def test_a_primates_notes_show_in_battle(phone):
 @pytest.mark.parametrize("has_map", [True, False])
 def test_the_big_screen_shows_the_verdict_and_then_the_result(device, has_map):
     host, screen = Person(), device(1280)
-    battle = host.battle(map=has_map)
-    opened(screen, host, battle, "display/")
+    loner = host.troop(file(platoon(squad(primate("baboon")))))
+    battle = host.battle(troops=["red-fangs", loner["id"]], map=has_map)
+    opened(screen, host, battle, "screen/")
     host.play(battle, "start_turn")
-    for unit in battle["state"]["platoons"][1]["squads"]:
-        for member in unit["primates"]:
-            host.play(battle, "set_condition", unit=member["id"], status="kia")
+    host.play(battle, "set_condition", unit="b1s1p1", condition="kia")
     expect(screen.page.locator(".verdict")).to_be_in_viewport()
     screen.shows(".verdict", "Victory for Red Fangs")
     host.play(battle, "finish", winner="a")

@@ -1,9 +1,13 @@
+import os
+import random
+from functools import partial
 from math import dist
 from statistics import mean
 
 import pytest
 from playwright.sync_api import expect
 
+from battles import writer
 from tests.browser.battlefield import Map
 from tests.tasks import workers
 
@@ -74,9 +78,12 @@ def next_gestures(board):
     return None
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_a_whole_game_takes_under_twelve_gestures_a_turn(device, width):
-    board = Map(phone := device(width, reduced_motion="reduce"))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GAMES", "1"))))
+def test_a_whole_game_takes_under_twelve_gestures_a_turn(
+    device, monkeypatch, record_property, seed
+):
+    monkeypatch.setattr(writer, "roll_die", partial(random.Random(seed).randint, 1, 6))
+    board = Map(phone := device(reduced_motion="reduce"))
     phone.visit("/")
     phone.tap("Play the computer")
     start, end = phone.control("Start turn", phone.dock), phone.control("See the report")
@@ -89,11 +96,12 @@ def test_a_whole_game_takes_under_twelve_gestures_a_turn(device, width):
         phone.tap("Start turn", phone.dock)
         while phone.control("End turn", phone.dock).is_visible():
             next_gestures(board)
-            assert phone.taps < before + 40
+            assert phone.taps < before + 30
         turns.append(phone.taps - before)
+    record_property("gestures", turns)
     phone.visit(f"{phone.page.url}log/")
-    print(turns, phone.page.inner_text("main").count("fires at"))
     assert len(turns) >= 3
+    assert "Torches fires at" in phone.page.inner_text("main")
     assert mean(turns) < 12
 
 

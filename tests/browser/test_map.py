@@ -85,10 +85,10 @@ def test_a_squad_moves_and_fires_and_terrain_is_painted_by_keyboard(board):
     board.has("a1s2p1", x - 1, y - 6)
     phone.settle()
     for _ in range(4):
-        if "Night Eyes" not in board.confirm.inner_text():
+        if "Ringtails" not in board.confirm.inner_text():
             keys.press("t")
     keys.press("f")
-    phone.shows("#log", "Breakers fires at Night Eyes")
+    phone.shows("#log", "Breakers fires at Ringtails")
     board.use("Paint terrain")
     for key in ("ArrowUp", "Enter", "ArrowRight", "ArrowDown", "Enter"):
         keys.press(key)

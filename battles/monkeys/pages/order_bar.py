@@ -13,6 +13,7 @@ from battles.monkeys.prospects import Outlook, Spotter, best_attack, longest_rea
 from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.aim import is_special
 from battles.monkeys.rules.choices import Move
+from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.marching import held_back, leash, marchers, on_foot, reach
 from battles.monkeys.rules.movement import MAX_MARCHERS
 from battles.monkeys.rules.options import Offered, may_act
@@ -34,6 +35,8 @@ class Tab(Struct):
     face: str
     pips: list[bool]
     is_gone: bool
+    plight: str
+    """Pinned or stunned, if none of it can act."""
 
     @property
     def actions_left(self) -> int:
@@ -127,7 +130,9 @@ def _tab(squad: SquadState, state: MonkeysState, book: Rulebook) -> Tab:
     left, standing = actions_left(squad, book), [u for u in squad.units if u.is_standing]
     pips = [pip < left for pip in range(max(left, book.battle.actions) * may_act(state, squad))]
     face = face_of(standing or squad.units) if squad.units else ""
-    return Tab(squad.id, squad.name, state.side_of(squad), face, pips, not standing)
+    is_held = bool(standing) and not any(unit.can_act for unit in standing)
+    plight = condition_of(standing[0]) if is_held else ""
+    return Tab(squad.id, squad.name, state.side_of(squad), face, pips, not standing, plight)
 
 
 def _reaches(state: MonkeysState, squad: SquadState, actions: int) -> list[Reach]:

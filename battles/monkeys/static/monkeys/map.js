@@ -50,7 +50,7 @@ function show() {
   byId("overlay").replaceChildren(...(tool?.shapes(to, measured?.squares) ?? []));
   const outlook = measured?.attacks?.find(({ weapons }) => weapons[0] === attack?.weapons[0]);
   const figures = Object.fromEntries((outlook?.targets ?? []).map(({ target: id, figure }) => [id, figure]));
-  showOrders(to || !isArmed ? figures : null);
+  showOrders(to || !isArmed ? figures : null, Boolean(tool?.id) && tool.squad !== acting());
   const picked = tool?.id ?? acting();
   for (const marker of all(".marker")) marker.classList.toggle("chosen", marker.dataset.id === picked);
   for (const tab of all("[data-pick]")) tab.setAttribute("aria-pressed", tab.dataset.pick === (tool?.squad ?? picked));

@@ -52,9 +52,10 @@ export function aim() {
 }
 
 // `figures` are by target, and stand in for the attack's own while a move is being weighed.
-export function showOrders(figures) {
+// With `isAside`, the hand holds some other piece, so the squad's orders would be taken for that one's.
+export function showOrders(figures, isAside) {
   const { attack, target, isOpen } = aim();
-  for (const each of all(".panel")) each.classList.toggle("chosen", each === panel());
+  for (const each of all(".panel")) each.classList.toggle("chosen", each === panel() && !isAside);
   for (const button of all("[data-attack]")) button.setAttribute("aria-pressed", button.id === `attack-${attack?.source}`);
   const armed = byId(`attack-${attack?.source}`);
   if (armed && armed !== lastArmed) armed.closest(".choices").scrollLeft = armed.offsetLeft + armed.offsetWidth - armed.closest(".choices").clientWidth;
