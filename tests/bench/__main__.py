@@ -13,7 +13,7 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
-from tests.bench import clubs, crowd, dear, odds, selfplay, work  # noqa: E402
+from tests.bench import clubs, crowd, dear, odds, panning, selfplay, work  # noqa: E402
 from tests.bench.client import Client  # noqa: E402
 from tests.bench.games import Skirmish, motley  # noqa: E402
 from tests.servers import Server  # noqa: E402
@@ -25,6 +25,7 @@ FLOORS = {
     "An attack, by the API": (work.command, 6),
     "An attack, by a page, with its screen": (work.tap, None),
     "From that tap to five other devices": (work.tap_to_five, 5),
+    "A move on a map, with its screen": (work.move_on_a_map, None),
 }
 misses = []
 
@@ -60,11 +61,19 @@ def sizes(server):
     pages = {
         "the builder": troop,
         "a battle": Skirmish(client).page,
+        "the guided battle": client.api("battles/", {"game": "monkeys", "lesson": True})["page"],
         "an ELITE game with a board": client.api("battles/", board)["page"],
         "a campaign": client.api("campaigns/", {"name": "Banana War"})["page"],
     }
     for name, page in pages.items():
-        report(f"Compressed CSS and JS of {name}", work.assets(client, page) / 1000, "KB", 60)
+        report(f"CSS, JS and art of {name}", work.assets(client, page) / 1000, "KB", 100)
+
+
+def battlefield(server):
+    for name, frames in panning.frames(server):
+        slow = statistics.quantiles(frames, n=20)[-1]
+        beside = f"median {statistics.median(frames):.1f}, slowest {max(frames):.0f}"
+        report(f"A frame, panning {name}: 95th percentile", slow, "ms", 34, beside)
 
 
 def streams(server):
@@ -115,7 +124,7 @@ def campaigns(server):
 
 SECTIONS = {
     each.__name__: each
-    for each in (requests, sizes, streams, computing, computer, bystander, campaigns)
+    for each in (requests, sizes, battlefield, streams, computing, computer, bystander, campaigns)
 }
 
 most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

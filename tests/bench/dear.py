@@ -87,6 +87,9 @@ def battles(client):
     mark = {"type": "set_actions", "squad": "a1s1", "left": 1}
     yield "a command in that battle", call(f"{route}commands/", mark)
     yield "its options", call(f"{route}options/")
+    yield "its screen", lambda c: c.start_page(f"/{route}")
+    march = {"type": "move", "squad": "a1s1", "toward": [75, 75], "double": True}
+    yield "weighing a move there", call(f"{route}measure/", march)
     content = bytes(done(client, call(f"{route}export/json")))
     yield "importing it", upload("battles/import/", content)
 

@@ -37,13 +37,24 @@ def motley(platoons):
     return file(*map(one, range(platoons)), budget=2000 * platoons)
 
 
+def examples(maker, platoons):
+    files = (example(key) for key in ("red-fangs", "canopy-guard"))
+    return [maker.api("troops/", f | {"platoons": f["platoons"] * platoons})["id"] for f in files]
+
+
+def in_the_jungle(maker, platoons):
+    """On a map, with the first turn started."""
+    body = {"game": "monkeys", "troops": examples(maker, platoons), "battlefield": "jungle"}
+    battle = maker.api("battles/", body | {"map": True})
+    maker.api(f"battles/{battle['id']}/commands/", {"type": "start_turn", "platoon": "a1"})
+    return battle
+
+
 class Skirmish:
     """The example troops, times `platoons`. Each turn two squads attack, and some are pinned."""
 
     def __init__(self, maker, platoons=1):
-        files = (example(key) for key in ("red-fangs", "canopy-guard"))
-        troops = [maker.api("troops/", f | {"platoons": f["platoons"] * platoons}) for f in files]
-        body = {"game": "monkeys", "troops": [t["id"] for t in troops], "visibility": "link"}
+        body = {"game": "monkeys", "troops": examples(maker, platoons), "visibility": "link"}
         self.battle = maker.api("battles/", body | {"scenario": "free"})
         self.route, self.page = f"battles/{self.battle['id']}/commands/", self.battle["page"]
         self._commands, self.seq = self._script(platoons), self.battle["seq"]

@@ -5,9 +5,10 @@ import statistics
 import time
 from gzip import decompress
 from itertools import cycle
+from urllib.parse import urljoin
 
 from tests.bench.client import Client
-from tests.bench.games import LOADS, Skirmish, motley
+from tests.bench.games import LOADS, Skirmish, in_the_jungle, motley
 
 RUNS = 100
 
@@ -92,6 +93,18 @@ def tap(client, platoons=1, played=0):
         yield lambda attack=attack: (client.start_tap(game.page, attack), client.finish())
 
 
+def move_on_a_map(client, platoons=1):
+    """A double move into range, so that the screen has every squad's reach and odds."""
+    battle = in_the_jungle(client, platoons)
+    route, rows = f"battles/{battle['id']}/commands/", battle["state"]["map"]["rows"]
+    move = {"type": "move", "toward": [len(rows[0]) // 2, len(rows) // 2], "double": True}
+    for squad in ("a1s1", "a1s2", "a1s3"):
+        client.api(route, move | {"squad": squad})
+    while True:
+        yield lambda: (client.start_tap(battle["page"], move | {"squad": "a1s4"}), client.finish())
+        client.api(route, {"type": "undo"})
+
+
 def tap_to_five(client, platoons=1):
     """The others are three more of the players' own devices and two spectators'."""
     game = Skirmish(client, platoons)
@@ -108,8 +121,8 @@ def tap_to_five(client, platoons=1):
 
 
 def assets(client, page):
-    """The compressed size of all the CSS and JS that a page loads, its modules' imports too."""
-    waiting = re.findall(r'"(/static/[^"]+\.(?:css|js))"', client.page(page).decode())
+    """The compressed size of the CSS, JS and art that a page loads, its modules' imports too."""
+    waiting = re.findall(r'"(/static/[^"#]+\.(?:css|js|svg))["#]', client.page(page).decode())
     sizes = {}
     while waiting:
         if (path := waiting.pop()) not in sizes:
@@ -118,6 +131,6 @@ def assets(client, page):
             assert "immutable" in headers["cache-control"], path
             sizes[path] = len(body)
             text = (decompress(body) if "content-encoding" in headers else body).decode()
-            folder = path.rpartition("/")[0]
-            waiting += [f"{folder}/{name}" for name in re.findall(r'from "\./([^"]+)"', text)]
+            named = re.findall(r'(?:from |import |url\()"([^"]+\.(?:css|js|svg))"', text)
+            waiting += [urljoin(path, name) for name in named]
     return sum(sizes.values())
