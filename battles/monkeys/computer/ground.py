@@ -9,7 +9,7 @@ from battles.bitmap import Bitmap
 from battles.grid import Square, distance
 from battles.monkeys.computer.firepower import Firepower, Group, within, worth_of
 from battles.monkeys.computer.goals import Goals
-from battles.monkeys.rules.marching import NEAR_LEADER, nearest, reach
+from battles.monkeys.rules.marching import NEAR_LEADER, disc, nearest, reach
 from battles.monkeys.rules.scenario import HOLDING_RANGE, ahead, turns_left
 from battles.monkeys.rules.state import MonkeysState, UnitState
 from battles.monkeys.rules.terrain import BLOCKING, COVER, sight
@@ -143,10 +143,3 @@ def _lattice(bitmap: Bitmap, gap: int) -> int:
     row = sum(1 << x for x in range(gap // 2, bitmap.stride - 1, gap))
     rows = range(gap // 2, bitmap.everywhere.bit_length() // bitmap.stride + 1, gap)
     return sum(row << y * bitmap.stride for y in rows)
-
-
-def disc(bitmap: Bitmap, center: Square, radius: int) -> int:
-    x, y = center
-    across = range(max(0, x - radius), min(bitmap.stride - 1, x + radius + 1))
-    squares = ((a, b) for a in across for b in range(max(0, y - radius), y + radius + 1))
-    return bitmap.bits(at for at in squares if distance(at, center) <= radius)

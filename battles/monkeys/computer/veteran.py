@@ -10,7 +10,7 @@ from ammo.rules import makes_smoke
 from battles.grid import Square, distance, enters_circle
 from battles.monkeys.computer.firepower import Firepower, Group
 from battles.monkeys.computer.goals import Goals
-from battles.monkeys.computer.ground import STRETCH, Ground, Spot, disc
+from battles.monkeys.computer.ground import STRETCH, Ground, Spot
 from battles.monkeys.computer.player import Player
 from battles.monkeys.computer.riding import riding_ideas
 from battles.monkeys.computer.shooting import Gunner
@@ -20,6 +20,7 @@ from battles.monkeys.rules.escape import Escape
 from battles.monkeys.rules.firing import Smoke
 from battles.monkeys.rules.marching import (
     NEAR_LEADER,
+    disc,
     march,
     nearest,
     on_foot,

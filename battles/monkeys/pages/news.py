@@ -51,7 +51,8 @@ class Missed(Struct):
 
 def news_part(recent: Sequence[LogEntry], state: MonkeysState, book: Rulebook) -> Part:
     latest = recent[0]
-    is_quiet = state.is_deploying or any(isinstance(e, TurnStarted) for e in latest.events)
+    is_setting_up = state.is_deploying or not any(entry.command for entry in recent)
+    is_quiet = is_setting_up or any(isinstance(e, TurnStarted) for e in latest.events)
     text = "" if is_quiet and not latest.has_warning else told(latest, state)
     scenes = list(_scenes(reversed(recent), state, book)) if state.map else []
     return Part(

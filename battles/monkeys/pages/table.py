@@ -83,8 +83,7 @@ def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part
     if state.map:
         orders = squad_orders(state, book, offered)
         is_spent = all(each.is_done for each in orders)
-        own = next((platoon for platoon in state.platoons if platoon.side in viewer.seats), None)
-        listed = own if state.is_deploying and len(viewer.seats) == 1 else first or own
+        listed = _listed(state, viewer, first)
         on_map = map_parts(state, book, viewer, offered) | bar_parts(state, book, listed, orders)
         if lesson := coach(state, book, viewer):
             on_map["coach"] = lesson
@@ -92,11 +91,6 @@ def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part
         p.id: _panel(p, is_open or p is first, next_up, state, book, viewer, offered)
         for p in state.platoons
     }
-    # Each platoon keeps a slot of its own, so that a new turn changes only three parts.
-    slots = [
-        Part(f"slot-{p.id}", f"{TEMPLATE}list", [] if p is first else [panels[p.id]])
-        for p in state.platoons
-    ]
     effects = in_effect(state) if is_playing else []
     models = {
         "head": _head(state, viewer, up, waiting),
@@ -106,9 +100,25 @@ def parts(state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part
         "dock": _dock(state, offered, up, waiting, next_up, is_spent),
     }
     laid_out = {id: Part(id, TEMPLATE + id, model) for id, model in models.items()}
-    laid_out["now"] = Part("now", f"{TEMPLATE}list", [panels[first.id]] if first else [])
-    laid_out["others"] = Part("others", f"{TEMPLATE}list", slots)
-    return laid_out | on_map
+    return laid_out | _arranged(panels, first.id if first else "") | on_map
+
+
+def _listed(state: MonkeysState, viewer: Viewer, first: PlatoonState | None) -> PlatoonState | None:
+    """The platoon whose squads have tabs under the map."""
+    own = next((platoon for platoon in state.platoons if platoon.side in viewer.seats), None)
+    return own if state.is_deploying and len(viewer.seats) == 1 else first or own
+
+
+def _arranged(panels: dict[str, Part], first: str) -> dict[str, Part]:
+    """Each platoon keeps a slot of its own, so that a new turn changes only three parts."""
+    slots = [
+        Part(f"slot-{id}", f"{TEMPLATE}list", [] if id == first else [panel])
+        for id, panel in panels.items()
+    ]
+    return {
+        "now": Part("now", f"{TEMPLATE}list", [panels[first]] if first else []),
+        "others": Part("others", f"{TEMPLATE}list", slots),
+    }
 
 
 def _head(

@@ -6,6 +6,7 @@ from itertools import islice
 from math import dist
 from operator import or_
 
+from battles.bitmap import Bitmap
 from battles.grid import Grid, Square, distance
 from battles.monkeys.rules.state import MonkeysState, PrimateState, SquadState, UnitState
 from battles.monkeys.rules.terrain import BLOCKING, COVER, step_costs
@@ -42,9 +43,14 @@ def leash(grid: Grid, squad: SquadState) -> int:
     for primate in leader if leader and leader[0] in held else held:
         if walkers and primate.at and walkers[0].at:
             slack = max(NEAR_LEADER, distance(primate.at, walkers[0].at))
-            flood = bitmap.flood(bitmap.bit(primate.at), dict.fromkeys(bitmap.layers, 1))
-            squares &= reduce(or_, islice(flood, slack + 1))
+            squares &= disc(bitmap, primate.at, slack)
     return squares
+
+
+def disc(bitmap: Bitmap, center: Square, radius: int) -> int:
+    """The squares within that distance, whatever the terrain, as bits."""
+    flood = bitmap.flood(bitmap.bit(center), dict.fromkeys(bitmap.layers, 1))
+    return reduce(or_, islice(flood, radius + 1))
 
 
 def march(
