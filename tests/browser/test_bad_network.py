@@ -61,9 +61,10 @@ def agree(person, battle, *devices):
     for device in devices:
         expect(device.page.locator("#screen")).to_have_attribute("data-seq", seq)
         expect(device.page.locator("[data-pending], #waiting, .late")).to_have_count(0)
-        shown = device.page.locator(".content").text_content()
+        content = device.page.locator(".content > :not(#missed)")
+        shown = "".join(content.all_text_contents())
         device.page.reload()
-        assert device.page.locator(".content").text_content().split() == shown.split()
+        assert "".join(content.all_text_contents()).split() == shown.split()
 
 
 def at_the_table(device):

@@ -53,6 +53,13 @@ def battle(person, query="", commands=("start_turn",)):
     return made["page"] + query
 
 
+def in_range(person):
+    made = person.battle(map=True, battlefield="empty")
+    person.play(made, "place", to={"b1s3p1": [12, 54]})
+    person.play(made, "start_turn")
+    return made["page"]
+
+
 def mission(person, query=""):
     made = person.mission()
     person.play(made, "equip", hero="h1", name="Minigun")
@@ -73,6 +80,7 @@ SCREENS = {
     "battle": battle,
     "attack": lambda person: battle(person, "?attack=a1s2"),
     "by hand": lambda person: battle(person, "?attack=a1s2&mode=hand"),
+    "map": in_range,
     "mission": mission,
     "gear": lambda person: mission(person, "?hero=h1"),
 }
