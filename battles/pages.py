@@ -29,7 +29,7 @@ class Pages(ABC, Generic[S]):
     def parts(self, state: S, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
         """The pieces of the screen that stay live, by name."""
 
-    def news(self, recent: list[LogEntry], state: S, book: Rulebook) -> dict[str, Part]:
+    def news(self, sitting: Sitting, recent: list[LogEntry], state: S) -> dict[str, Part]:
         """Parts that are made from the latest entries, which come newest first."""
         return {}
 

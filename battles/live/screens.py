@@ -19,7 +19,7 @@ def lay_out(sitting: Sitting, state: State, viewer: Viewer, recent: list[log.Log
     parts = pages.parts(state, battle.book, viewer) | {
         "log": Part("log", "battles/parts.html#recent-entries", lines)
     }
-    parts |= pages.news(recent, state, battle.book)
+    parts |= pages.news(sitting, recent, state)
     frame = (state.status, state.title, viewer.seats, pages.frame(state))
     return Layout(digest_of(repr(frame).encode()), parts)
 

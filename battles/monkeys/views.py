@@ -34,7 +34,7 @@ def new_battle(request: HttpRequest) -> HttpResponse:
     offered = [id for group in troops.values() for id, _ in group]
     first, second = (*form.getlist("troops"), "", "")[:2]
     first = first or form.get("troop") or offered[0]
-    second = second or usual_rival(first)
+    second = second or _rival(request, first)
     if first not in offered and (other := _lineup(request, first)):  # archived, or someone else's
         troops["Your troops"].insert(0, (first, other.troop.name))
     context = {
@@ -65,6 +65,12 @@ def learn(request: HttpRequest) -> HttpResponse:
             notice = Notice.of(problem)
     status = notice.status if notice else 200
     return render(request, "monkeys/learn.html", {"notice": notice}, status=status)
+
+
+def _rival(request: HttpRequest, troop: str) -> str:
+    """The examples have one platoon each, so a bigger troop meets its own match."""
+    lineup = _lineup(request, troop)
+    return troop if lineup and len(lineup.troop.platoons) > 1 else usual_rival(troop)
 
 
 def _lineup(request: HttpRequest, id: str) -> Lineup | None:

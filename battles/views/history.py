@@ -5,6 +5,7 @@ from itertools import groupby
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.guests import actor
@@ -56,6 +57,7 @@ def battle_report(request: HttpRequest, id: str) -> HttpResponse:
     return render(request, f"{battle.game_key}/report.html", context)
 
 
+@gzip_page
 @require_safe
 def replay(request: HttpRequest, id: str) -> HttpResponse:
     """A step is an entry that stands: what was undone, and the undoing, are left out."""

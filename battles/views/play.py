@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_safe
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from core.shapes import to_json
 from core.taps import Notice, screen, tap_attempt, tapped
 
 
+@gzip_page
 @require_http_methods(["GET", "HEAD", "POST"])
 def battle(request: HttpRequest, id: str) -> HttpResponse:
     if request.method != "POST":
@@ -47,6 +49,7 @@ def battle(request: HttpRequest, id: str) -> HttpResponse:
     return _battle_screen(request, sitting, QueryDict(request.POST.get("then", "")), notice)
 
 
+@gzip_page
 @require_safe
 def big_screen(request: HttpRequest, id: str) -> HttpResponse:
     sitting = battle_to_watch(request.user, id)

@@ -3,6 +3,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.guests import actor, visitor
@@ -58,6 +59,7 @@ def copy_troop(request: HttpRequest, id: str) -> HttpResponse:
     return create(request, sources.copy_of(load(row), rename=row.owner_id == request.user.pk))
 
 
+@gzip_page
 @require_http_methods(["GET", "HEAD", "POST"])
 def troop(request: HttpRequest, id: str) -> HttpResponse:
     if request.method != "POST":

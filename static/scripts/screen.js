@@ -2,7 +2,7 @@
 
 import { inBackground } from "./morphing.js";
 import { announce, warn } from "./notices.js";
-import { pause } from "./queue.js";
+import { enqueue, pause } from "./queue.js";
 
 const RETRY_DELAYS = [400, 1500, 4000];
 const PLUMBING = ["csrfmiddlewaretoken", "key", "do", "expected_turn", "expected_revision"];
@@ -15,6 +15,8 @@ export const withoutPlumbing = (fields) => [...fields].filter(([name]) => !PLUMB
 
 let opener = null;
 let working = 0;
+// The address that is being brought up to date.
+let refreshing = null;
 
 export function noteOpener(link) {
   if (!sheet()) opener = link;
@@ -78,16 +80,28 @@ export function load(query, { firstTry, delays = navigator.onLine ? RETRY_DELAYS
   });
 }
 
+// A tap that was stuck may be answered meanwhile, and close the sheet that this would bring back.
+async function refresh(query, options) {
+  refreshing = screen().dataset.address;
+  try {
+    await load(query, options);
+  } finally {
+    refreshing = null;
+  }
+}
+
+const isOvertaken = () => refreshing !== null && refreshing !== screen().dataset.address;
+
 export function loadValuesOf(form, more = "") {
   const query = new URLSearchParams(form.getAttribute("action"));
   for (const [name, value] of withoutPlumbing(new FormData(form))) query.append(name, value);
-  return load(`?${query}${more}`);
+  return refresh(`?${query}${more}`);
 }
 
 // Catches up with what others have done. It belongs in the queue.
 export function reload(options) {
   const form = sheet()?.querySelector("[data-refresh]")?.closest("form");
-  return inBackground(() => (form ? loadValuesOf(form, "&behind=1") : load(location.search || "?", options)));
+  return inBackground(() => (form ? loadValuesOf(form, "&behind=1") : refresh(location.search || "?", options)));
 }
 
 // Opening a sheet adds one history entry, so that Back closes it and doesn't leave the page.
@@ -111,7 +125,10 @@ function present(previousSheet) {
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const { status, responseText } = detail.xhr;
-  if (detail.xhr.getResponseHeader("Content-Type")?.includes("problem+json")) {
+  if (isOvertaken()) {
+    detail.shouldSwap = false;
+    enqueue(reload);
+  } else if (detail.xhr.getResponseHeader("Content-Type")?.includes("problem+json")) {
     warn(JSON.parse(responseText).detail);
     if (status === 404) announce("screen:gone");
   } else if (status >= 500 || !responseText.includes('id="screen"')) {

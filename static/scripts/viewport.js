@@ -87,7 +87,8 @@ export function fit() {
   const [board, wasWhole, was] = [boardSize(), isWhole() || element !== fitted.element, turned(view, -view.turn)];
   const scaleFor = (across, down) => Math.min((width - 2 * MARGIN) / across, (height - 2 * MARGIN) / down);
   const [upright, sideways] = [scaleFor(board.width, board.height), scaleFor(board.height, board.width)];
-  const isSideways = Boolean(element.dataset.nearest) && sideways > WORTH_TURNING * upright;
+  const isAcrossScreen = (board.width < board.height) === (innerWidth > innerHeight);
+  const isSideways = Boolean(element.dataset.nearest) && sideways > WORTH_TURNING * upright && isAcrossScreen;
   const turn = Number(isSideways) + 2 * (element.dataset.nearest === "top");
   Object.assign(view, { width, height, turn, fitting: isSideways ? sideways : upright });
   fitted = { element, shape };
@@ -133,6 +134,11 @@ export function reveal(square, isGently = false) {
     if (share < 1) gliding = requestAnimationFrame(glide);
   };
   glide();
+}
+
+export function closeIn(square, factor) {
+  zoom(factor);
+  look(turned(square));
 }
 
 // `hand.grab(point)` says whether a drag from there is its own. Any other drag pans.

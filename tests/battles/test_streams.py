@@ -1,5 +1,6 @@
 """Server-sent events from the real application."""
 
+import gzip
 import json
 import re
 from contextlib import ExitStack
@@ -148,3 +149,10 @@ def test_a_new_stream_says_where_it_starts(owner):
     battle = owner.battle()
     owner.play(battle, "start_turn")
     assert owner.get(f"battles/{battle['id']}/stream/").content == b"retry: 1000\nid: 1\n\n"
+
+
+def test_a_screen_is_compressed_for_a_browser_that_takes_it(owner):
+    page = owner.battle(map=True)["page"]
+    plain = owner.browser.get(page).content
+    packed = owner.browser.get(page, headers={"Accept-Encoding": "gzip"}).content
+    assert (len(gzip.decompress(packed)), len(packed) < len(plain) / 4) == (len(plain), True)

@@ -66,6 +66,8 @@ def sizes(server):
         "a campaign": client.api("campaigns/", {"name": "Banana War"})["page"],
     }
     for name, page in pages.items():
+        client.page(page)
+        report(f"HTML of {name}, as sent", len(client.connection.body) / 1000, "KB")
         report(f"CSS, JS and art of {name}", work.assets(client, page) / 1000, "KB", 100)
 
 

@@ -3,6 +3,7 @@
 import json
 import secrets
 import socket
+from gzip import decompress
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode, urlsplit
 
@@ -106,7 +107,7 @@ class Client:
         for name, value in self.connection.headers:
             if name == "set-cookie" and "-messages=" not in value:
                 self.cookies |= {key: morsel.value for key, morsel in SimpleCookie(value).items()}
-        return body
+        return decompress(body) if "content-encoding" in dict(self.connection.headers) else body
 
     def watch(self, battle):
         stream = Stream(self.port)
@@ -114,4 +115,5 @@ class Client:
         return stream
 
     def _browser(self):
-        return {"Cookie": "; ".join(map("=".join, self.cookies.items()))}
+        cookies = "; ".join(map("=".join, self.cookies.items()))
+        return {"Cookie": cookies, "Accept-Encoding": "gzip"}

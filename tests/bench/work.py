@@ -3,7 +3,6 @@
 import re
 import statistics
 import time
-from gzip import decompress
 from itertools import cycle
 from urllib.parse import urljoin
 
@@ -126,11 +125,10 @@ def assets(client, page):
     sizes = {}
     while waiting:
         if (path := waiting.pop()) not in sizes:
-            body = client.page(path, **{"Accept-Encoding": "gzip"})
+            text = client.page(path).decode()
             headers = dict(client.connection.headers)
             assert "immutable" in headers["cache-control"], path
-            sizes[path] = len(body)
-            text = (decompress(body) if "content-encoding" in headers else body).decode()
+            sizes[path] = len(client.connection.body)
             named = re.findall(r'(?:from |import |url\()"([^"]+\.(?:css|js|svg))"', text)
             waiting += [urljoin(path, name) for name in named]
     return sum(sizes.values())

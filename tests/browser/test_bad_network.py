@@ -142,6 +142,26 @@ def test_a_roll_whose_answer_is_lost_is_not_rolled_again_even_after_a_reload(dev
     assert commands(host, battle) == ["start_turn", "attack"]
 
 
+def test_a_slow_refresh_does_not_bring_back_the_sheet_of_a_roll_that_has_counted(device):
+    def carry(route):
+        if route.request.method == "GET":
+            return refreshes.append((route, route.fetch())) if not refreshes else route.continue_()
+        answer = route.fetch()
+        return route.fulfill(response=answer) if refreshes else route.abort()
+
+    host, battle, (phone, _) = at_the_table(device)
+    refreshes = []
+    phone.tap("Attack")
+    phone.page.route(lambda url: "attack=" in url, carry)
+    phone.control("Roll").click()
+    expect(phone.sheet).to_have_count(0)
+    route, stale = refreshes[0]
+    route.fulfill(response=stale)
+    phone.settle()
+    phone.tap("End turn")
+    assert commands(host, battle) == ["start_turn", "attack", "end_turn"]
+
+
 def test_what_is_built_offline_outlasts_done(phone):
     phone.copy_example()
     phone.tap("Edit Breakers")

@@ -53,6 +53,10 @@ def test_no_marker_or_name_lies_on_another_at_any_zoom(phone, platoons):
     files = (example(key) for key in ("red-fangs", "canopy-guard"))
     troops = [host.troop(each | {"platoons": each["platoons"] * platoons})["id"] for each in files]
     board = opened(phone, host, on_the_map(host, troops=troops))
+    whole = board.page.locator("#map-pane[data-whole]")
+    expect(whole, "A crowded board starts close up.").to_have_count(int(platoons == 1))
+    board.page.locator("svg.map").press("-")
+    board.page.locator("svg.map").press("-")
     for _ in range(4):
         boxes = board.page.evaluate(BOXES, ".marker :is(.disc, .name)")
         assert (len(boxes) >= 8 * platoons, overlaps(boxes)) == (True, [])
@@ -78,6 +82,8 @@ def test_a_squad_shows_its_reach_and_its_odds_and_a_long_drag_is_offered_as_a_do
     phone.shows("#tab-a1s3", "0 actions left")
     phone.lacks("#log", "Further than")
     expect(phone.page.locator("#tab-a1s4")).to_have_attribute("aria-pressed", "true")
+    phone.tap("Undo", phone.dock)
+    expect(phone.page.locator("#tab-a1s3")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_squad_that_cannot_act_says_why_and_shows_no_others_orders(phone):
@@ -101,10 +107,16 @@ def test_a_player_who_comes_back_is_told_once_what_they_missed(phone):
     opened(phone, host, battle)
     phone.visit("/")
     guest.play(battle, "move", squad="b1s2", toward=[24, 14])
+    for fallen in ("b1s3p2", "b1s3p3"):
+        guest.play(battle, "set_condition", unit=fallen, condition="kia")
+    guest.play(battle, "undo")
     guest.play(battle, "end_turn")
     phone.visit(battle["page"])
     missed = phone.page.get_by_role("region", name="While you were away")
-    expect(missed).to_contain_text("Ironbacks moves")
+    expect(missed).to_contain_text("Ringtails lost 1.")
+    phone.shows("#latest", "In the turn of Canopy Guard, Ringtails lost 1.")
+    missed.get_by_text("Step by step").click()
+    expect(missed.get_by_text("Ironbacks moves")).to_be_visible()
     phone.tap("Got it")
     expect(missed).to_be_hidden()
     phone.page.reload()

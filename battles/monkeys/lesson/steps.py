@@ -31,7 +31,7 @@ from rulebooks.catalogue import Rulebook, Standing
 
 Words = Callable[[MonkeysState, Rulebook], str]
 
-DICE = "Enemy dice are set; yours are real."
+DICE = "The enemy's rolls are scripted."
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Step:
 
 def _moving(state: MonkeysState, book: Rulebook) -> str:
     actions = counted(book.battle.actions, "action")
-    return f"Your goal is the flag. A squad has {actions} a turn, and a move takes one."
+    return f"Your goal is the flag. A squad has {actions} a turn. The lit ground is one move."
 
 
 def _cover(state: MonkeysState, book: Rulebook) -> str:
@@ -134,6 +134,8 @@ def _in_cover(state: MonkeysState, book: Rulebook) -> str:
 def _left(squad: str) -> Words:
     def words(state: MonkeysState, book: Rulebook) -> str:
         enemy = state.get(SquadState, squad)
+        if len(enemy.standing) == len(enemy.primates):
+            return "Bad luck: no one fell."
         return f"{_some(enemy, len(enemy.standing))} left."
 
     return words

@@ -24,14 +24,18 @@ def in_effect(state: MonkeysState) -> list[Timed]:
     return [*_clouds(state), *_suppressed(state), *_tracers(state), *_scenario(state)]
 
 
-def goal_in_brief(state: MonkeysState) -> str:
+def goal_in_brief(state: MonkeysState, side: str) -> str:
     if state.lead and state.points and turns_to_hold(state, state.lead) > 0:
         return f"{state.seats[state.lead.side]} is winning"
     if not state.points:
         return ""
     count, after = len(state.points), state.scoring.counts_after
-    goal = f"Hold {count // 2 + 1} of {count} flags" if count > 1 else "Hold the flag"
-    return goal + f" by round {after}" * (state.round <= after)
+    if count == 1:
+        return "Hold the flag"
+    held = f"{sum(point.holder == side for point in state.points)} of {count} flags held"
+    if state.round <= after:
+        return f"{held}; they count after round {after}"
+    return f"{held}; {count // 2 + 1} would win"
 
 
 def _clouds(state: MonkeysState) -> Iterator[Timed]:

@@ -9,7 +9,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from battles.grid import Square
+from battles.grid import Square, distance
 from battles.live.parts import Part, Viewer
 from battles.monkeys.pages.ground import ground_part
 from battles.monkeys.pages.squads import Gun, badges, face_of, has_tracer
@@ -18,6 +18,7 @@ from battles.monkeys.rules.choices import Move
 from battles.monkeys.rules.conditions import condition_of
 from battles.monkeys.rules.movement import strays
 from battles.monkeys.rules.options import Offered
+from battles.monkeys.rules.scenario import HOLDING_RANGE
 from battles.monkeys.rules.state import MonkeysState, SquadState, UnitState, VehicleState
 from battles.monkeys.wording import name_of
 from roster.rules.troop import LEADERS
@@ -146,6 +147,7 @@ def _markers(squad: SquadState, state: MonkeysState) -> list[Marker]:
     # Passengers in an open vehicle can still be picked as a target.
     if (shown := shown or [*victims_in(state, squad)]) and (at := _amid(state, shown)):
         icons = [icon for icon, _ in badges(squad, state) if icon != "vehicle"]
+        icons = ["flag"] * _is_at_a_flag(state, shown) + icons
         found.append(
             Marker(squad.id, squad.id, squad.name, side, at, face_of(shown), len(shown), icons)
         )
@@ -165,6 +167,12 @@ def _markers(squad: SquadState, state: MonkeysState) -> list[Marker]:
                 )
             )
     return found
+
+
+def _is_at_a_flag(state: MonkeysState, units: list[UnitState]) -> bool:
+    squares = [unit.at for unit in units if unit.at and not unit.aboard]
+    flags = (point.at for point in state.points if point.at)
+    return any(distance(flag, square) <= HOLDING_RANGE for flag in flags for square in squares)
 
 
 def _tracer_lines(state: MonkeysState) -> list[TracerLine]:

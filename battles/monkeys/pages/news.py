@@ -1,19 +1,22 @@
 """What has just happened, for the map to play out and for a player who was away to read."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
 from ammo.descriptions import look
 from battles import log
 from battles.access import Sitting
+from battles.engine import Event
 from battles.live.parts import Part
 from battles.log import LogEntry
 from battles.monkeys.rules.events.field import LeadChanged, Moved, PointChanged, Scored
 from battles.monkeys.rules.events.fighting import Attacked, Emptied, Reloaded, SmokeMade
-from battles.monkeys.rules.events.flow import Acted, TurnStarted
+from battles.monkeys.rules.events.flow import Acted, TurnEnded, TurnStarted
 from battles.monkeys.rules.events.harm import ConditionChanged, MoraleTested
 from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.wording import name_of
 from core.words import counted, listed
 from rulebooks.catalogue import Rulebook
 
@@ -45,19 +48,42 @@ class News(Struct):
 class Missed(Struct):
     """What others have done since this player last did anything, the oldest first."""
 
+    losses: str
     lines: list[tuple[int, str]]
     scenes: list[Scene]
 
 
-def news_part(recent: Sequence[LogEntry], state: MonkeysState, book: Rulebook) -> Part:
-    latest = recent[0]
+def news_part(sitting: Sitting, recent: Sequence[LogEntry], state: MonkeysState) -> Part:
+    latest, book = recent[0], sitting.battle.book
     is_setting_up = state.is_deploying or not any(entry.command for entry in recent)
     is_quiet = is_setting_up or any(isinstance(e, TurnStarted) for e in latest.events)
     text = "" if is_quiet and not latest.has_warning else told(latest, state)
+    if state.map and not state.lesson and any(isinstance(e, TurnEnded) for e in latest.events):
+        text = _turn_in_brief(sitting, latest, state) or text
     scenes = list(_scenes(reversed(recent), state, book)) if state.map else []
     return Part(
         "news", "monkeys/parts/news.html#news", News(latest.seq, text, has_dice(latest), scenes)
     )
+
+
+def _turn_in_brief(sitting: Sitting, ending: LogEntry, state: MonkeysState) -> str:
+    """Of a turn in which someone fell, and which was not too long to look back over."""
+    earlier = sitting.entries.filter(seq__lt=ending.seq).order_by("-seq")[:MAX_MISSED]
+    records = (entry.record(sitting.battle.game) for entry in earlier)
+    events: list[Event] = []
+    for record in (record for record in records if not record.undone):
+        events += record.events
+        if start := next((e for e in record.events if isinstance(e, TurnStarted)), None):
+            lost = _losses(events, state)
+            return lost and f"In the turn of {state.platoon_name(start.platoon)}, {lost}."
+    return ""
+
+
+def _losses(events: Iterable[Event], state: MonkeysState) -> str:
+    changed = dict.fromkeys(e.unit for e in events if isinstance(e, ConditionChanged))
+    fallen = (unit for id in changed if (unit := state.pieces[id]).status not in ("ok", "escaped"))
+    squads = Counter(unit.squad for unit in fallen).most_common()
+    return listed(f"{name_of(state, squad)} lost {count}" for squad, count in squads)
 
 
 def has_dice(entry: LogEntry) -> bool:
@@ -90,7 +116,8 @@ def missed(sitting: Sitting, state: MonkeysState) -> Missed | None:
     notable = [e for e in standing if any(isinstance(event, NOTABLE) for event in e.events)]
     lines = [(entry.seq, told(entry, state)) for entry in notable]
     scenes = list(_scenes(iter(notable), state, sitting.battle.book)) if state.map else []
-    return Missed(lines, scenes) if lines else None
+    losses = _losses((event for entry in notable for event in entry.events), state)
+    return Missed(losses, lines, scenes) if lines else None
 
 
 def _scenes(entries: Iterator[LogEntry], state: MonkeysState, book: Rulebook) -> Iterator[Scene]:

@@ -24,8 +24,10 @@ class MonkeysPages(Pages[MonkeysState]):
     def parts(self, state: MonkeysState, book: Rulebook, viewer: Viewer) -> dict[str, Part]:
         return parts(state, book, viewer)
 
-    def news(self, recent: list[LogEntry], state: MonkeysState, book: Rulebook) -> dict[str, Part]:
-        return {"news": news.news_part(recent, state, book)}
+    def news(
+        self, sitting: Sitting, recent: list[LogEntry], state: MonkeysState
+    ) -> dict[str, Part]:
+        return {"news": news.news_part(sitting, recent, state)}
 
     def frame(self, state: MonkeysState) -> object:
         setting = state.is_deploying and (
@@ -53,6 +55,7 @@ class MonkeysPages(Pages[MonkeysState]):
             context["troops"] = troop_choices(visitor(request))
         if state.status == "finished":
             context["piles"] = piles_to_roll(state, sitting.battle.book)
+            context["ending_words"] = self.report_context(state)
         return context
 
     def report_context(self, state: MonkeysState) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from battles.monkeys.rules.actions import actions_left
 from battles.monkeys.rules.choices import Move
 from battles.monkeys.rules.morale import MoraleTest
 from battles.monkeys.rules.options import Offered
-from battles.monkeys.rules.scenario import EndBattle, verdict
+from battles.monkeys.rules.scenario import EndBattle, points_count, verdict
 from battles.monkeys.rules.setting_up import Ready
 from battles.monkeys.rules.state import MonkeysState, PlatoonState, SquadState
 from battles.monkeys.rules.turns import EndTurn, StartTurn, next_platoons
@@ -141,14 +141,16 @@ def _head(
         (p.name, p.side, "now" if p is up else "done" if p.id in state.started else "later")
         for p in map(state.pieces.__getitem__, state.order + later)
     ]
-    is_scored = state.scoring.keeps_score and state.points
+    # Until then it would only show the head start.
+    is_scored = state.scoring.keeps_score and state.points and points_count(state)
     score = [(side, state.score.get(side, 0)) for side in state.seats] if is_scored else []
     return Head(state.title, heading, side, note, order if len(state.platoons) > 2 else [], score)
 
 
 def _prompts(state: MonkeysState, offered: Offered) -> Prompts:
-    starts = (start.platoon for start in offered.to(None, StartTurn))
-    choices = [(id, state.platoon_name(id)) for id in starts if id]
+    starts = [state.pieces[start.platoon] for start in offered.to(None, StartTurn) if start.platoon]
+    is_brief = state.map and len({platoon.side for platoon in starts}) == 1
+    choices = [(p.id, p.name if is_brief else state.platoon_name(p.id)) for p in starts]
     tests = [(s.id, name_of(state, s.id)) for s in state.squads if offered.to(s, MoraleTest)]
     ending = None
     if state.status == "playing" and (won := verdict(state)):
@@ -196,7 +198,7 @@ def _dock(
     elif offered.to(None, EndTurn) and is_spent:
         line = "Every squad has acted"
     elif up and state.map:
-        line = goal_in_brief(state) or line
+        line = goal_in_brief(state, up.side) or line
     elif next_up:
         line = f"Next: {next_up.name}"
     return Dock(

@@ -18,5 +18,6 @@ export function showCoaching(tool, to) {
     wanted = target && (to || aim().target !== target) ? byId(`marker-${target}`) : byId("map-confirm");
   }
   for (const old of all(".coached:not(circle)")) if (old !== wanted) old.classList.remove("coached");
+  if (wanted?.matches(".choices :not(.coached)")) wanted.scrollIntoView({ block: "nearest", inline: "nearest" });
   wanted?.classList.add("coached");
 }

@@ -2,16 +2,17 @@
 // down, by drag, by taps or by keys.
 
 import { brush, marching, rangeRing, scenery, smoke, smokeByHand, tokens, use } from "./map-tools.js";
-import { isNear, markerAt } from "./markers.js";
+import { isNear, markerAt, needsRoom } from "./markers.js";
 import { acting, aim, mayAct, moveOn, pickAttack, pickNextTarget, pickSquad, pickTarget, showOrders } from "./orders.js";
 import { afterEachChange, all, byId, isSame, squadBy, squadOf, squareOf, whereIs } from "./pieces.js";
 import { showButton, showStatus } from "./status.js";
 import { coached, showCoaching } from "./coaching.js";
 import { go } from "../scripts/taps.js";
-import { ARROWS, draw, handleGestures, map, pixelsPerSquare, reveal, stepOf } from "../scripts/viewport.js";
+import { ARROWS, closeIn, draw, handleGestures, map, pixelsPerSquare, reveal, stepOf } from "../scripts/viewport.js";
 
 const FINGER = 16;
 const MEASURE_AFTER = 60;
+const OUT_OF_THE_CROWD = 1.9;
 
 const choice = (name) => document.querySelector(`.map-tools [name=${name}]:checked`)?.value;
 const isPainting = () => choice("tool") === "paint";
@@ -23,6 +24,7 @@ let measured = null;
 let grip = null;
 let measuring = null;
 let shownSeq = null;
+let shownTab = null;
 
 function hold(next, square) {
   tool = next ?? (isPainting() ? brush(choice("brush")) : acting() && marching(acting())) ?? null;
@@ -228,6 +230,15 @@ document.addEventListener("change", ({ target }) => {
   if (target.closest(".map-tools")) hold(null);
 });
 
+// On a crowded board, each of the player's platoons comes up close as its turn begins.
+function followPlatoon() {
+  const first = document.querySelector(".tab:enabled")?.dataset.pick;
+  const tab = first && squadBy(acting() ?? first).hasAttribute("data-eager") && document.querySelector(".tab").id;
+  const square = tab && tab !== shownTab && needsRoom() && whereIs(acting() ?? first);
+  shownTab = tab;
+  if (square) closeIn(square, OUT_OF_THE_CROWD);
+}
+
 // After a morph the pieces may be elsewhere, or gone.
 afterEachChange(() => {
   if (!hasHand()) return;
@@ -244,5 +255,6 @@ afterEachChange(() => {
   const isKept = acting() === before && (!tool?.squad || tool.squad === acting());
   const again = isKept && (tool?.again ? tool.again() : tool?.isDecisive && isNews ? null : tool);
   hold(again || null, again && to && isSame(again.from, tool.from) ? to : undefined);
+  followPlatoon();
   if (acting() && acting() !== before && tool?.from) reveal(tool.from, true);
 });

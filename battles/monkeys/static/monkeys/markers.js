@@ -22,7 +22,9 @@ const overlap = (a, b) => 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Mat
 const boxAt = (piece, size) => ({ ...pixelOf(centerOf(squareOf(piece))), ...size });
 
 let placed = [];
+let isCrowded = false;
 
+export const needsRoom = () => isCrowded && isWhole();
 export const isNear = () => pixelsPerSquare() >= NEAR;
 
 function controls() {
@@ -41,11 +43,12 @@ function arrange() {
   const fits = ({ x, y, width, height }) =>
     x - width / 2 >= bounds.left && x + width / 2 <= bounds.right && y - height / 2 >= bounds.top && y + height / 2 <= bounds.bottom;
   const tokens = isNear() ? all(".token").map((token) => boxAt(token, { width: 1.2 * scale, height: 1.4 * scale })) : [];
-  const taken = [...controls(), ...all(".point").map((point) => boxAt(point, FLAG)), ...tokens];
+  const flags = all(".point").map((point) => boxAt(point, FLAG));
+  const taken = [...controls(), ...flags, ...tokens];
   const isFree = (box, others = taken) => fits(box) && !others.some((other) => overlap(box, other));
 
   const markers = all(".marker");
-  const isCrowded = !isNear() && markers.length * DISC.width * DISC.height > CROWDED * (bounds.right - bounds.left) * (bounds.bottom - bounds.top);
+  isCrowded = !isNear() && markers.length * DISC.width * DISC.height > CROWDED * (bounds.right - bounds.left) * (bounds.bottom - bounds.top);
   const isSmall = (marker) => isCrowded && !byId(`tab-${marker.dataset.squad}`);
 
   // All is measured before anything is moved, so that the page is laid out once.
@@ -59,7 +62,9 @@ function arrange() {
   for (const each of placed) {
     const { home } = each;
     const around = { ...home, width: home.width + 42 * STRIDE, height: home.height + 42 * STRIDE };
-    const others = taken.filter((other) => overlap(around, other));
+    // One that stands at a flag wears it, and so may cover it.
+    const wearsFlag = !isNear() && each.marker.querySelector(".flaw.flag");
+    const others = taken.filter((other) => overlap(around, other) && !(wearsFlag && flags.includes(other)));
     const nudged = (nudge) => ({ ...home, x: home.x + nudge.x, y: home.y + nudge.y });
     each.box = nudged(NUDGES.find((nudge) => isFree(nudged(nudge), others)) ?? NUDGES[0]);
     taken.push(each.box);

@@ -4,6 +4,7 @@ import { all, byId } from "./pieces.js";
 
 let chosen = {};
 let lastArmed = null;
+let actionsBefore = {};
 
 const panel = (squad = chosen.squad) => byId(`panel-${squad}`);
 const attacks = () => (panel() ? all("[data-attack]", panel()).map(({ dataset }) => JSON.parse(dataset.attack)) : []);
@@ -37,9 +38,12 @@ export function pickNextTarget() {
 }
 
 // After an order, the same squad goes on until it is done, and then the next one that isn't.
+// One that an undo has given an action back comes first.
 export function moveOn() {
   const panels = all(".panel");
-  const at = Math.max(panels.indexOf(panel()), 0);
+  const undone = panels.find(({ id, dataset }) => Number(dataset.actions) > actionsBefore[id]);
+  actionsBefore = Object.fromEntries(panels.map(({ id, dataset }) => [id, Number(dataset.actions)]));
+  const at = Math.max(panels.indexOf(undone ?? panel()), 0);
   pickSquad([...panels.slice(at), ...panels.slice(0, at)].find((each) => !each.hasAttribute("data-done"))?.dataset.squad);
 }
 
