@@ -5,6 +5,8 @@ NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 # One more than the cores, because a browser's test spends much of its time waiting.
 WORKERS = $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 4))')
 PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --dist worksteal
+# The tests start many processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-thorough bench lint format
 

@@ -1,6 +1,7 @@
 """The real `manage.py` and `serve`, each in a process of its own."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -13,6 +14,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 MANAGE = (sys.executable, "manage.py")
 PATIENCE = 120
+_SCRATCH = tempfile.TemporaryDirectory()
+_GATHERED = Path(_SCRATCH.name, "static")
 
 
 def start(data, *args, entry=MANAGE, cwd=ROOT, streams=None, **variables):
@@ -69,9 +72,15 @@ def is_listening(port):
 
 
 class Server:
-    """Starts at once. On leaving, it is stopped as by Ctrl-C."""
+    """Starts at once. On leaving, it is stopped as by Ctrl-C.
 
-    def __init__(self, data, *args, tasks=False, **options):
+    Unless it is to `gather` them itself, it is given the static files that an earlier one gathered.
+    """
+
+    def __init__(self, data, *args, tasks=False, gather=False, **options):
+        self._static = None if gather or {"cwd", "entry"} & set(options) else Path(data, "static")
+        if self._static and _GATHERED.exists() and not self._static.exists():
+            shutil.copytree(_GATHERED, self._static)
         self.port, args = free_port(), args if tasks else [*args, "--no-tasks"]
         self.site = f"http://127.0.0.1:{self.port}"
         self._log = tempfile.NamedTemporaryFile()  # noqa: SIM115 (closed on leaving)
@@ -85,6 +94,8 @@ class Server:
     def ready(self):
         wait_until(lambda: is_listening(self.port) or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
+        if self._static and (self._static / "gathered").exists() and not _GATHERED.exists():
+            shutil.copytree(self._static, _GATHERED)
         return self
 
     def __enter__(self):

@@ -78,6 +78,7 @@ def next_gestures(board):
     return None
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("seed", range(int(os.environ.get("GAMES", "1"))))
 def test_a_whole_game_takes_under_twelve_gestures_a_turn(
     device, monkeypatch, record_property, seed

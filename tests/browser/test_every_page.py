@@ -7,6 +7,7 @@ from tests.tasks import run_tasks
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, a.row, .tick, summary")]
     .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.5)
     .map((control) => control.outerHTML)"""
+VIOLATIONS = "(options) => axe.run(options).then(({ violations }) => violations)"
 # The themes differ in their colours alone.
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
@@ -137,10 +138,12 @@ def test_pages_fit_a_phone_and_have_no_serious_accessibility_fault_in_either_the
     phone, axe, faults = device(reduced_motion="reduce"), Axe(), []
     page = phone.page
     for _ in tour(phone):
+        # `Axe.run` would load its script each time, which takes longer than most checks.
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(axe.axe_script)
         for theme, rules in RULES.items():
             page.emulate_media(color_scheme=theme)
-            found = axe.run(page, options={"resultTypes": ["violations"], **rules})
-            for violation in found.response["violations"]:
+            for violation in page.evaluate(VIOLATIONS, {"resultTypes": ["violations"], **rules}):
                 if violation["impact"] in ("serious", "critical"):
                     faults.append((page.url, theme, violation["id"], violation["nodes"][0]["html"]))
         faults += [(page.url, "small", html) for html in page.evaluate(SMALL_TARGETS)]

@@ -41,7 +41,8 @@ def servers(url, tmp_path_factory):
     }
     with ExitStack() as stack:
         servers = [
-            stack.enter_context(Server(folder, **options)) for folder in (shared, own, shared)
+            stack.enter_context(Server(folder, gather=True, **options))
+            for folder in (shared, own, shared)
         ]
         yield [server.ready() for server in servers]
 
