@@ -13,6 +13,7 @@ from core.words import shortened
 LONGEST_NUMBER = 15
 
 _BETWEEN = re.compile(r"[\s,:]*")
+_UP_TO_AN_OBJECT = re.compile(r'(?:[^"{]++|"(?:[^"\\]++|\\.)*+")*+\{')
 
 
 def line_of(text: str, pointer: str) -> int:
@@ -21,6 +22,15 @@ def line_of(text: str, pointer: str) -> int:
     for step in pointer.split("/")[1:]:
         position = next((at for name, at in _members(text, position) if name == step), position)
     return text.count("\n", 0, position) + 1
+
+
+def object_lines(text: str) -> Iterator[int]:
+    """The line of each object in valid JSON, in the order that they open, in one pass."""
+    line, position = 1, 0
+    while found := _UP_TO_AN_OBJECT.match(text, position):
+        line += text.count("\n", position, found.end())
+        position = found.end()
+        yield line
 
 
 def decode(text: str) -> Any:
@@ -39,7 +49,9 @@ def decode(text: str) -> Any:
         )
         msgspec.json.encode(data)
     except json.JSONDecodeError as error:
-        raise Unreadable(LineError(error.lineno, f"This is not valid JSON: {error.msg}.")) from None
+        is_comment = text.startswith(("//", "/*", "#"), error.pos)
+        cause = "it can't hold a comment, so take this one out" if is_comment else error.msg
+        raise Unreadable(LineError(error.lineno, f"This is not valid JSON: {cause}.")) from None
     except (RecursionError, ValueError):
         raise Malformed("This JSON is nested too deeply, or holds a broken value.") from None
     return data

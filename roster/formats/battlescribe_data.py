@@ -1,13 +1,20 @@
-"""A rulebook as BattleScribe 2.03 data: a game system (.gst) and a catalogue (.cat)."""
+"""A rulebook as BattleScribe 2.03 data: a game system (.gst) and a catalogue (.cat).
+
+Engines don't apply the schema's defaults, so `shared` and `primary` are always written.
+"""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from core.words import listed
 from roster.formats.battlescribe_menu import (
-    BACKPACK,
+    MISFITS,
+    REVISION,
     SCRAP,
+    Condition,
+    Group,
     Limit,
     Menu,
+    Modifier,
     SelectionEntry,
     between,
     catalogue_id,
@@ -24,8 +31,9 @@ SCHEMAS = "http://www.battlescribe.net/schema"
 README = (
     f"Unofficial data made by Bandolier. {GAME} is by the author of chamomilehasa.blog. "
     "Entries marked house are stand-ins, not the game's own. This format can't state slots, "
-    "which species serve together, or the least size of a fireteam: Bandolier checks those."
+    "bracing, or which species serve together: Bandolier checks those."
 )
+SQUAD_KINDS = ("command", "standard")
 _COLUMNS = ("Stats", "Standing")
 
 
@@ -53,25 +61,28 @@ def game_system(book: Rulebook, version: str) -> bytes:
     profile = add(root, "profileType", id="profile", name="Profile")
     for column in _COLUMNS:
         add(profile, "characteristicType", id=f"profile.{column}", name=column)
-    squads = {"command": 1, "standard": book.troop.standard_squads}
-    for kind in squads:
+    for kind in SQUAD_KINDS:
         add(root, "categoryEntry", id=f"category.{kind}", name=kind.capitalize())
     platoon = add(root, "forceEntry", id="platoon", name="Platoon")
-    for kind, count in squads.items():
-        link = _category(platoon, kind)
-        _constrain(link, between(count, count))
+    for kind, count in zip(SQUAD_KINDS, (1, book.troop.standard_squads), strict=True):
+        _constrain(_category(platoon, kind, primary="false"), between(count, count))
     return to_xml(root)
 
 
 def catalogue(book: Rulebook, version: str) -> bytes:
     root = _root("catalogue", catalogue_id(version), book.title)
-    root.attrib |= {"gameSystemId": system_id(version), "gameSystemRevision": "1"}
+    root.attrib |= {"gameSystemId": system_id(version), "gameSystemRevision": REVISION}
     menu = Menu(book)
     squads, shared = (
         SubElement(root, tag) for tag in ("selectionEntries", "sharedSelectionEntries")
     )
     for id, entry in menu.entries.items():
         _entry(squads if entry.type == "unit" else shared, id, entry, menu)
+    groups = SubElement(root, "sharedSelectionEntryGroups")
+    misfits = SubElement(groups, "selectionEntryGroup", id=MISFITS, name="Not allowed here")
+    for id, entry in menu.entries.items():
+        if entry.type == "upgrade":
+            _link(misfits, MISFITS, id, menu).set("hidden", "true")
     return to_xml(root)
 
 
@@ -79,7 +90,7 @@ WRITERS = {"gst": game_system, "cat": catalogue}
 
 
 def _root(tag: str, id: str, name: str) -> Element:
-    attributes = {"id": id, "name": name, "revision": "1", "battleScribeVersion": "2.03"}
+    attributes = {"id": id, "name": name, "revision": REVISION, "battleScribeVersion": "2.03"}
     root = Element(tag, attributes, xmlns=f"{SCHEMAS}/{tag}Schema", authorName="Bandolier")
     SubElement(root, "readme").text = README
     return root
@@ -87,13 +98,9 @@ def _root(tag: str, id: str, name: str) -> Element:
 
 def _entry(parent: Element, id: str, entry: SelectionEntry, menu: Menu) -> None:
     """The schema fixes the order of an entry's children."""
-    attributes = {"id": id, "name": entry.name, "type": entry.type, "import": "true"}
+    attributes = {"id": menu.written(id), "name": entry.name, "type": entry.type, "import": "true"}
     element = SubElement(parent, "selectionEntry", attributes)
-    if entry.with_backpack:
-        _modify(element, SCRAP, from_number(entry.with_backpack), "atLeast", BACKPACK)
-    if entry.needs:
-        _modify(element, "hidden", "true", "lessThan", entry.needs)
-    _constrain(element, entry.limits)
+    _rules(element, entry.modifiers, entry.limits, menu)
     if item := entry.item:
         profile = add(
             element,
@@ -111,52 +118,58 @@ def _entry(parent: Element, id: str, entry: SelectionEntry, menu: Menu) -> None:
     if entry.type == "unit":
         _category(element, id.removeprefix("squad."), primary="true")
     for key, group in entry.groups.items():
-        if not group.targets:
-            continue
-        choices = add(element, "selectionEntryGroup", id=group_id(id, key), name=group.name)
-        if group.default:
-            choices.set("defaultSelectionEntryId", link_id(id, group.default))
-        _constrain(choices, group.limits)
-        for target in group.targets:
-            name = menu.entries[target].name
-            add(
-                choices,
-                "entryLink",
-                id=link_id(id, target),
-                name=name,
-                targetId=target,
-                type="selectionEntry",
-            )
+        if group.links:
+            _group(element, id, key, group, menu)
     price(element, entry.cost)
 
 
-def _category(parent: Element, kind: str, **more: str) -> Element:
+def _group(parent: Element, id: str, key: str, group: Group, menu: Menu) -> None:
+    choices = add(parent, "selectionEntryGroup", id=group_id(id, key), name=group.name)
+    if group.has_default:
+        choices.set("defaultSelectionEntryId", link_id(id, group.links[0].target))
+    _rules(choices, [], group.limits, menu)
+    for link in group.links:
+        _rules(_link(choices, id, link.target, menu), link.modifiers, link.limits, menu)
+
+
+def _link(group: Element, parent: str, target: str, menu: Menu) -> Element:
+    attributes = {"name": menu.entries[target].name, "targetId": menu.written(target)}
+    return add(group, "entryLink", id=link_id(parent, target), type="selectionEntry", **attributes)
+
+
+def _category(parent: Element, kind: str, primary: str) -> Element:
     id, target = f"{parent.get('id')}_category.{kind}", f"category.{kind}"
-    return add(parent, "categoryLink", id=id, name=kind.capitalize(), targetId=target, **more)
+    name = kind.capitalize()
+    return add(parent, "categoryLink", id=id, name=name, targetId=target, primary=primary)
+
+
+def _rules(parent: Element, modifiers: list[Modifier], limits: list[Limit], menu: Menu) -> None:
+    raised = [Modifier(_limit_id(parent, x), x.value, [x.when]) for x in limits if x.when]
+    for modifier in [*modifiers, *raised]:
+        value = "true" if modifier.value is True else from_number(modifier.value)
+        element = add(parent, "modifier", type="set", field=modifier.field, value=value)
+        for condition in modifier.conditions:
+            add(element, "condition", childId=menu.written(condition.entry), **_query(condition))
+    _constrain(parent, limits)
 
 
 def _constrain(parent: Element, limits: list[Limit]) -> None:
     for limit in limits:
-        add(
-            parent,
-            "constraint",
-            id=f"{parent.get('id')}_{limit.type}.{limit.scope}",
-            type=limit.type,
-            value=str(limit.value),
-            field="selections",
-            scope=limit.scope,
-            includeChildSelections=str(limit.scope != "parent").lower(),
-        )
+        constraint = add(parent, "constraint", id=_limit_id(parent, limit), **_query(limit))
+        if limit.when:
+            constraint.set("value", "0")
 
 
-def _modify(parent: Element, field: str, value: str, comparison: str, sibling: str) -> None:
-    modifier = add(parent, "modifier", type="set", field=field, value=value)
-    add(
-        modifier,
-        "condition",
-        type=comparison,
-        value="1",
-        field="selections",
-        scope="parent",
-        childId=sibling,
-    )
+def _limit_id(parent: Element, limit: Limit) -> str:
+    return f"{parent.get('id')}_{limit.type}.{limit.scope}"
+
+
+def _query(query: Limit | Condition) -> dict[str, str]:
+    return {
+        "type": query.type,
+        "value": str(query.value),
+        "field": "selections",
+        "scope": query.scope,
+        "shared": "true",
+        "includeChildSelections": str(query.scope != "parent").lower(),
+    }

@@ -1,12 +1,14 @@
 """A rulebook as BattleScribe sees it: entries, and what can be chosen inside each.
 
 The catalogue is written from this, and a roster takes its ids from it, so the two always match.
-BattleScribe has no refunds: the resale value of a default weapon is taken out of its bearer's cost
-and put on an "issued" entry for that weapon.
+A price includes the default weapon, so its "issued" entry is free, and the primate or the mount
+that goes without it is cheaper by its resale value.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from ammo import rules as ammo_rules
@@ -14,11 +16,28 @@ from roster.rules.billing import BRACED
 from roster.rules.gear_checks import accessory_misfit
 from roster.rules.squad_checks import LEADERS_NEEDED
 from roster.rules.troop import ROLE_NAMES, Role
-from rulebooks.catalogue import SIZE_NAMES, Item, Rulebook, WeaponType
+from rulebooks.catalogue import SIZE_NAMES, Item, Rulebook, VehicleType, WeaponType
 
 SYSTEM_PREFIX = "bandolier-"
 SCRAP = "scrap"
 BACKPACK = f"accessory.{ammo_rules.BACKPACK}"
+EMPTY = "empty.mount"
+MISFITS = "misfits"
+"""Stands for the parent of whatever an illegal troop has where it is not on offer."""
+USUAL_BUDGET = "Usual budget"
+"""A roster's tag, which says that its cost limit is the rulebook's and not the troop's own."""
+REVISION = "2"
+"""Of the data. It goes up whenever the same rulebook is written another way."""
+
+_COUNTED = ("accessory.", "fireteam.", "issued.", "mount.", "talent.")
+
+
+@dataclass
+class Condition:
+    type: str
+    entry: str
+    scope: str = "parent"
+    value: int = 1
 
 
 @dataclass
@@ -26,14 +45,33 @@ class Limit:
     type: str
     value: int
     scope: str = "parent"
+    when: Condition | None = None
+    """Only for a minimum, which is otherwise 0."""
+
+
+@dataclass
+class Modifier:
+    field: str
+    value: float | bool
+    conditions: list[Condition]
+
+
+@dataclass
+class Link:
+    """An entry on offer, with what holds for it only there."""
+
+    target: str
+    limits: list[Limit] = field(default_factory=list)
+    modifiers: list[Modifier] = field(default_factory=list)
 
 
 @dataclass
 class Group:
     name: str
-    targets: list[str]
+    links: list[Link]
     limits: list[Limit] = field(default_factory=list)
-    default: str | None = None
+    has_default: bool = False
+    """The default is the first link, which is the one that BlueScribe takes whatever is stated."""
 
 
 @dataclass
@@ -43,12 +81,12 @@ class SelectionEntry:
     type: str = "upgrade"
     groups: dict[str, Group] = field(default_factory=dict)
     limits: list[Limit] = field(default_factory=list)
+    modifiers: list[Modifier] = field(default_factory=list)
     section: str = ""
     item: Item | None = None
     """The rulebook's entry in `section`, for its stats and standing."""
-    with_backpack: float | None = None
-    needs: str | None = None
-    """An entry that must be chosen beside it."""
+    issued: str | None = None
+    """The key of the weapon that it comes with."""
 
 
 def system_id(version: str) -> str:
@@ -60,7 +98,8 @@ def catalogue_id(version: str) -> str:
 
 
 def link_id(parent: str, target: str) -> str:
-    return f"{parent}_{target}"
+    """It holds neither id whole: BlueScribe would take all that is under it for that entry."""
+    return f"{parent}_{target}".replace(".", "-")
 
 
 def group_id(parent: str, key: str) -> str:
@@ -79,21 +118,38 @@ class Menu:
         self._species()
         self._vehicles()
         self._gear()
+        self._prefixes = {
+            id
+            for id, following in pairwise(sorted(self.entries))
+            if id.startswith(_COUNTED) and following.startswith(id)
+        }
+
+    def written(self, id: str) -> str:
+        """BlueScribe counts `talent.aim-high` as a `talent.aim` too, unless that ends in a dot."""
+        return f"{id}." if id in self._prefixes else id
 
     def group_of(self, parent: str, target: str) -> str | None:
         """None for what a legal troop can't have there."""
-        groups = self.entries[parent].groups.items() if parent in self.entries else ()
-        return next((group_id(parent, key) for key, g in groups if target in g.targets), None)
+        groups = self.entries[parent].groups if parent in self.entries else {}
+        for key, group in groups.items():
+            if any(link.target == target for link in group.links):
+                return group_id(parent, key)
+        return None
+
+    def resale(self, weapon: str) -> float:
+        return self.book.weapons[weapon].cost * self.book.troop.resale
 
     def _squads(self) -> None:
         troop = self.book.troop
         teams = (2 + count * troop.fireteam_size for count in troop.fireteams)
         for kind, sizes in (("command", teams), ("standard", troop.squad_size)):
             groups = {
-                "primates": Group("Primates", _ids("species", self.book.species), between(*sizes)),
+                "primates": Group(
+                    "Primates", _links("species", self.book.species), between(*sizes)
+                ),
                 "vehicles": Group(
                     "Vehicles",
-                    _ids("vehicle", self.book.vehicles),
+                    _links("vehicle", self.book.vehicles),
                     between(0, troop.vehicles_per_squad),
                 ),
             }
@@ -101,18 +157,23 @@ class Menu:
                 f"{kind.capitalize()} Squad", 0, "unit", groups
             )
         for role in self._roles:
-            limits = [
-                limit
-                for kind, needed in LEADERS_NEEDED.items()
-                if role in needed
-                for limit in between(needed[role], needed[role], f"squad.{kind}")
-            ]
-            limits = limits or between(0, 0, "squad.standard")
-            self.entries[f"role.{role}"] = SelectionEntry(ROLE_NAMES[role], limits=limits)
+            posts = (
+                (kind, needs[role]) for kind, needs in LEADERS_NEEDED.items() if needs.get(role)
+            )
+            home, needed = next(posts, ("command", 0))
+            scope = f"squad.{home}"
+            self.entries[f"role.{role}"] = SelectionEntry(
+                ROLE_NAMES[role],
+                limits=between(needed, needed, scope) if needed else [],
+                modifiers=[_hidden(Condition("notInstanceOf", scope, "ancestor"))],
+            )
         for number in self._teams:
-            limits = between(0, troop.fireteam_size, "squad.command")
-            self.entries[f"fireteam.{number}"] = SelectionEntry(
-                f"Fireteam {number}", limits=limits, needs="role.specialist"
+            id, size = f"fireteam.{number}", troop.fireteam_size
+            begun = Condition("atLeast", id, "squad.command")
+            self.entries[id] = SelectionEntry(
+                f"Fireteam {number}",
+                limits=[Limit("min", size, begun.scope, begun), Limit("max", size, begun.scope)],
+                modifiers=[_only_for("specialist")],
             )
         # Offered nowhere: they let an illegal troop be written down.
         self.entries |= {
@@ -122,54 +183,89 @@ class Menu:
 
     def _species(self) -> None:
         book, one = self.book, between(0, 1)
+        in_command = Limit("min", 1, when=Condition("instanceOf", "squad.command", "ancestor"))
         for key, species in book.species.items():
-            issued = f"issued.{species.weapon}"
+            id = f"species.{key}"
             biggest = species.size + BRACED + any(armor.powered for armor in book.armor.values())
+            weapons = [Link(f"issued.{species.weapon}", one)]
+            weapons += self._for_sale(biggest, Counter([species.weapon]), id)
+            # A group's parent is another thing in BlueScribe, so the primate is named.
+            as_specialist = Limit("min", 1, when=Condition("atLeast", "role.specialist", id))
             groups = {
-                "role": Group("Role", _ids("role", self._roles), one),
-                "fireteam": Group("Fireteam", _ids("fireteam", self._teams), one),
-                "weapons": Group(
-                    "Weapons", [issued, *self._up_to(biggest)], [Limit("min", 1)], issued
+                "role": Group("Role", _links("role", self._roles), [in_command, *one]),
+                "fireteam": Group(
+                    "Fireteam", _links("fireteam", self._teams), [as_specialist, *one]
                 ),
+                "weapons": Group("Weapons", weapons, [Limit("min", 1)], has_default=True),
                 "suit": Group(
-                    "Armor", _ids("armor", (k for k, a in book.armor.items() if not a.head)), one
+                    "Armor", _links("armor", (k for k, a in book.armor.items() if not a.head)), one
                 ),
                 "helmet": Group(
-                    "Helmet", _ids("armor", (k for k, a in book.armor.items() if a.head)), one
+                    "Helmet", _links("armor", (k for k, a in book.armor.items() if a.head)), one
                 ),
-                "talents": Group("Talents", _ids("talent", book.talents)),
+                "talents": Group("Talents", _links("talent", book.talents)),
             }
-            cost = species.cost - self._resale([species.weapon])
-            self.entries[f"species.{key}"] = SelectionEntry(
-                species.name, cost, "model", groups, section="species", item=species
+            self.entries[id] = SelectionEntry(
+                species.name, species.cost, "model", groups, section="species", item=species
             )
+            self._issue(id, species.weapon)
 
     def _vehicles(self) -> None:
+        self.entries[EMPTY] = SelectionEntry("Empty")
         for key, vehicle in self.book.vehicles.items():
-            defaults = [mount.weapon for mount in vehicle.mounts if mount.weapon]
-            mounts = [f"mount.{key}.{n}" for n in range(1, len(vehicle.mounts) + 1)]
-            for n, (id, mount) in enumerate(zip(mounts, vehicle.mounts, strict=True), 1):
-                fitting = (
-                    w for w in dict.fromkeys(defaults) if self.book.weapons[w].size <= mount.size
-                )
-                group = Group(
-                    f"Up to {SIZE_NAMES[mount.size]}",
-                    [*_ids("issued", fitting), *self._up_to(mount.size)],
-                    between(0, 1),
-                    mount.weapon and f"issued.{mount.weapon}",
-                )
-                limits = between(0, 1)
-                self.entries[id] = SelectionEntry(
-                    f"Mount {n}", groups={"weapon": group}, limits=limits
-                )
+            mounts = [Link(self._mount(key, vehicle, n)) for n in range(len(vehicle.mounts))]
             self.entries[f"vehicle.{key}"] = SelectionEntry(
                 vehicle.name,
-                vehicle.cost - self._resale(defaults),
+                vehicle.cost,
                 "model",
                 {"mounts": Group("Mounts", mounts)},
                 section="vehicles",
                 item=vehicle,
             )
+
+    def _mount(self, key: str, vehicle: VehicleType, slot: int) -> str:
+        """The refund is the mount's, because BlueScribe reprices only what is being edited."""
+        id, bearer, mount = f"mount.{key}.{slot + 1}", f"vehicle.{key}", vehicle.mounts[slot]
+        defaults = Counter(other.weapon for other in vehicle.mounts if other.weapon)
+        links = []
+        for weapon in sorted(defaults, key=lambda weapon: weapon != mount.weapon):
+            link = Link(f"issued.{weapon}", between(0, defaults[weapon], bearer))
+            if weapon != mount.weapon:
+                # It was moved here, so it takes back the refund of the mount that it left.
+                link.modifiers.append(Modifier(SCRAP, self.resale(weapon), []))
+            if weapon == mount.weapon or self.book.weapons[weapon].size <= mount.size:
+                links.append(link)
+        links += self._for_sale(mount.size, defaults, bearer)
+        # An engine fills in a default only where a choice is needed, so going without is one.
+        if has_default := bool(mount.weapon):
+            links.append(Link(EMPTY))
+        name, limits = f"Up to {SIZE_NAMES[mount.size]}", between(int(has_default), 1)
+        self.entries[id] = SelectionEntry(
+            f"Mount {slot + 1}",
+            groups={"weapon": Group(name, links, limits, has_default)},
+            limits=between(1, 1),
+        )
+        if mount.weapon:
+            self._issue(id, mount.weapon)
+        return id
+
+    def _issue(self, id: str, weapon: str) -> None:
+        entry = self.entries[id]
+        entry.issued = weapon
+        # What is only on offer holds nothing yet, and must show its full price.
+        given_up = [
+            Condition("atLeast", "upgrade", "self"),
+            Condition("lessThan", f"issued.{weapon}", "self"),
+        ]
+        entry.modifiers.append(Modifier(SCRAP, entry.cost - self.resale(weapon), given_up))
+
+    def _for_sale(self, size: int, defaults: Counter[str], bearer: str) -> list[Link]:
+        """No one sells a default weapon and buys it back: the rules count that as keeping it."""
+        links = {k: Link(f"weapon.{k}") for k, w in self.book.weapons.items() if w.size <= size}
+        for key in links.keys() & defaults:
+            sold = Condition("lessThan", f"issued.{key}", bearer, defaults[key])
+            links[key].modifiers.append(_hidden(sold))
+        return [*links.values()]
 
     def _gear(self) -> None:
         book, once = self.book, between(0, 1)
@@ -181,29 +277,19 @@ class Menu:
         for key, weapon in book.weapons.items():
             fittings, name = self._fittings(weapon), f"{weapon.name} (issued)"
             add(f"weapon.{key}", "weapons", weapon, groups=fittings)
-            add(
-                f"issued.{key}",
-                "weapons",
-                weapon,
-                name,
-                cost=self._resale([key]),
-                groups=fittings,
-                limits=once,
-            )
+            add(f"issued.{key}", "weapons", weapon, name, cost=0, groups=fittings)
         for key, ammo in book.ammo.items():
-            add(
-                f"load.{key}",
-                "ammo",
-                ammo,
-                with_backpack=ammo.cost * ammo_rules.BACKPACK_PRICE_FACTOR,
-            )
+            tripled = ammo.cost * ammo_rules.BACKPACK_PRICE_FACTOR
+            with_backpack = [Modifier(SCRAP, tripled, [Condition("atLeast", BACKPACK)])]
+            has_backpack = ammo_rules.BACKPACK in book.accessories
+            add(f"load.{key}", "ammo", ammo, modifiers=with_backpack * has_backpack)
             add(f"spare.{key}", "ammo", ammo, f"Spare {ammo.name}")
         for key, accessory in book.accessories.items():
             add(f"accessory.{key}", "accessories", accessory, limits=once)
         for key, armor in book.armor.items():
             add(f"armor.{key}", "armor", armor)
         for key, talent in book.talents.items():
-            add(f"talent.{key}", "talents", talent, limits=once, needs=f"role.{talent.role}")
+            add(f"talent.{key}", "talents", talent, limits=once, modifiers=[_only_for(talent.role)])
 
     def _fittings(self, weapon: WeaponType) -> dict[str, Group]:
         fitting = ammo_rules.fitting_ammo(weapon, self.book)
@@ -211,25 +297,29 @@ class Menu:
             key for key in self.book.accessories if not accessory_misfit(weapon, key, self.book)
         )
         return {
-            "load": Group("Special load", _ids("load", fitting[1:]), between(0, 1)),
-            "spares": Group("Spares", _ids("spare", fitting)),
-            "accessories": Group("Accessories", _ids("accessory", extras)),
+            "load": Group("Special load", _links("load", fitting[1:]), between(0, 1)),
+            "spares": Group("Spares", _links("spare", fitting)),
+            "accessories": Group("Accessories", _links("accessory", extras)),
         }
-
-    def _up_to(self, size: int) -> list[str]:
-        return _ids("weapon", (key for key, w in self.book.weapons.items() if w.size <= size))
-
-    def _resale(self, weapons: list[str]) -> float:
-        return sum(self.book.weapons[key].cost for key in weapons) * self.book.troop.resale
 
     @property
     def _roles(self) -> list[Role]:
-        return [role for role in ROLE_NAMES if role != "trooper"]
+        """The first is what BlueScribe gives a newcomer to a command squad."""
+        roles = (role for role in ROLE_NAMES if role != "trooper")
+        return sorted(roles, key=lambda role: role != "specialist")
 
     @property
     def _teams(self) -> range:
         return range(1, self.book.troop.fireteams[1] + 1)
 
 
-def _ids(kind: str, keys: Iterable[object]) -> list[str]:
-    return [f"{kind}.{key}" for key in keys]
+def _links(kind: str, keys: Iterable[object]) -> list[Link]:
+    return [Link(f"{kind}.{key}") for key in keys]
+
+
+def _hidden(when: Condition) -> Modifier:
+    return Modifier("hidden", True, [when])
+
+
+def _only_for(role: str) -> Modifier:
+    return _hidden(Condition("lessThan", f"role.{role}"))

@@ -8,7 +8,8 @@ from core.errors import Malformed
 from core.files import MAX_BYTES
 from core.json_files import decode, line_of
 from core.shapes import parse
-from roster.formats.draft import Draft, Reading, Shelf, require_our_game
+from roster.formats import battlescribe_import, battlescribe_tree
+from roster.formats.draft import Draft, Reading, Shelf
 from roster.rules.file import TroopFile, to_file
 from roster.rules.troop import Troop, require_at_most
 from rulebooks.catalogue import Rulebook
@@ -42,9 +43,8 @@ def read(text: str, shelf: Shelf) -> Reading:
         raise Malformed(
             "This JSON is not a troop file, which is one object with a name and platoons."
         )
-    if isinstance(roster := data.get("roster"), dict):
-        require_our_game(str(roster.get("gamesystemname", "another game")))
-        raise Malformed("This is a roster in JSON. Export it as .rosz or .ros instead.")
+    if roster := battlescribe_tree.from_json(data, text):
+        return battlescribe_import.read_tree(roster, shelf)
     if isinstance(platoons := data.get("platoons"), list):
         require_at_most("platoons", len(platoons))
     version = data.get("rulebook")
