@@ -4,13 +4,14 @@ from datetime import datetime
 from typing import Literal
 
 from django.db.models import QuerySet, Sum
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.structs import asdict
 
 from campaigns.access import CampaignAccess
 from campaigns.models import Campaign, Enrollment, Fixture, Happening, LedgerEntry, Service
 from campaigns.proposals import confirmers, proposal_for
 from campaigns.records import outcome, purses, tallies
+from campaigns.rules.facts import Facts
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import HouseRules
 from campaigns.rules.results import Result
@@ -121,11 +122,13 @@ class LedgerAnswer(Struct):
 
 
 class HappeningAnswer(Struct):
+    id: int
     turn: int
     kind: str
     text: str
     battle: str | None
     time: datetime
+    facts: Facts
 
 
 class ServiceAnswer(Struct):
@@ -244,7 +247,8 @@ def entry(row: LedgerEntry) -> LedgerAnswer:
 
 
 def happening(row: Happening) -> HappeningAnswer:
-    return HappeningAnswer(row.turn, row.kind, row.text, row.fixture_id, row.created)
+    facts = convert(row.facts, Facts)
+    return HappeningAnswer(row.pk, row.turn, row.kind, row.text, row.fixture_id, row.created, facts)
 
 
 def service(row: Service) -> ServiceAnswer:

@@ -57,6 +57,7 @@ class LedgerFilter(Shape):
 class ActivityFilter(Shape):
     kind: Reference | None = None
     turn: Turn | None = None
+    after: Annotated[int, Meta(ge=0, le=2**53)] | None = None
 
 
 class ServiceFilter(Shape):
@@ -76,7 +77,7 @@ def asked(request: Request, shape: type[Shape]) -> dict[str, Any]:
     return {name: value for name, value in found.items() if value is not None}
 
 
-def newest_first(
+def paged(
     request: Request, rows: QuerySet[Any], answer: Callable[[Any], Any], order: str = "-id"
 ) -> Response:
     return rest.paged(request, rows, order, lambda page: list(map(answer, page)))
@@ -95,7 +96,7 @@ class CampaignsView(APIView):
     def get(self, request: Request) -> Response:
         query = request.query_params
         found = find_campaigns(caller(request), query.get("shelf", "mine"), query.get("q", ""))
-        return newest_first(request, found, answers.summary, "-created")
+        return paged(request, found, answers.summary, "-created")
 
     @operation(
         "create_campaign",
@@ -163,7 +164,7 @@ class FixturesView(Reading):
             found = found.filter(
                 Q(first__member=member) | Q(second__member=member) | Q(team=member)
             ).distinct()
-        return newest_first(request, found.filter(**wanted), answers.fixture, "-created")
+        return paged(request, found.filter(**wanted), answers.fixture, "-created")
 
 
 class FixtureView(Reading):
@@ -178,7 +179,7 @@ class LedgerView(Reading):
     )
     def get(self, request: Request, id: str) -> Response:
         found = answers.ledger_of(campaign_to_read(request.user, id).campaign)
-        return newest_first(request, found.filter(**asked(request, LedgerFilter)), answers.entry)
+        return paged(request, found.filter(**asked(request, LedgerFilter)), answers.entry)
 
 
 class ActivityView(Reading):
@@ -188,10 +189,12 @@ class ActivityView(Reading):
         parameters=filters(ActivityFilter),
     )
     def get(self, request: Request, id: str) -> Response:
-        found = campaign_to_read(request.user, id).campaign.happenings
-        return newest_first(
-            request, found.filter(**asked(request, ActivityFilter)), answers.happening
-        )
+        """The newest first. With `after`, only what came after that `id`, the oldest first."""
+        found = campaign_to_read(request.user, id).campaign.happenings.all()
+        wanted, order = asked(request, ActivityFilter), "-id"
+        if "after" in wanted:
+            found, order = found.filter(id__gt=wanted.pop("after")), "id"
+        return paged(request, found.filter(**wanted), answers.happening, order)
 
 
 class ServiceView(Reading):
@@ -206,4 +209,4 @@ class ServiceView(Reading):
         wanted = asked(request, ServiceFilter)
         if troop := wanted.pop("troop", None):
             wanted["enrollment"] = troop
-        return newest_first(request, found.filter(**wanted), answers.service)
+        return paged(request, found.filter(**wanted), answers.service)

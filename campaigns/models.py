@@ -227,6 +227,7 @@ class Happening(models.Model):
     kind = models.CharField(max_length=20)
     text = models.TextField()
     fixture = models.ForeignKey(Fixture, models.CASCADE, null=True, related_name="+")
+    facts = models.JSONField(default=dict)
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

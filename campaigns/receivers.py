@@ -14,6 +14,7 @@ from campaigns import answers, writer
 from campaigns.access import CampaignAccess
 from campaigns.models import Campaign, Enrollment, Fixture, Happening, Hex, Member
 from campaigns.orders.organizing import drop
+from campaigns.rules.facts import Facts
 from roster.models import Troop
 from roster.saving import ROW_BYTES
 
@@ -36,7 +37,7 @@ def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
             _cut_loose(other)
             if other.enrollments.exists():
                 news = f"{other} turned out to be {member}, and so dropped out."
-                writer.announce(campaign, "drop_out", news)
+                writer.announce(campaign, "drop_out", news, facts=Facts(member=other.pk))
             elif not other.missions.exists() and not other.ledger.exists():
                 other.delete()
             member.is_organizer = is_organizer
@@ -72,8 +73,9 @@ def measure_campaigns(user_id: str, **kwargs: Any) -> int:
     run = Campaign.objects.filter(members__user=user_id, members__is_organizer=True)
     own = Q(first__member__user=user_id) | Q(second__member__user=user_id)
     fought = Fixture.objects.filter(own).annotate(text=Cast("lists", TextField()))
+    news = Happening.objects.filter(campaign__in=run).annotate(data=Cast("facts", TextField()))
     return (
-        length_of(Happening.objects.filter(campaign__in=run), "text", each=2 * ROW_BYTES)
+        length_of(news, "text", "data", each=2 * ROW_BYTES)
         + length_of(Hex.objects.filter(campaign__in=run), each=ROW_BYTES)
         + length_of(fought, "text")
     )
@@ -90,7 +92,9 @@ def leave_campaigns(user: User, **kwargs: Any) -> None:
             continue
         _cut_loose(member)
         Member.objects.filter(pk=heir.pk).update(is_organizer=True)
-        writer.announce(campaign, "drop_out", f"{member} left the site.")
+        writer.announce(
+            campaign, "drop_out", f"{member} left the site.", facts=Facts(member=member.pk)
+        )
         campaign.save()
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from campaigns.models import Campaign, Enrollment, Fixture
+from campaigns.rules.facts import Outcome
 from campaigns.rules.house import HouseRules
 from campaigns.rules.results import SIDE_NAMES
 from campaigns.rules.standings import Tally
@@ -43,6 +44,16 @@ def purses(fixture: Fixture, winner: str, rules: HouseRules) -> dict[str, int]:
         member.pk: rules.draw if not winner else rules.win if winner == side else rules.loss
         for side, member in zip(SIDE_NAMES, fixture.players, strict=True)
     }
+
+
+def outcome_as_data(fixture: Fixture) -> Outcome:
+    ids = [member.pk for member in fixture.players]
+    if not fixture.sides:
+        return Outcome(ids, []) if fixture.winner else Outcome([], ids)
+    if not fixture.winner:
+        return Outcome([], [])
+    winner, loser = ids if fixture.winner == "first" else ids[::-1]
+    return Outcome([winner], [loser])
 
 
 def outcome(fixture: Fixture, winner: str | None = None) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 from django.db import transaction
 from msgspec import field
+from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.quota import LEEWAY, require_room
@@ -12,6 +13,7 @@ from campaigns.access import CampaignAccess, campaign_inviting
 from campaigns.models import Campaign, Fixture
 from campaigns.orders.base import CampaignOrder, OrderContext
 from campaigns.orders.marching import Extent, SetMap
+from campaigns.rules.facts import Facts
 from campaigns.rules.house import HouseRules
 from core.errors import Forbidden, NotFound, Refusal
 from core.locks import Write, hold_user, lock_unless_overtaken, locked_if_writing
@@ -52,7 +54,7 @@ def create(user: User, wish: NewCampaign) -> CampaignAccess:
         user=user, name=_name(campaign, user, wish.player), is_organizer=True
     )
     SetMap(width=wish.map[0], height=wish.map[1]).perform(OrderContext(campaign, member, user))
-    announce(campaign, "founded", f"{member} founded the campaign.")
+    announce(campaign, "founded", f"{member} founded the campaign.", facts=Facts(by=member.pk))
     return CampaignAccess(campaign, member)
 
 
@@ -67,7 +69,7 @@ def join(user: User, wish: Enlisting) -> CampaignAccess:
         if campaign.members.count() >= MOST_MEMBERS:
             raise Refusal("too-many", f"A campaign has up to {MOST_MEMBERS} members.")
         member = campaign.members.create(user=user, name=_name(campaign, user, wish.player))
-        announce(campaign, "joined", f"{member} joined.")
+        announce(campaign, "joined", f"{member} joined.", facts=Facts(by=member.pk))
     return CampaignAccess(campaign, member)
 
 
@@ -87,7 +89,7 @@ def _plan(user: User, campaign_id: str, order: CampaignOrder) -> Write[str]:
     campaign = lock(campaign_id)
     if (member := campaign.members.filter(user=user).first()) is None:
         raise Forbidden("Only its players and organizers act in this campaign.")
-    context = OrderContext(campaign, member, user)
+    context = OrderContext(campaign, member, user, facts=Facts(by=member.pk))
     if order.is_organizers and not context.is_organizer:
         raise Forbidden("Only an organizer can do that.")
     if campaign.is_finished and not order.outlasts_the_end:
@@ -100,7 +102,7 @@ def _plan(user: User, campaign_id: str, order: CampaignOrder) -> Write[str]:
         row.save()
         if order.is_news:
             require_room(user.pk, 2 * (ROW_BYTES + len(done)), LEEWAY)
-            announce(campaign, str(order.__struct_config__.tag), done, context.about)
+            announce(campaign, str(order.__struct_config__.tag), done, context.about, context.facts)
         return done
 
     return write
@@ -114,8 +116,22 @@ def lock(campaign_id: str) -> Campaign:
     raise NotFound("That campaign has just been deleted.")
 
 
-def announce(campaign: Campaign, kind: str, text: str, about: Fixture | None = None) -> None:
-    campaign.happenings.create(turn=campaign.turn, kind=kind, text=text, fixture=about)
+def announce(
+    campaign: Campaign,
+    kind: str,
+    text: str,
+    about: Fixture | None = None,
+    facts: Facts | None = None,
+) -> None:
+    """The campaign's row must be locked, or a reader could miss an id that commits late."""
+    facts = facts or Facts()
+    if about:
+        facts = replace(
+            facts, battles=[about.pk], troops=facts.troops or [side.pk for side in about.sides]
+        )
+    campaign.happenings.create(
+        turn=campaign.turn, kind=kind, text=text, fixture=about, facts=msgspec.to_builtins(facts)
+    )
 
 
 def _name(campaign: Campaign, user: User, given: str) -> str:

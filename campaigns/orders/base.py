@@ -1,10 +1,11 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar
 
 from accounts.models import User
 from campaigns.access import CampaignAccess, unfinished
 from campaigns.models import Enrollment, Fixture, Hex, Member
+from campaigns.rules.facts import Facts
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import FEWEST_TROOPS
 from core.errors import Forbidden, Malformed, Refusal
@@ -23,6 +24,8 @@ class OrderContext(CampaignAccess):
     user: User
     about: Fixture | None = None
     """The battle that the order turned out to be about, for the feed."""
+    facts: Facts = field(default_factory=Facts)
+    """What the order did, for the feed."""
 
     def find_member(self, id: str | None, path: str = "/member") -> Member:
         if found := self.campaign.members.filter(pk=id or self.member.pk).first():
@@ -46,6 +49,11 @@ class OrderContext(CampaignAccess):
         if found := self.campaign.hexes.filter(x=at[0], y=at[1]).first():
             return found
         raise Malformed(f"The map has no hex {hex_name(at)}.", path=path)
+
+    def note_hex(self, hex: Hex | None) -> None:
+        """Call it once the hex has changed hands, if it does."""
+        if hex:
+            self.facts.at, self.facts.holder = hex.at, Hex.objects.get(pk=hex.pk).holder_id
 
     def require_voice(self, *members: Member) -> None:
         if not any(self.speaks_for(member.pk) for member in members):

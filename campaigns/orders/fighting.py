@@ -94,6 +94,8 @@ class PairAll(OrganizersOrder, tag="pair_all"):
             raise Refusal("no-one-to-pair", "There are no two tribes free to fight.")
         context.require_running()
         Fixture.objects.bulk_create(pairs)
+        context.facts.battles = [pair.pk for pair in pairs]
+        context.facts.troops = [side.pk for pair in pairs for side in pair.sides]
         return f"{counted(len(pairs), 'pairing')}: {listed(map(str, pairs))}."
 
 
@@ -156,6 +158,8 @@ class FallBack(BattleOrder, tag="fall_back", kw_only=True):
         give_ground(fixture.hex, troop.member)
         hand_to(fixture.hex, other.member)
         cancel(fixture)
+        context.facts.member = troop.member_id
+        context.note_hex(fixture.hex)
         holding = f", which holds {fixture.hex}" if fixture.hex else ""
         return f"{troop.full_name} declines to fight {other.full_name}{holding}."
 

@@ -90,6 +90,8 @@ class PlaceTroop(TroopOrder, tag="place_troop", kw_only=True):
         moves = troop.moves_made if troop.hex_id else context.campaign.rules.moves
         Enrollment.objects.filter(pk=troop.pk).update(hex=hex, moves_made=moves)
         hand_to(hex, troop.member)
+        context.facts.troops = [troop.pk]
+        context.note_hex(hex)
         return f"{troop.full_name} stands on {hex}."
 
 
@@ -122,12 +124,15 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
                 hex=hex,
                 scenario=hex.scenario,
             )
+            context.note_hex(hex)
             return f"{troop.full_name} meets {rival.full_name} on {hex}."
         for undefended in rivals:
             give_ground(hex, undefended.member)
         is_taken = (rivals or context.campaign.rules.claims) and hex.holder_id != troop.member_id
         if is_taken:
             hand_to(hex, troop.member)
+        context.facts.troops = [troop.pk]
+        context.note_hex(hex)
         return f"{troop.full_name} {'takes' if is_taken else 'moves to'} {hex}."
 
 

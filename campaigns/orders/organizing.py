@@ -120,7 +120,7 @@ class FinishCampaign(OrganizersOrder, tag="finish"):
         waiting = context.campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
         if waiting and self.finished:
             self.require_confirmation(f"{counted(waiting, 'unfinished battle')} would not count.")
-        context.campaign.is_finished = self.finished
+        context.campaign.is_finished = context.facts.on = self.finished
         return "The campaign is over." if self.finished else "The campaign is open again."
 
 
@@ -134,6 +134,7 @@ class Correct(OrganizersOrder, tag="correct", kw_only=True):
         if not round(self.amount, 4):
             raise Malformed("A correction needs an amount other than 0.", path="/amount")
         ledger.enter(member, self.amount, "correction", f"{reason} (by {context.member})")
+        context.facts.member, context.facts.amount = member.pk, round(self.amount, 4)
         amount = signed(self.amount)
         return f"{context.member} corrected the treasury of {member} by {amount}: {reason}"
 
@@ -154,6 +155,7 @@ class SetOrganizer(OrganizersOrder, tag="set_organizer", kw_only=True):
         if self.organizer and member.user_id is None:
             raise Refusal("dropped-out", f"{member} has no account any more.")
         Member.objects.filter(pk=member.pk).update(is_organizer=self.organizer)
+        context.facts.member, context.facts.on = member.pk, self.organizer
         return f"{member} is {'now' if self.organizer else 'no longer'} an organizer."
 
 
@@ -175,6 +177,7 @@ class DropOut(CampaignOrder, tag="drop_out"):
             "no result yet are called off."
         )
         drop(member)
+        context.facts.member = member.pk
         return f"{member} dropped out."
 
 
@@ -186,6 +189,7 @@ class Reinstate(OrganizersOrder, tag="reinstate", kw_only=True):
         if member.user_id is None or not member.has_dropped:
             raise Refusal("not-dropped", f"{member} can't be brought back.")
         Member.objects.filter(pk=member.pk).update(has_dropped=False)
+        context.facts.member = member.pk
         return f"{member} is back."
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 import msgspec
 from django.db.models import Q
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from battles import writer as battle_writer
 from battles.models import Battle
@@ -14,7 +15,7 @@ from campaigns.models import Enrollment, Fixture, Hex, Service
 from campaigns.orders.base import BattleOrder, CampaignOrder, OrderContext, roster_of
 from campaigns.orders.fighting import plan_closing_lists, require_status
 from campaigns.proposals import confirmers, proposal_for
-from campaigns.records import outcome, purses
+from campaigns.records import outcome, outcome_as_data, purses
 from campaigns.rules.house import IMPASSABLE
 from campaigns.rules.results import (
     SIDE_NAMES,
@@ -67,6 +68,7 @@ class ReportResult(BattleOrder, tag="report_result", kw_only=True):
         def write() -> str:
             close_lists()
             fixture.save(update_fields=["result", "winner", "status", "reporter", "reports"])
+            context.facts.outcome = outcome_as_data(fixture)
             return f"{context.member} reports {fixture}: {outcome(fixture)}."
 
         return write
@@ -89,6 +91,7 @@ class LogMission(CampaignOrder, tag="log_mission", kw_only=True):
             winner="team" * self.won,
         )
         fixture.team.set(team)
+        context.facts.outcome = outcome_as_data(fixture)
         return f"{context.member} reports an ELITE mission: {outcome(fixture)}."
 
 
@@ -127,8 +130,15 @@ class ConfirmResult(BattleOrder, tag="confirm_result"):
             fixture.reporter, fixture.applied = proposal.proposer, msgspec.to_builtins(applied)
             fixture.status = "confirmed"
             fixture.save(update_fields=["result", "winner", "reporter", "applied", "status"])
-            dead = fixture.services.filter(died=True).order_by("id").values_list("name", flat=True)
-            return f"{fixture}: {outcome(fixture)}." + f" Fallen: {listed(dead)}." * bool(dead)
+            dead = dict(
+                fixture.services.filter(died=True).order_by("id").values_list("primate", "name")
+            )
+            context.facts.outcome = replace(
+                outcome_as_data(fixture), purses=applied.purses, fallen=list(dead)
+            )
+            context.note_hex(fixture.hex)
+            fallen = f" Fallen: {listed(dead.values())}." * bool(dead)
+            return f"{fixture}: {outcome(fixture)}.{fallen}"
 
         return write
 
@@ -166,6 +176,7 @@ class ReverseResult(BattleOrder, tag="reverse_result"):
             is_tracked = battle is not None and not fixture.reports
             fixture.status, fixture.applied = "playing" if is_tracked else "reported", None
             fixture.save(update_fields=["hex", "status", "applied"])
+            context.note_hex(fixture.hex)
             return f"{context.member} reversed the result of {fixture}."
 
         return write

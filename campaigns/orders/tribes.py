@@ -62,7 +62,8 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
                 missed = campaign.rules.income * max(0, campaign.turn - 1)
                 ledger.enter(member, missed, "income", "Income for the turns before joining")
             ledger.charge(member, price, f"Enrolled {troop.name}")
-            member.enrollments.create(troop=create().row, name=troop.name, roll=roll)
+            row = member.enrollments.create(troop=create().row, name=troop.name, roll=roll)
+            context.facts.troops, context.facts.amount = [row.pk], -price
             return f"{member} enrolled {troop.name}."
 
         return write
@@ -89,6 +90,7 @@ class Approve(OrganizersOrder, tag="approve", kw_only=True):
         if self.revision not in (None, roster_of(troop).row.revision):
             raise Refusal("stale", f"{troop} has changed since you read it. Look it over again.")
         Enrollment.objects.filter(pk=troop.pk).update(is_approved=self.approved)
+        context.facts.troops, context.facts.on = [troop.pk], self.approved
         return f"{context.member} {'approved' if self.approved else 'no longer approves'} {troop}."
 
 
@@ -114,6 +116,7 @@ class Disband(TroopOrder, tag="disband"):
             set_free()
             ledger.enter(troop.member, refund, "troop", f"Disbanded {troop}")
             Enrollment.objects.filter(pk=troop.pk).update(is_disbanded=True, hex=None, troop=None)
+            context.facts.troops, context.facts.amount = [troop.pk], refund
             return f"{troop.member} disbanded {troop}."
 
         return write
