@@ -22,6 +22,24 @@ def largest_body(path: str, content_type: str) -> int:
     return (MAX_EXPORT_BYTES if takes_exports else MAX_BYTES) + MULTIPART_WRAPPING
 
 
+def keep_method(get_response: View) -> View:
+    """Clients follow a 301, as for a missing slash or to HTTPS, with a GET in place of a POST, and
+    take its answer for success. They follow a 308 with the same request."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        is_change = request.method not in ("GET", "HEAD")
+        if response.status_code == 301 and is_change:
+            message = f"Nothing was done. Send this request to {response['Location']}"
+            problem = problem_response(request, 308, "moved", message)
+            response.status_code, response.content = 308, problem.content
+            response["Content-Type"] = problem["Content-Type"]
+            response["Content-Length"] = len(problem.content)
+        return response
+
+    return middleware
+
+
 class ProblemMiddleware:
     """Answers any Problem that a view raises, and refuses an oversized body unread."""
 

@@ -41,6 +41,24 @@ def test_unknown_routes_and_methods_answer_in_problem_json(owner):
     assert refusal(owner.request("DELETE", "me/")) == (405, "method-not-allowed")
 
 
+def test_a_change_without_its_slash_is_refused_with_a_redirect_that_keeps_it(owner):
+    response = owner.post("troops?a=1", example("red-fangs"))
+    assert (*refusal(response), response["Location"]) == (308, "moved", "/api/v1/troops/?a=1")
+    assert int(response["Content-Length"]) == len(response.content)
+    assert owner.get("troops/").json()["results"] == []
+    assert owner.get("troops").status_code == 301
+    body = example("red-fangs")
+    followed = owner.browser.post("/api/v1/troops", body, "application/json", follow=True)
+    assert (followed.status_code, followed.json()["name"]) == (201, "Red Fangs")
+
+
+def test_a_change_over_plain_http_is_sent_on_to_https_as_it_is(owner, settings):
+    settings.SECURE_SSL_REDIRECT = True
+    response = owner.post("campaigns/", {"name": "Banana War"})
+    assert refusal(response) == (308, "moved")
+    assert response["Location"] == "https://testserver/api/v1/campaigns/"
+
+
 def test_the_openapi_schema_is_valid(tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=str(tmp_path / "api.yml"))
 
