@@ -11,7 +11,11 @@ from rulebooks.starter import starter_id
 
 
 class AmmoView(APIView):
-    @operation("list_ammo", answers=Page[AmmoCard], parameters=[OpenApiParameter("rulebook", str)])
+    @operation(
+        "list_ammo",
+        answers=Page[AmmoCard],
+        parameters=[OpenApiParameter("rulebook", str, description="A version's id, or `latest`.")],
+    )
     def get(self, request: Request) -> Response:
         """A rulebook's ammo, on one page; by default the starter's."""
         book = version_to_read(request.query_params.get("rulebook") or starter_id())

@@ -17,7 +17,8 @@ from campaigns.answers import CampaignDetail, CampaignSummary
 from campaigns.orders import AnyOrder
 from campaigns.records import injuries_of
 from core import rest
-from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation, schema_of
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, in_path, operation, schema_of
+from core.openapi.fields import describe
 from core.shapes import Reference, Shape, field_types, parse
 from roster.answers import TroopDetail
 from roster.answers import detail as troop_detail
@@ -67,8 +68,13 @@ class ServiceFilter(Shape):
 
 
 def filters(shape: type[Shape]) -> list[OpenApiParameter]:
-    types = field_types(shape)
-    return [CURSOR, *(OpenApiParameter(name, schema_of(types[name])) for name in types)]
+    return [
+        CURSOR,
+        *(
+            OpenApiParameter(name, schema_of(kind), description=describe(shape, name))
+            for name, kind in field_types(shape).items()
+        ),
+    ]
 
 
 def asked(request: Request, shape: type[Shape]) -> dict[str, Any]:
@@ -89,8 +95,10 @@ class CampaignsView(APIView):
         answers=rest.Page[CampaignSummary],
         parameters=[
             CURSOR,
-            OpenApiParameter("shelf", str, enum=SHELVES),
-            OpenApiParameter("q", str),
+            OpenApiParameter(
+                "shelf", str, enum=SHELVES, description="The caller's own, or all that are public."
+            ),
+            OpenApiParameter("q", str, description="Part of its name."),
         ],
     )
     def get(self, request: Request) -> Response:
@@ -145,7 +153,11 @@ class CampaignView(Reading):
 
 
 class EnrolledTroopView(Reading):
-    @operation("get_campaign_troop", answers=EnrolledTroop)
+    @operation(
+        "get_campaign_troop",
+        answers=EnrolledTroop,
+        parameters=[in_path("troop", str, "The `id` of one of a member's `troops`.")],
+    )
     def get(self, request: Request, id: str, troop: str) -> Response:
         row = campaign_to_read(request.user, id).enrollment(troop)
         listed = troop_detail(load(row.troop)) if row.troop else None
@@ -168,7 +180,11 @@ class FixturesView(Reading):
 
 
 class FixtureView(Reading):
-    @operation("get_campaign_battle", answers=answers.FixtureDetail)
+    @operation(
+        "get_campaign_battle",
+        answers=answers.FixtureDetail,
+        parameters=[in_path("battle", str, "Its id in the campaign, not its `tracker`.")],
+    )
     def get(self, request: Request, id: str, battle: str) -> Response:
         return Response(answers.fixture_detail(campaign_to_read(request.user, id).fixture(battle)))
 

@@ -210,7 +210,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "POSTPROCESSING_HOOKS": ["core.openapi.add_components"],
+    "POSTPROCESSING_HOOKS": ["core.openapi.finishing.finish"],
 }
 
 LOGGING = {

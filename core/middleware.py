@@ -6,7 +6,7 @@ from django.utils.cache import patch_cache_control
 from core.errors import Problem
 from core.files import MAX_BYTES, MAX_EXPORT_BYTES, too_big
 from core.rates import REFUSAL
-from core.responses import problem_response
+from core.responses import BYTES, problem_response
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -54,6 +54,8 @@ class ProblemMiddleware:
         response = self.get_response(request)
         if too_fast := request.META.get(REFUSAL):
             response.status_code, response["Retry-After"] = too_fast.status, too_fast.seconds
+        if "Content-Disposition" in response and request.META.get("HTTP_ACCEPT") == BYTES:
+            response["Content-Type"] = BYTES
         if "Cache-Control" not in response:
             # The Back button must never show a troop or a battle as it used to be.
             patch_cache_control(response, no_store=True)

@@ -10,6 +10,7 @@ from django_htmx.middleware import HtmxDetails
 from core.errors import LineError
 
 PROBLEM_JSON = "application/problem+json"
+BYTES = "application/octet-stream"
 
 
 class ProblemDetails(msgspec.Struct):
@@ -24,6 +25,7 @@ class ProblemDetails(msgspec.Struct):
     nearest: str | msgspec.UnsetType = msgspec.UNSET
     errors: list[LineError] | msgspec.UnsetType = msgspec.UNSET
     rule: str | msgspec.UnsetType = msgspec.UNSET
+    may_overrule: bool | msgspec.UnsetType = msgspec.UNSET
 
 
 def problem_response(

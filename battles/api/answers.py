@@ -13,7 +13,7 @@ from battles.games import GAMES
 from battles.listing import Card
 from battles.models import Battle
 from battles.options import Decision, LegalCommand
-from core.openapi import any_of
+from core.openapi import any_of, strictest_first
 from core.shapes import options
 
 
@@ -24,6 +24,7 @@ def _returned_by(functions: Iterable[object]) -> list[Any]:
 
 ANY_STATE = any_of(*(game.state for game in GAMES.values()))
 ANY_COMMAND = any_of(*(game.commands for game in GAMES.values()))
+OFFERED_COMMAND = strictest_first(*(game.commands for game in GAMES.values()))
 ANY_REPORT = any_of(*_returned_by(game.report for game in GAMES.values()))
 ANY_VERDICT = any_of(NoneType, *_returned_by(game.verdict for game in GAMES.values()))
 
@@ -31,13 +32,13 @@ ANY_VERDICT = any_of(NoneType, *_returned_by(game.verdict for game in GAMES.valu
 class OptionAnswer(LegalCommand):
     __doc__ = LegalCommand.__doc__
 
-    command: Annotated[Any, Meta(extra_json_schema=ANY_COMMAND)]
+    command: Annotated[Any, Meta(extra_json_schema=OFFERED_COMMAND)]
 
 
 class HintAnswer(Decision):
     """`command` can be posted as it is. `title` says what it is, and `reason` why."""
 
-    command: Annotated[Any, Meta(extra_json_schema=ANY_COMMAND)]
+    command: Annotated[Any, Meta(extra_json_schema=OFFERED_COMMAND)]
 
 
 class BattleSummary(Struct):

@@ -15,7 +15,7 @@ from battles.api.answers import ANY_REPORT, ANY_STATE, BattleDetail, detail
 from battles.revising import state_after
 from core import rest
 from core.errors import NotFound
-from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, operation
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, in_path, operation
 from core.transfers import uploaded
 
 
@@ -69,7 +69,11 @@ class ReportView(APIView):
 class StateView(APIView):
     permission_classes = [IsAuthenticatedOrReadOnly]
 
-    @operation("get_past_state", answers={"application/json": ANY_STATE})
+    @operation(
+        "get_past_state",
+        answers={"application/json": ANY_STATE},
+        parameters=[in_path("seq", int, "A log entry's number; 0 is the set-up.")],
+    )
     def get(self, request: Request, id: str, seq: int) -> Response:
         """The state after that entry, leaving out whatever is now undone."""
         battle = battle_to_watch(request.user, id).battle

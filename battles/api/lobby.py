@@ -21,7 +21,9 @@ from battles.models import Battle
 from core import rest
 from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation
 
-SHELF = OpenApiParameter("shelf", str, enum=list(SHELVES), default="mine")
+SHELF = OpenApiParameter(
+    "shelf", str, enum=list(SHELVES), default="mine", description="`mine` leaves out the archived."
+)
 
 
 class BattlesView(APIView):

@@ -66,7 +66,12 @@ class StreamView(APIView):
         "stream_log",
         answers=event_stream(feeds.StreamedEntry),
         parameters=[
-            OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER),
+            OpenApiParameter(
+                "Last-Event-ID",
+                int,
+                OpenApiParameter.HEADER,
+                description="The last `seq` that was heard.",
+            ),
             OpenApiParameter("after", int, description="In place of Last-Event-ID."),
         ],
     )

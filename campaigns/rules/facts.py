@@ -6,9 +6,7 @@ from campaigns.rules.hexes import At
 
 
 class Outcome(Struct):
-    """A result as it stood at the time. `winners` and `losers` are members' ids, and a draw has
-    neither. `purses` is the scrap paid to each member, and `fallen` the ids of the primates who
-    died. Both are empty until it is confirmed."""
+    """A result as it stood at the time."""
 
     winners: list[str]
     losers: list[str]

@@ -13,7 +13,7 @@ from core.errors import NotFound
 from core.idempotency import Attempt
 from core.locks import then
 from core.models import VisibilityName
-from core.openapi import CURSOR, IDEMPOTENCY_KEY, operation
+from core.openapi import CURSOR, IDEMPOTENCY_KEY, in_path, operation
 from core.shapes import Shape
 from roster import answers, loadouts, sources, writer
 from roster.access import troop_to_edit, troop_to_read
@@ -31,7 +31,13 @@ from rulebooks.models import rulebook
 
 FILTERS = [
     OpenApiParameter("q", str, description="Words in the troop's name or notes, or a part's name."),
-    OpenApiParameter("shelf", str, enum=["mine", "archived", "public"], default="mine"),
+    OpenApiParameter(
+        "shelf",
+        str,
+        enum=["mine", "archived", "public"],
+        default="mine",
+        description="`mine` leaves out the archived.",
+    ),
 ]
 
 
@@ -130,7 +136,11 @@ class ProfilesView(APIView):
 
 
 class MovePreviewView(APIView):
-    @operation("preview_move", answers=MovePreview)
+    @operation(
+        "preview_move",
+        answers=MovePreview,
+        parameters=[in_path("version", str, "A rulebook version's id, or `latest`.")],
+    )
     def get(self, request: Request, id: str, version: str) -> Response:
         """What the edit `set_rulebook` would change."""
         roster = load(troop_to_read(request.user, id))
