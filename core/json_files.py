@@ -49,12 +49,20 @@ def decode(text: str) -> Any:
         )
         msgspec.json.encode(data)
     except json.JSONDecodeError as error:
-        is_comment = text.startswith(("//", "/*", "#"), error.pos)
-        cause = "it can't hold a comment, so take this one out" if is_comment else error.msg
-        raise Unreadable(LineError(error.lineno, f"This is not valid JSON: {cause}.")) from None
+        raise Unreadable(_syntax_error(text, error)) from None
     except (RecursionError, ValueError):
         raise Malformed("This JSON is nested too deeply, or holds a broken value.") from None
     return data
+
+
+def _syntax_error(text: str, error: json.JSONDecodeError) -> LineError:
+    """The decoder says what it expected, which names neither of the commonest slips."""
+    line, cause, before = error.lineno, error.msg, text[: error.pos].rstrip()
+    if text.startswith(("//", "/*", "#"), error.pos):
+        cause = "it can't hold a comment, so take this one out"
+    elif text.startswith(("}", "]"), error.pos) and before.endswith(","):
+        line, cause = before.count("\n") + 1, "nothing follows this comma, so take it out"
+    return LineError(line, f"This is not valid JSON: {cause}.")
 
 
 def _whole_number(digits: str) -> int:

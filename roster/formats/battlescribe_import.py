@@ -78,8 +78,11 @@ def _set_budget(roster: Node, draft: Draft) -> None:
             usual = scrap(draft.book.troop.scrap_per_platoon * len(draft.platoons))
         else:
             draft.pass_over(f"the tag “{shortened(tag['name'])}”")
-    for limit in roster.all("costLimit"):
+    for earlier, limit in enumerate(roster.all("costLimit")):
         draft.line = limit.line
+        if earlier:
+            draft.pass_over("another cost limit: a troop has one budget")
+            continue
         try:
             budget = float(limit["value"].replace(",", "."))
         except ValueError:

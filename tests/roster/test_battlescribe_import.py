@@ -130,6 +130,13 @@ def test_the_usual_budget_is_the_troops_own_once_it_is_changed():
     assert read(xml.replace('value="400"', 'value="450"')).file.budget == 450
 
 
+def test_a_second_cost_limit_is_listed_and_not_taken():
+    limits = '"costLimits": [{"value": 300},\n{"value": 5}]'
+    reading = read(f'{{"roster": {{"gameSystemName": "Monkeys With Guns", {limits}}}}}')
+    assert reading.file.budget == 300
+    assert reading.notices == ["Line 2: passed over another cost limit: a troop has one budget."]
+
+
 def test_what_is_out_of_place_is_listed():
     xml = roster('\n<selecton name="Baboon"/>').replace("</roster>", "\n<tags>")
     assert read(f'{xml}<tag name="Club"/></tags></roster>').notices == [
@@ -170,6 +177,11 @@ def test_json_of_another_shape_is_not_read_as_empty(member, words):
 def test_a_comment_in_json_is_refused_by_its_line(text, line):
     found, message = error_in(text)
     assert (found, "comment" in message) == (line, True)
+
+
+def test_a_trailing_comma_in_json_is_refused_by_its_own_line():
+    line, message = error_in('{\n"name": "A",\n\n}')
+    assert (line, "comma" in message) == (2, True)
 
 
 @pytest.mark.parametrize(
