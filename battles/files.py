@@ -24,7 +24,7 @@ from battles.models import Battle, Entry
 from battles.narration import text_of
 from core import bulk, json_files
 from core.errors import Malformed, Problem, newer_format
-from core.files import to_text
+from core.files import decoded
 from core.locks import Write
 from core.moments import to_milliseconds
 from core.shapes import OptionalName, Reference, Shape, parse, to_json, unknown
@@ -104,7 +104,7 @@ def download(sitting: Sitting) -> HttpResponse:
 
 def read(content: bytes) -> SavedBattle:
     """The events are applied as they stand, so that a later fix to the rules changes no game."""
-    data = json_files.decode(to_text(content).rstrip() or "{}")
+    data = json_files.decode(decoded(content)[0].rstrip() or "{}")
     if not isinstance(data, dict) or "entries" not in data:
         raise Malformed("This is not a battle's file: it has no “entries”.")
     file: BattleFile = parse(data, BattleFile)

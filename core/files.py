@@ -1,7 +1,8 @@
 """Uploads as people's programs really save them."""
 
-import codecs
 import re
+
+import chardet
 
 from core.errors import Malformed, TooBig
 
@@ -10,12 +11,14 @@ MAX_EXPORT_BYTES = 16 * 1024 * 1024
 """For a troop's or a battle's JSON as Bandolier wrote it, which must always import."""
 OWN_EXPORT = b'{"format":1,'
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 932, 949)),
+    *("gb18030", "big5"),
 ]
+"""Those in which Windows and its spreadsheets save text."""
+_LEAD: dict[str | None, float] = {"Windows-1252": 0.003}
+"""One accent in a long file is a toss-up, and such files have always been read as this."""
 
 
 def too_big() -> TooBig:
@@ -28,12 +31,13 @@ def require_small_enough(content: bytes) -> bytes:
     return content
 
 
-def to_text(content: bytes) -> str:
-    """In any of the usual encodings, with every line ending made a newline."""
-    try:
-        text = _decode(content)
-    except UnicodeDecodeError:
-        text = "\0"
+def decoded(content: bytes) -> tuple[str, list[str]]:
+    """Its text, with every line ending made a newline, and a notice if it was not Unicode."""
+    found = chardet.detect_all(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)
+    encoding = max(found, key=lambda it: it["confidence"] + _LEAD.get(it["encoding"], 0))[
+        "encoding"
+    ]
+    text = content.decode(encoding, "replace") if encoding else "\0"
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     if "\0" in text:
         raise Malformed("This is not a text file, in any encoding that Bandolier knows.")
@@ -41,19 +45,7 @@ def to_text(content: bytes) -> str:
     if fence := re.match(r"(\s*+)```\w*+(?=\n)", text):
         # A chat's code fence is blanked and not cut, so that line numbers hold.
         text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
-    return text
-
-
-def _decode(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return content.decode(encoding)
-    start = content[:200]
-    if start.count(0) > len(start) // 4:
-        return content.decode(
-            "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-        )
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
+    notice = (
+        f"This file is not Unicode, and was read as {encoding}. Check any accents in its names."
+    )
+    return text, [] if str(encoding).lower().startswith("utf") or content.isascii() else [notice]

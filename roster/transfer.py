@@ -9,6 +9,7 @@ from core.transfers import attachment
 from core.words import number
 from roster import formats, sources
 from roster.formats import battlescribe_data
+from roster.formats.review import Review
 from roster.loading import Roster
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile
@@ -27,9 +28,11 @@ class Import:
     notices: list[str]
 
 
-def read(content: bytes, default: str | None = None) -> Import:
+def read(content: bytes, default: str | None = None, review: Review | None = None) -> Import:
     """`default` is the rulebook for a file that names none."""
-    reading = formats.read(content, lambda version: sources.rulebook_named(version or default))
+    reading = formats.read(
+        content, lambda version: sources.rulebook_named(version or default), review
+    )
     reading.file.rulebook = reading.file.rulebook or default
     troop = sources.from_file(reading.file)
     appraisal = appraise(troop, rulebook(troop.rulebook))
@@ -45,7 +48,7 @@ def download(roster: Roster, extension: str) -> HttpResponse:
     if extension not in formats.FORMATS:
         raise NotFound(f"A troop is exported as {', '.join(formats.FORMATS)}.")
     format = formats.FORMATS[extension]
-    content = format.write(roster.troop, roster.book)
+    content = format.write(roster.troop, roster.book, *[roster.injuries] * format.has_injuries)
     return attachment(content, format.media_type, roster.troop.name, extension)
 
 

@@ -9,7 +9,7 @@ import tomli_w
 
 from core import json_files
 from core.errors import LineError, Malformed, TooBig, Unreadable
-from core.files import to_text
+from core.files import decoded
 from core.shapes import parse
 from rulebooks.catalogue import Rulebook
 from rulebooks.checks import faults, loose_ends
@@ -29,7 +29,7 @@ def write(book: Rulebook, extension: str) -> bytes:
 
 
 def read(content: bytes) -> Rulebook:
-    text = to_text(content)
+    text, _ = decoded(content)
     is_json = text.lstrip().startswith("{")
     data = json_files.decode(text) if is_json else _decode_toml(text)
     if "platoons" in data:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from roster.formats.lexicon import Lexicons
 from roster.formats.numbers import from_number
-from roster.formats.text_export import UNITS
+from roster.formats.text_export import UNITS, Injuries, injuries_of, why_not_legal
 from roster.rules.appraisal import appraise
 from roster.rules.troop import ROLE_NAMES, Primate, Troop, Unit, carried
 from rulebooks.catalogue import Rulebook
@@ -28,6 +28,8 @@ AFTER_WEAPONS = [
     *("Armor", "Talents", "Scrap", "Notes"),
     *("Platoon no", "Squad no", "Budget", "Rulebook", "Troop notes"),
 ]
+REMARKS = ["Not legal", "Injuries"]
+"""Written only where there is something to say."""
 NO_WEAPON = "none"
 
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -44,20 +46,23 @@ def from_text(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
-def write(troop: Troop, book: Rulebook) -> bytes:
+def write(troop: Troop, book: Rulebook, injuries: Injuries | None = None) -> bytes:
     slots = range(1, max([1, *(len(unit.weapons) for unit in troop.units)]) + 1)
     weapons = [f"{column} {slot}" for slot in slots for column in FOR_EACH_WEAPON]
-    sheet = io.StringIO()
-    writer = csv.DictWriter(sheet, [*BEFORE_WEAPONS, *weapons, *AFTER_WEAPONS])
-    writer.writeheader()
     budget = "" if troop.budget is None else from_number(troop.budget)
     every_row = {
         "Troop": troop.name,
         "Budget": budget,
         "Rulebook": f"{book.title} ({troop.rulebook})",
     }
-    rows = list(_rows(troop, book)) or [{}]
+    appraisal = appraise(troop, book)
+    rows = list(_rows(troop, book, appraisal.costs, injuries or {})) or [{}]
     rows[0]["Troop notes"] = troop.notes
+    rows[0]["Not legal"] = " ".join(why_not_legal(troop, appraisal))
+    remarks = [column for column in REMARKS if any(row.get(column) for row in rows)]
+    sheet, columns = io.StringIO(), [*BEFORE_WEAPONS, *weapons, *AFTER_WEAPONS, *remarks]
+    writer = csv.DictWriter(sheet, columns, extrasaction="ignore")
+    writer.writeheader()
     writer.writerows(
         {name: as_text(cell) for name, cell in (every_row | row).items()} for row in rows
     )
@@ -65,9 +70,11 @@ def write(troop: Troop, book: Rulebook) -> bytes:
     return sheet.getvalue().encode("utf-8-sig")
 
 
-def _rows(troop: Troop, book: Rulebook) -> Iterator[Row]:
+def _rows(
+    troop: Troop, book: Rulebook, costs: dict[str, float], injuries: Injuries
+) -> Iterator[Row]:
     """A platoon or a squad with no one in it still has a row."""
-    costs, words = appraise(troop, book).costs, Lexicons(book)
+    words = Lexicons(book)
     for platoon_number, platoon in enumerate(troop.platoons, 1):
         in_platoon = {"Platoon": platoon.name, "Platoon no": str(platoon_number)}
         if not platoon.squads:
@@ -81,7 +88,10 @@ def _rows(troop: Troop, book: Rulebook) -> Iterator[Row]:
                     in_platoon
                     | place
                     | _cells(unit, words)
-                    | {"Scrap": from_number(costs[unit.id])}
+                    | {
+                        "Scrap": from_number(costs[unit.id]),
+                        "Injuries": injuries_of(unit, injuries),
+                    }
                 )
 
 

@@ -1,10 +1,12 @@
 """A rulebook's entries by whatever people call them: `hi-ex`, HI-EX or High Explosive."""
 
 import re
-from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from unicodedata import normalize
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from core.words import listed, shortened
 from roster.rules.troop import ROLE_NAMES
@@ -42,6 +44,18 @@ def squash(text: str) -> str:
     return re.sub(r"[\W_]", "", normalize("NFKD", text).casefold()).replace("armour", "armor")
 
 
+def nearest(word: str, known: Iterable[str], least: float = 0.66) -> str | None:
+    """One in which at `least` that share of the letters is right."""
+    near = process.extractOne(
+        word, list(known), scorer=OSA.normalized_similarity, score_cutoff=least
+    )
+    return near[0] if near else None
+
+
+class Edited(Exception):
+    """A line or a row is not as it was exported, and must be read as if it were typed."""
+
+
 class Lexicon:
     """The entries of some sections, which one place in a file may name."""
 
@@ -51,7 +65,7 @@ class Lexicon:
         self._spellings = {
             (section, key): [*names, key, f"{section}/{key}"]
             for section in sections
-            for key, names in _names(book, section)
+            for key, names in names_in(book, section)
         }
         self._exact: dict[str, Term] = {}
         self._loose: dict[str, Term] = {}
@@ -67,8 +81,8 @@ class Lexicon:
         return found or self._loose.get(word.removesuffix("s")) if word else found
 
     def nearest(self, text: str) -> Term | None:
-        matches = get_close_matches(squash(shortened(text)), self._loose, n=1, cutoff=0.4)
-        return self._loose[matches[0]] if matches else None
+        near = nearest(squash(shortened(text)), self._loose)
+        return self._loose[near] if near else None
 
     def spell(self, section: str, key: str) -> str:
         """The most readable spelling that `find` leads back from."""
@@ -87,12 +101,17 @@ class Lexicons:
             self._made[sections] = Lexicon(self._book, *sections)
         return self._made[sections]
 
+    def exactly(self, text: str, *sections: str) -> Term:
+        if (found := self.of(*sections).find(text)) is None:
+            raise Edited
+        return found
+
 
 def _is_safe(name: str) -> bool:
     return squash(name) not in _NOTHING and not _UNSAFE.search(name)
 
 
-def _names(book: Rulebook, section: str) -> Iterator[tuple[str, list[str]]]:
+def names_in(book: Rulebook, section: str) -> Iterator[tuple[str, list[str]]]:
     if section in _WORDS:
         yield from _WORDS[section].items()
         return

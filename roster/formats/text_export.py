@@ -3,16 +3,19 @@
 Each line says what it is in words, because chat apps eat indentation and Markdown.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, islice
 
-from core.words import number
+from msgspec.structs import replace
+
+from core.words import counted, number
 from roster.formats.draft import GAME, runs
 from roster.formats.lexicon import Lexicons
 from roster.formats.numbers import from_number
-from roster.rules.appraisal import appraise
+from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import PrimateEntry, VehicleEntry, WeaponEntry, to_file
-from roster.rules.troop import ROLE_NAMES, Troop
-from rulebooks.catalogue import Rulebook, scrap
+from roster.rules.troop import ROLE_NAMES, Troop, Unit
+from rulebooks.catalogue import Injury, Rulebook, scrap
 
 UNITS, GEAR, FITTINGS = (
     ("species", "vehicles"),
@@ -20,13 +23,33 @@ UNITS, GEAR, FITTINGS = (
     ("ammo", "accessories"),
 )
 UNARMED, EMPTY_MOUNT = "unarmed", "empty mount"
+MAX_PROBLEMS = 10
+
+Injuries = Mapping[str, Sequence[Injury]]
+"""By a primate's id."""
 
 
-def write(troop: Troop, book: Rulebook) -> bytes:
-    return ("\n".join(_lines(troop, book)) + "\n").encode()
+def write(troop: Troop, book: Rulebook, injuries: Injuries | None = None) -> bytes:
+    return ("\n".join(_lines(troop, book, injuries or {})) + "\n").encode()
 
 
-def _lines(troop: Troop, book: Rulebook) -> Iterator[str]:
+def why_not_legal(troop: Troop, appraisal: Appraisal) -> list[str]:
+    """Each problem once, with the name of where it is."""
+    parts = (*troop.platoons, *troop.squads, *troop.units)
+    names = {part.id: part.name for part in parts if part.name}
+    said = (
+        f"{names[p.at]}: {p.message}" if p.at in names else p.message for p in appraisal.problems
+    )
+    problems = list(dict.fromkeys(said))
+    more = len(problems) - MAX_PROBLEMS
+    return problems[:MAX_PROBLEMS] + [f"And {counted(more, 'more problem')}."] * (more > 0)
+
+
+def injuries_of(unit: Unit, injuries: Injuries) -> str:
+    return ", ".join(injury.name for injury in injuries.get(unit.id, ()))
+
+
+def _lines(troop: Troop, book: Rulebook, injuries: Injuries) -> Iterator[str]:
     file, appraisal, words = to_file(troop, book), appraise(troop, book), Lexicons(book)
     costs = appraisal.costs
     yield f"Troop: {troop.name} [{from_number(appraisal.cost)} of {number(appraisal.budget)} scrap]"
@@ -34,6 +57,7 @@ def _lines(troop: Troop, book: Rulebook) -> Iterator[str]:
     yield f"Rulebook: {book.title} ({troop.rulebook})"
     if troop.budget is not None:
         yield f"Budget: {from_number(troop.budget)}"
+    yield from (f"Not legal: {problem}" for problem in why_not_legal(troop, appraisal))
     yield from (f"Note: {line}".rstrip() for line in troop.notes.splitlines())
     for platoon, platoon_entry in zip(troop.platoons, file.platoons, strict=True):
         yield f"\nPlatoon: {platoon.name} [{number(costs[platoon.id])}]"
@@ -42,9 +66,13 @@ def _lines(troop: Troop, book: Rulebook) -> Iterator[str]:
             yield f"\n{heading}: {squad.name} [{number(costs[squad.id])}]"
             units = iter(squad.units)
             for primate in entry.primates:
-                cost = scrap(sum(costs[next(units).id] for _ in range(primate.count)))
-                yield f"• {_primate_line(primate, words)} [{number(cost)}]"
-                yield from (f"  Note: {line}".rstrip() for line in primate.notes.splitlines())
+                stack = islice(units, primate.count)
+                for hurt, alike in groupby(stack, key=lambda unit: injuries_of(unit, injuries)):
+                    prices = [costs[unit.id] for unit in alike]
+                    line = _primate_line(replace(primate, count=len(prices)), words)
+                    yield f"• {line} [{number(scrap(sum(prices)))}]"
+                    yield from [f"  Injuries: {hurt}"] * bool(hurt)
+                    yield from (f"  Note: {note}".rstrip() for note in primate.notes.splitlines())
             for vehicle in entry.vehicles:
                 yield f"• {_vehicle_line(vehicle, words)} [{number(costs[next(units).id])}]"
 

@@ -1,21 +1,29 @@
-"""Reads the text list, as it was exported, retyped or mangled by a chat app."""
+"""Reads the text list as it was exported, even if a chat app mangled it. Any other is `typed`."""
 
 import re
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-from core.errors import Malformed, TooBig
+from core.errors import TooBig
 from core.words import shortened
 from roster.formats.draft import GAME, Draft, Reading, Shelf, require_our_game, version_in
-from roster.formats.lexicon import squash
+from roster.formats.lexicon import Edited, Lexicons, squash
 from roster.formats.numbers import to_number
 from roster.formats.text_export import EMPTY_MOUNT, FITTINGS, GEAR, UNARMED, UNITS
+from roster.formats.review import Review
+from roster.formats.typed.clauses import Members
+from roster.formats.typed.outline import Outline
+from roster.formats.typed.remarks import sift
+from roster.formats.typed.squads import hand_over, read_members
+from roster.formats.typed.tokens import tokens_of
+from roster.formats.typed.vocabulary import Vocabulary
 from roster.rules.file import PrimateEntry, SquadEntry
 from roster.rules.troop import ROLE_NAMES
 
 _DECORATION = re.compile(r"^(?:[\s>#•·◦*_+–—-]|\d+[.)]\s)+")
 _HEADING = re.compile(
-    r"(troop|game|rulebook|budget|notes?|platoon|(?:command\s+|standard\s+)?squad)"
+    r"(troop|game|rulebook|budget|not legal|injuries|notes?|platoon|(?:command\s+|standard\s+)?squad)"
     r"(?:\s*+:|(?:(?<=squad)|(?<=platoon))\s)(.*)",
     re.IGNORECASE,
 )
@@ -25,17 +33,15 @@ _PRICE = re.compile(
 )
 # A name may hold quotation marks and colons, so it runs to the last mark that the gear follows.
 _NAMED = re.compile(r"""([^"“”„:]*)["“”„](.*)["“”]([^"“”:]*+:[^"“”]*)""")
-_NAMED_ONCE = re.compile(r"""([^"“”„:]*)["“”„](.*?)["“”](.*)""")
-_SPARE = re.compile(r"spares?[\s:]+(.+)|(.+)\sspares?", re.IGNORECASE)
-_ROLE = re.compile(rf"[\s,]({'|'.join(ROLE_NAMES)}|sgt\.?)$", re.IGNORECASE)
-_FIRETEAM = re.compile(r"[\s,]fireteam\s*(\d{1,9})$", re.IGNORECASE)
+_WHO = re.compile(
+    rf"(?:(?P<count>\d{{1,9}})x )?(?P<kind>.+?)(?: (?P<role>{'|'.join(ROLE_NAMES)}))?"
+    r"(?: fireteam (?P<team>\d{1,9}))?",
+    re.IGNORECASE,
+)
+_SPARE = re.compile(r"(?:(\d\d?) )?spare (.+)", re.IGNORECASE)
 _FENCE = re.compile(r"```\w*|\[/?(code|quote|spoiler)\]", re.IGNORECASE)
 _LONGEST_LINE = 20_000
 _MOST_LINES = 100_000
-NOT_A_TROOP = (
-    "This doesn't read as a troop. A text list has lines such as “Squad: Alpha”, and a "
-    "spreadsheet has a header with a Species column."
-)
 
 
 def is_export(text: str) -> bool:
@@ -51,28 +57,34 @@ def _undecorated(line: str) -> str:
     return rest.replace(emphasis[0][::-1], "", 1) if emphasis else rest
 
 
-def read(text: str, shelf: Shelf) -> Reading:
+def read(text: str, shelf: Shelf, review: Review | None = None) -> Reading:
     if text.count("\n") > _MOST_LINES:
         raise TooBig(f"A text list has at most {_MOST_LINES:,} lines.")
+    raw = text.split("\n")
     lines = [
         (place, line, _HEADING.fullmatch(line))
-        for place, raw in enumerate(text.split("\n"), 1)
-        if (line := _undecorated(raw.strip())).strip("=~") and not _FENCE.fullmatch(line)
+        for place, each in enumerate(raw, 1)
+        if (line := _undecorated(each.strip())).strip("=~") and not _FENCE.fullmatch(line)
     ]
-    if not any(heading for _, _, heading in lines):
-        raise Malformed(NOT_A_TROOP)
     given = {heading[1].lower(): heading[2].strip() for _, _, heading in lines[::-1] if heading}
     require_our_game(given.get("game", GAME))
-    reader = _TextReader(Draft(shelf, version_in(given.get("rulebook", ""))))
-    first = next((place for place, _, heading in lines if heading), 0)
-    for place, line, heading in lines:
-        reader.draft.line = place
+    draft = Draft(shelf, version := version_in(given.get("rulebook", "")), review)
+    for draft.line, line, _ in lines:
         if len(line) > _LONGEST_LINE:
-            reader.draft.fail("This line is far too long.")
-        elif heading:
+            draft.fail("This line is far too long.")
+    draft.refuse_if_failed()
+    if not version and not is_export(text):
+        outline = Outline(draft)
+        for place, line in enumerate(raw, 1):
+            outline.read(place, line[-_LONGEST_LINE:])
+        return outline.finish()
+    reader = _TextReader(draft)
+    first = next((place for place, _, heading in lines if heading), 0)
+    for draft.line, line, heading in lines:
+        if heading:
             reader.heading(squash(heading[1]), heading[2].strip())
-        elif place < first and not reader.starts_like_a_unit(line):
-            reader.draft.pass_over(f"“{shortened(line)}”, above the list")
+        elif draft.line_number < first and not reader.starts_like_a_unit(line):
+            draft.pass_over(f"“{shortened(line)}”, above the list")
         else:
             reader.unit(line)
     return reader.finish()
@@ -102,7 +114,7 @@ class _TextReader:
             draft.describe(budget=draft.number(value))
         elif kind in ("note", "notes"):
             if self.notes is None:
-                draft.fail("Only the troop and its primates can have notes.")
+                draft.pass_over("a note, which only the troop and its primates can have")
             else:
                 self.notes.append(value)
         elif kind == "platoon":
@@ -114,6 +126,8 @@ class _TextReader:
                 draft.add_squad(platoon, name, kind.removesuffix("squad")),
                 None,
             )
+        elif kind == "injuries":
+            draft.pass_over("its injuries, which stay in its campaign")
         elif kind == "rulebook":
             draft.check_rulebook(value)
 
@@ -122,29 +136,33 @@ class _TextReader:
         return self.draft.lexicons.of(*UNITS).find(first_word) is not None
 
     def unit(self, line: str) -> None:
-        draft, line, name = self.draft, _PRICE.sub("", line), ""
-        if named := _NAMED.fullmatch(line) or _NAMED_ONCE.fullmatch(line):
-            line, name = f"{named[1]}{named[3]}", named[2]
-        who, _, gear = line.partition(":")
-        count, who = draft.repeated(who.strip())
-        fields: dict[str, Any] = {"name": name, "count": count}
-        if team := _FIRETEAM.search(who):
-            fields["fireteam"], who = int(team[1]), who[: team.start()].rstrip(" ,")
-        if role := _ROLE.search(who):
-            fields["role"], who = draft.key(role[1], "role"), who[: role.start()]
-        section, key = draft.term(who, *UNITS)
-        fields |= self._gear(gear, has_mounts=section == "vehicles")
-        if not key:
-            self.notes = []
-            return
-        self.notes = None
+        draft, self.notes = self.draft, None
         if self.squad is None:
             draft.fail("Put a line such as “Squad: Alpha” above this one.")
-        elif section == "vehicles":
-            draft.add_vehicle(self.squad, {"vehicle": key, **fields})
-        elif primate := draft.add_primate(self.squad, {"species": key, **fields}):
+            return
+        before = len(self.squad.primates)
+        try:
+            section, fields = _as_exported(_PRICE.sub("", line), draft.lexicons)
+        except Edited:
+            self._edited(line, self.squad)
+        else:
+            (draft.add_vehicle if section == "vehicles" else draft.add_primate)(self.squad, fields)
+        if len(self.squad.primates) > before:
             self.notes = []
-            self.noted.append((draft.line_number, primate, self.notes))
+            self.noted.append((draft.line_number, self.squad.primates[-1], self.notes))
+
+    def _edited(self, line: str, squad: SquadEntry) -> None:
+        draft, members = self.draft, Members()
+        tokens = tokens_of(line, self.words)
+        draft.count_words(len(tokens))
+        read_members(draft, members, sift(line, tokens, self.words), lists_all=":" in line)
+        if members.shared and not members.stacks:
+            draft.fail("Put this on the line of the primate that it is for.")
+        hand_over(draft, members, squad)
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return Vocabulary(self.draft.book)
 
     def finish(self) -> Reading:
         draft = self.draft
@@ -155,53 +173,44 @@ class _TextReader:
         draft.describe(notes="\n".join(self.troop_notes))
         return draft.finish()
 
-    def _gear(self, text: str, *, has_mounts: bool) -> dict[str, Any]:
-        gear: dict[str, list[Any]] = {}
-        for item in re.finditer(r"(?:[^,;(]|\([^)]*\)?)+", text):
-            name, _, fittings = item[0].strip().removesuffix(")").partition("(")
-            if not squash(name + fittings):
-                continue
-            if not fittings and squash(name) in (UNARMED, "none", squash(EMPTY_MOUNT)):
-                gear.setdefault("weapons", []).extend([None] * has_mounts)
-                continue
-            count, name = self.draft.repeated(name.strip())
-            if self._is_fitting(name):
-                if held := next(reversed(gear.get("weapons", [])), None):
-                    self._fit(held, item[0].strip())
-                else:
-                    self.draft.fail(f"Name the weapon before “{shortened(name)}”.")
-                continue
-            section, key = self.draft.term(name, *GEAR)
-            if key and section != "weapons" and fittings:
-                self.draft.fail(f"Only a weapon takes “({shortened(fittings)})”.")
-            for copy in self.draft.copies(key, count):
-                bought = self._weapon(copy, fittings) if section == "weapons" else copy
-                gear.setdefault(section, []).append(bought)
-        return gear
 
-    def _is_fitting(self, name: str) -> bool:
-        """Ammo or an accessory that was listed after its weapon, and not in its brackets."""
-        words = self.draft.lexicons
-        if words.of(*GEAR).find(name):
-            return False
-        return bool(_SPARE.fullmatch(name) or words.of(*FITTINGS).find(name))
+def _as_exported(line: str, lexicons: Lexicons) -> tuple[str, dict[str, Any]]:
+    """Each name is looked up by its place in the line, so any rulebook's names read back."""
+    term = lexicons.exactly
 
-    def _weapon(self, key: str, fittings: str) -> dict[str, Any]:
-        weapon: dict[str, Any] = {"weapon": key, "spares": [], "accessories": []}
-        for fitting in filter(None, map(str.strip, re.split("[,;+]", fittings))):
-            self._fit(weapon, fitting)
-        return weapon
+    def weapon(key: str, fittings: str) -> dict[str, Any]:
+        fitted: dict[str, Any] = {"weapon": key, "spares": [], "accessories": []}
+        for fitting in filter(None, map(str.strip, fittings.split(","))):
+            if spare := _SPARE.fullmatch(fitting):
+                fitted["spares"] += [term(spare[2], "ammo")[1]] * int(spare[1] or 1)
+            elif (found := term(fitting, *FITTINGS))[0] == "accessories":
+                fitted["accessories"].append(found[1])
+            elif fitted.setdefault("ammo", found[1]) != found[1]:
+                raise Edited
+        return fitted
 
-    def _fit(self, weapon: dict[str, Any], fitting: str) -> None:
-        draft = self.draft
-        count, name = draft.repeated(fitting)
-        if spare := _SPARE.fullmatch(name):
-            weapon["spares"] += draft.copies(draft.key(spare[1] or spare[2], "ammo"), count)
-            return
-        section, found = draft.term(name, *FITTINGS)
-        if section == "accessories":
-            weapon["accessories"] += draft.copies(found, count)
-        elif "ammo" in weapon or count != 1:
-            draft.fail(f"A weapon has one load. For a spare, write “spare {shortened(name)}”.")
-        else:
-            weapon["ammo"] = found
+    fields: dict[str, Any] = {}
+    if named := _NAMED.fullmatch(line):
+        line, fields["name"] = f"{named[1]}{named[3]}", named[2]
+    who, _, gear = line.partition(":")
+    if not (parts := _WHO.fullmatch(" ".join(who[:1000].split()))) or len(who) > 1000:
+        raise Edited
+    section, key = term(parts["kind"], *UNITS)
+    fields |= {
+        "vehicle" if section == "vehicles" else section: key,
+        "count": int(parts["count"] or 1),
+    }
+    fields |= {
+        "role": (parts["role"] or "").lower(),
+        "fireteam": parts["team"] and int(parts["team"]),
+    }
+    for item in re.finditer(r"(?:[^,(]|\([^)]*\)?)+", gear):
+        name, _, fittings = item[0].strip().removesuffix(")").partition("(")
+        if squash(name) in (UNARMED, squash(EMPTY_MOUNT)):
+            fields.setdefault("weapons", []).extend([None] * (section == "vehicles"))
+        elif squash(name + fittings):
+            kind, key = term(name, *GEAR)
+            if fittings and kind != "weapons":
+                raise Edited
+            fields.setdefault(kind, []).append(weapon(key, fittings) if kind == "weapons" else key)
+    return section, fields

@@ -13,9 +13,11 @@ from core.taps import Notice
 from core.transfers import uploaded
 from roster import referee, sources, transfer
 from roster.access import troop_to_read
+from roster.formats.review import Review
 from roster.loading import load
 from roster.pages.overview import Overview
 from roster.pages.printout import Printout
+from roster.pages.proof import Proof
 from roster.rules.file import TroopFile
 from roster.views.troops import create
 from rulebooks.models import rulebook
@@ -29,12 +31,15 @@ def import_troop(request: HttpRequest) -> HttpResponse:
     """Shows what it read, and saves only when that page is sent back."""
     if request.method != "POST":
         return render(request, "roster/import.html")
+    review = Review.asked_for(request.POST.getlist("answer"), takes_guesses=True)
     try:
         if "checked" in request.POST:
             return create(request, sources.from_file(_unsealed(request.POST["checked"])))
-        found = transfer.read(uploaded(request), default=latest_id())
+        found = transfer.read(uploaded(request), default=latest_id(), review=review)
     except Problem as problem:
-        context = {"notice": Notice.of(problem), "errors": problem.details.get("errors")}
+        errors = problem.details.get("errors")
+        context: dict[str, object] = {"notice": Notice.of(problem), "errors": errors}
+        context["proof"] = Proof(review, errors or [])
         return render(request, "roster/import.html", context, status=problem.status)
     book = rulebook(found.troop.rulebook)
     context = {
@@ -43,7 +48,8 @@ def import_troop(request: HttpRequest) -> HttpResponse:
         "version": found.troop.rulebook,
         "appraisal": found.appraisal,
         "overview": Overview(found.troop, found.appraisal, referee.profiles(found.troop, {}), book),
-        "notices": found.notices,
+        "proof": (proof := Proof(review)),
+        "notices": proof.not_beside_a_line(found.notices),
         "checked": signing.dumps(msgspec.to_builtins(found.file), salt=_SALT, compress=True),
     }
     return render(request, "roster/import_preview.html", context)

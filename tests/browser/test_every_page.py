@@ -36,7 +36,7 @@ def tour(phone):
     yield phone.page.get_by_text("Change", exact=True).click()
     yield phone.tap("Shooters from a troop")
     yield phone.visit("/troops/import/")
-    phone.type("Or paste a list", "Hello\nSquad: A\nBaboon")
+    phone.type("Or paste a list", "Hello\nSquad: A\nBaboon with a launcher")
     yield phone.tap("Read the list")
     phone.visit("/carry/")
     yield phone.tap("Show my code")

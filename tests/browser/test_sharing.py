@@ -60,10 +60,25 @@ def test_a_download_is_imported_after_a_look_at_what_was_read(phone):
     phone.shows("#scrap-left", "49.5")
 
 
-def test_a_pasted_list_with_a_slip_is_kept_for_mending(phone):
-    paste(phone, "Squad: Alpha\n5x Babon")
-    phone.shows("[role=alert]", "Line 2 Unknown species or vehicle “Babon”. Did you mean “Baboon”?")
-    expect(phone.page.get_by_label("Or paste a list")).to_have_value("Squad: Alpha\n5x Babon")
+def test_each_line_is_shown_beside_its_reading_and_a_doubt_is_settled_with_a_tap(phone):
+    paste(phone, "Alpha <b>squad</b>\nbabon sarge w/ launcher\n4 baboons, 2 SMGs\nhave fun!")
+    phone.shows("#line-2", "Baboon Sergeant: Grenade Launcher")
+    phone.shows("#line-4", "Passed over")
+    phone.shows(".dock", "3 to check")
+    phone.tap("Missile Launcher", phone.page.locator("#line-2"))
+    phone.tap("2 each", phone.page.locator("#line-3"))
+    phone.shows("#line-2", "Baboon Sergeant: Missile Launcher")
+    phone.shows("#line-3", "4 × Baboon: Submachine Gun, Submachine Gun")
+    phone.shows(".dock", "1 to check")
+    phone.tap("Save this troop")
+    expect(phone.card("Alpha squad")).to_contain_text("Missile Launcher")
+
+
+def test_a_list_that_cannot_be_read_is_kept_for_mending_with_the_help_in_view(phone):
+    paste(phone, "Squad: Alpha\n0x Baboon")
+    phone.shows("[role=alert]", "Line 2 The count must be")
+    expect(phone.page.get_by_label("Or paste a list")).to_have_value("Squad: Alpha\n0x Baboon")
+    expect(phone.page.get_by_role("region", name="How to write it")).to_be_visible()
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -1,0 +1,167 @@
+"""A spreadsheet's row, read as a typed line whose parts are already told apart."""
+
+from collections.abc import Mapping
+
+from roster.formats.columns import GEAR as GEAR_COLUMN
+from roster.formats.columns import SLOTS
+from roster.formats.csv_export import FOR_EACH_WEAPON, NO_WEAPON
+from roster.formats.draft import Draft
+from roster.formats.lexicon import squash
+from roster.formats.typed.clauses import Members
+from roster.formats.typed.headings import heading_in
+from roster.formats.typed.remarks import TALK, Sifted, sift
+from roster.formats.typed.squads import read_members
+from roster.formats.typed.tokens import THINGS, Token, kinds_in, tokens_of
+from roster.formats.typed.vocabulary import GEAR, UNITS, Vocabulary
+from roster.rules.troop import LEADERS
+
+
+class Rows:
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.words = draft, Vocabulary(draft.book)
+
+    def tokens(self, cell: str) -> list[Token]:
+        self.draft.count_words(len(cell) // 4)
+        return tokens_of(cell.replace("\n", ", ").replace("*", ""), self.words)
+
+    def names_a_unit(self, cell: str) -> bool:
+        return kinds_in(self.tokens(cell[:200]), *UNITS)
+
+    def names_gear(self, title: str) -> bool:
+        tokens = [token for token in self.tokens(title[:200]) if token.kind != "stop"]
+        return len(tokens) == 1 and tokens[0].kind in GEAR and not tokens[0].is_misspelled
+
+    def heading(self, text: str) -> tuple[str, str]:
+        """The level and the name, if it is a platoon's or a squad's heading."""
+        found = heading_in(text, self.tokens(text), self.draft.book.title)
+        return (found[0].level, found[0].name) if found and not found[1] else ("", "")
+
+    def is_title(self, text: str) -> bool:
+        tokens = self.tokens(text)
+        return (
+            kinds_in(tokens, "unknown") and len(tokens) < 8 and not kinds_in(tokens, *THINGS, *TALK)
+        )
+
+    def read(self, row: Mapping[str, str], members: Members) -> None:
+        self.sifted = Sifted()
+        if count := row["Count"].strip("x× "):
+            number = self.draft.whole_number(count)
+            if isinstance(number, float):
+                self.draft.fail("The count must be a whole number of at least 1.")
+            self._put("count", number=1 if number is None else number)
+        who = self._add(row["Species"] or row["Vehicle"], *UNITS)
+        if count and kinds_in(who[:1], "count", "number"):
+            del self.sifted.tokens[0]
+        if row["Role"]:
+            self._role(row["Role"])
+        elif not kinds_in(who, "role") and (ranks := self._ranks_in(row["Name"])):
+            self.draft.tell(f"took its role from its name, “{row['Name']}”")
+            self.sifted.tokens += ranks
+        if row["Species"] and row["Vehicle"] and squash(row["Species"]) != squash(row["Vehicle"]):
+            self._put("plus")
+            self._add(row["Vehicle"], "vehicles")
+        else:
+            self._put("colon")
+        self._weapons(row, next((token for token in who if token.kind in UNITS), None))
+        for column, sections in (
+            ("Armor", ["armor"]),
+            ("Talents", ["talents"]),
+            (GEAR_COLUMN, GEAR),
+        ):
+            self._put("stop")
+            self._add(row[column], *sections)
+        stacks = read_members(self.draft, members, self.sifted, lists_all=bool(row["Weapon 1"]))
+        for part in (part for stack in stacks[:1] for part in stack.family):
+            part.name, part.notes = row["Name"] or part.name, [row["Notes"]]
+            if row["Fireteam"]:
+                part.fireteam = self._fireteam(row["Fireteam"])
+        if kinds_in(self.tokens(row["Notes"][:200]), "weapons", "ammo", "armor", "role"):
+            self.draft.tell("kept its notes as they are, and bought nothing that they name")
+
+    def _put(self, kind: str, number: float = 0) -> None:
+        self.sifted.tokens.append(Token(kind, "", number=number))
+
+    def _add(self, cell: str, *sections: str) -> list[Token]:
+        """A cell that names nothing at all must be one of those `sections`, misspelled."""
+        if not cell:
+            return []
+        text = cell.replace("\n", ", ").replace("*", "")
+        tokens = self.tokens(cell)
+        if kinds_in(tokens, "unknown") and not kinds_in(tokens, *THINGS):
+            kept = [Token("stranger", text, terms=[(section, "") for section in sections])]
+        else:
+            sifted = sift(text, tokens, self.words, is_listing=sections[0] not in UNITS)
+            self.sifted.remarks += sifted.remarks
+            kept = sifted.tokens
+        self.sifted.tokens += kept
+        return kept
+
+    def _ranks_in(self, name: str) -> list[Token]:
+        roles = (t for t in self.tokens(name) if t.kind == "role" and not t.is_misspelled)
+        return [
+            role for role in roles if role.terms[0][1] in LEADERS and squash(role.text) != "boss"
+        ][:1]
+
+    def _role(self, cell: str) -> None:
+        tokens = self.tokens(cell)
+        if kinds_in(tokens, "role", "fireteam"):
+            roles = [token for token in tokens if token.kind == "role"]
+            team = [t for t in tokens if t.kind in ("fireteam", "number", "unknown")]
+            counts = [t.number for t in tokens if t.kind in ("count", "after")]
+            if counts and not kinds_in(self.sifted.tokens, "count", "number", "after"):
+                self.sifted.tokens.insert(0, Token("count", cell, number=counts[0]))
+            self.sifted.tokens += roles[:1] + team[:2] * kinds_in(team[:1], "fireteam")
+        elif kinds_in(tokens, "unknown", *GEAR):
+            self.sifted.remarks.append(cell)
+
+    def _weapons(self, row: Mapping[str, str], unit: Token | None) -> None:
+        slots = [n for n in SLOTS if any(row[f"{column} {n}"] for column in FOR_EACH_WEAPON)]
+        is_vehicle = unit is not None and unit.kind == "vehicles"
+        for slot in range(1, max(slots, default=0) + 1):
+            weapon, ammo, spares, accessories = (row[f"{c} {slot}"] for c in FOR_EACH_WEAPON)
+            self._put("stop")
+            if squash(weapon) == NO_WEAPON:
+                self._no_weapon(weapon, slot, is_vehicle)
+            elif weapon:
+                self._add(weapon, "weapons")
+            elif unit and slot == 1 and len(slots) + slots[0] > 2:
+                self._usual_weapon(unit)
+            self._put("open")
+            self._add(ammo, "ammo")
+            self._put("stop")
+            self._spares(spares)
+            self._put("stop")
+            self._add(accessories, "accessories")
+            self._put("close")
+
+    def _no_weapon(self, cell: str, slot: int, is_vehicle: bool) -> None:
+        choices = {"nothing": "no weapon", "usual": "its usual weapon"}
+        if slot == 1 and self.draft.choose(cell, choices) == "usual":
+            return
+        if is_vehicle or slot == 1:
+            self._put("empty" if is_vehicle else "unarmed")
+
+    def _usual_weapon(self, unit: Token) -> None:
+        book, key = self.draft.book, unit.terms[0][1]
+        mounts = book.vehicles[key].mounts if unit.kind == "vehicles" else None
+        usual = book.species[key].weapon if mounts is None else mounts and mounts[0].weapon
+        kind = "weapons" if usual else "empty"
+        self.sifted.tokens.append(Token(kind, "", terms=[(kind, usual or "")]))
+
+    def _spares(self, cell: str) -> None:
+        if cell.isdecimal():
+            self._put("count", int(cell[:9]))
+            self._put("spare")
+        elif cell:
+            self._put("spares")
+            self._add(cell, "ammo")
+
+    def _fireteam(self, cell: str) -> int | None:
+        """As “2”, “FT2” or “B”."""
+        label = squash(cell).removeprefix("fireteam").removeprefix("ft").removeprefix("team")
+        if len(label) == 1 and "a" <= label <= "z":
+            return ord(label) - ord("a") + 1
+        number = self.draft.whole_number(
+            label if label.isdecimal() and not cell[0].isdigit() else cell
+        )
+        return None if number is None else int(number)
