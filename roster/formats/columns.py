@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -34,11 +35,12 @@ _OTHER_NAMES = {
     "Name": "who character nickname callsign modelname",
     "Fireteam": "ft team",
     "Weapon 1": "weapons gun guns primary mainweapon primaryweapon main armament wpn mount1",
-    "Weapon 2": "secondary secondaryweapon secondweapon 2ndweapon sidearm backup mount2 extraweapon",
+    "Weapon 2": "secondary secondaryweapon secondweapon 2ndweapon sidearm backup mount2 "
+    "extraweapon",
     "Ammo 1": "ammunition load loaded rounds ammotype specialammo",
     "Spares 1": "spare spareammo reloads extraammo sparemags",
     "Accessories 1": "accessory attachments",
-    "Armor": "protection",
+    "Armor": "protection arm",
     "Talents": "talent skills skill abilities",
     "Notes": "note comment comments remarks remark",
     MEMBERS: "sergeant sgt leader co xo troopers troops specialists grunts",
@@ -50,6 +52,9 @@ _MEANINGS: dict[str, list[str]] = {}
 for _column, _names in _OTHER_NAMES.items():
     for _name in _names.split():
         _MEANINGS.setdefault(_name, []).append(_column)
+_NOTHING = ("", "na", "none")
+_MAY_BE_SPECIES = ("Name", "Troop", "Role")
+_KIT = {GEAR, "Armor", "Talents", "Notes", *(f"{name} 1" for name in FOR_EACH_WEAPON)}
 _PRICED = re.compile(r"cost|scrap$|^scrap(?!metal)|points|pts|price|total")
 
 
@@ -61,17 +66,40 @@ class Layout:
 
 
 def layout_of(text: str) -> Layout | None:
-    """Where the header is, if this is a spreadsheet."""
-    for line, content in enumerate(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN], 1):
+    """Where the header is, if this is a spreadsheet. Bare rows have a header of blank titles."""
+    lines = text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
+    for line, content in enumerate(lines, 1):
         for delimiter in DELIMITERS:
-            with suppress(csv.Error):
-                header = next(csv.reader([content], delimiter=delimiter, skipinitialspace=True), [])
-                meant = [meanings for title in header[:500] if (meanings := meanings_of(title))]
-                has_species = any({"Species", MEMBERS} & set(meanings) for meanings in meant)
-                kinds = len({meanings[0] for meanings in meant})
-                if kinds >= 3 or (kinds == 2 and has_species):
-                    return Layout(delimiter, line, header)
-    return None
+            header = _cells(content, delimiter)
+            meant = [meanings for title in header[:500] if (meanings := meanings_of(title))]
+            has_species = any({"Species", MEMBERS} & set(meanings) for meanings in meant)
+            kinds = len({meanings[0] for meanings in meant})
+            if kinds >= 3 or (kinds == 2 and has_species):
+                return Layout(delimiter, line, header)
+    return next(filter(None, (_bare_rows(lines, delimiter) for delimiter in DELIMITERS)), None)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return []
+
+
+def _bare_rows(lines: list[str], delimiter: str) -> Layout | None:
+    """Most lines have the same number of cells, and some cell is a number by itself."""
+    rows = {at: _cells(line, delimiter) for at, line in enumerate(lines) if line.strip()}
+    rows = {at: cells for at, cells in rows.items() if len(cells) > 2 and any(cells[:2])}
+    is_typed = delimiter in ",;" and any(f"{delimiter} " in lines[at] for at in list(rows)[:1])
+    widths = Counter(map(len, rows.values()))
+    if is_typed or len(rows) < 2 or 3 * max(widths.values()) < 2 * sum(map(bool, lines)):
+        return None
+    first = min(rows)
+    has_number = [any(cell.strip().isdecimal() for cell in cells) for cells in rows.values()]
+    if 2 * sum(has_number) < len(rows) or max(widths) > 30:
+        return None
+    if not has_number[0] and all(rows[first]):
+        return Layout(delimiter, first + 1, rows[first])
+    return Layout(delimiter, first, [""] * max(widths))
 
 
 def is_header(cells: list[str]) -> bool:
@@ -88,6 +116,10 @@ def meanings_of(title: str) -> list[str]:
         return [_OWN[word]]
     if word in _MEANINGS:
         return _MEANINGS[word]
+    if (slot := re.fullmatch(r"(\D+)([1-9])", word)) and _MEANINGS.get(slot[1], [""])[0][
+        -2:
+    ] == " 1":
+        return [_MEANINGS[slot[1]][0][:-1] + slot[2]]
     if _PRICED.search(word) and not re.search(r"\d", word):
         return [PRICE]
     parts = [squash(part) for part in re.split(r"[/&+(]|\band\b", title) if squash(part)]
@@ -98,48 +130,59 @@ def meanings_of(title: str) -> list[str]:
     return [GEAR] if is_gear else ["Species", *meant[0]] if len(meant) > 1 else meant[0]
 
 
-_KIT = {GEAR, "Armor", "Talents", "Notes", *(f"{name} 1" for name in FOR_EACH_WEAPON)}
-
-
 def columns_of(
-    header: list[str], rows: list[list[str]], names_a_unit: Callable[[str], bool]
+    header: list[str], rows: list[list[str]], sort_of: Callable[[str], str]
 ) -> list[str | None]:
-    """Our own titles come first. Any other is told by what its cells hold."""
-    cells = [
-        [row[index] for row in rows[:SAMPLE] if index < len(row) and squash(row[index])]
-        for index in range(len(header))
+    """Our own titles come first. Any other counts if the cells under it bear it out.
+
+    `sort_of` says whether a cell holds a species, a role, gear, a number or other words.
+    """
+    held = [
+        [row[at] for row in rows[:SAMPLE] if at < len(row) and squash(row[at]) not in _NOTHING]
+        for at in range(len(header))
     ]
-
-    def fits(column: str, held: list[str]) -> bool:
-        if column == "Count":
-            is_numbering = len(held) > 2 and held == [str(n + 1) for n in range(len(held))]
-            return not is_numbering and 2 * sum(c.strip("x× ").isdecimal() for c in held) >= len(
-                held
-            )
-        if column == "Squad kind":
-            return all(squash(cell).startswith(("command", "standard")) for cell in held)
-        return column not in ("Species", MEMBERS) or 2 * sum(map(names_a_unit, held)) >= max(
-            len(held), 1
-        )
-
     columns = [_OWN.get(squash(title)) for title in header]
+    sorts = [
+        _usual(map(sort_of, cells)) if column in (None, *_MAY_BE_SPECIES) else ""
+        for column, cells in zip(columns, held, strict=True)
+    ]
     # So that “Qty” is the count before “#” can be, and “Model” the species before “Unit”.
-    for index in sorted(
-        range(len(header)), key=lambda at: squash(header[at]) in ("", "no", "unit")
-    ):
-        meanings = [] if columns[index] else meanings_of(header[index])
+    for at in sorted(range(len(header)), key=lambda at: squash(header[at]) in ("", "no", "unit")):
+        meanings = [] if columns[at] else meanings_of(header[at])
+        meanings = meanings + [GEAR] * bool(meanings and meanings[0] in _KIT - {"Notes"})
         free = (m for m in meanings if m in (GEAR, PRICE, MEMBERS) or m not in columns)
-        fallback = GEAR if meanings and meanings[0] in _KIT - {"Notes"} else None
-        columns[index] = columns[index] or next(
-            (m for m in free if fits(m, cells[index])), fallback
-        )
-    if "Species" not in columns and MEMBERS not in columns:
-        others = (
-            at for at, column in enumerate(columns) if column in (None, "Name", "Troop", "Role")
-        )
-        if (index := next((at for at in others if fits("Species", cells[at])), -1)) >= 0:
-            columns[index] = "Species"
+        columns[at] = columns[at] or next((m for m in free if _fits(m, held[at], sorts[at])), None)
+    is_untitled = sum(map(bool, columns)) < 2
+    for at, sort in enumerate(sorts):
+        has_species = bool({"Species", MEMBERS} & set(columns))
+        if sort == "Species" and not has_species and columns[at] in (None, *_MAY_BE_SPECIES):
+            columns[at] = sort
+        elif not columns[at] and (sort == GEAR or is_untitled):
+            columns[at] = _told_by_its_cells(held[at], sort, columns)
     return columns
+
+
+def _usual(sorts: Iterable[str]) -> str:
+    return next((sort for sort, _ in Counter(sorts).most_common(1)), "")
+
+
+def _fits(column: str, cells: list[str], sort: str) -> bool:
+    if column == "Count":
+        is_numbering = len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]
+        return sort in ("", "Count") and not is_numbering
+    if column == "Squad kind":
+        return all(squash(cell).startswith(("command", "standard")) for cell in cells)
+    return column not in ("Species", MEMBERS) or sort == "Species"
+
+
+def _told_by_its_cells(cells: list[str], sort: str, taken: list[str | None]) -> str | None:
+    if sort == "Count":
+        is_small = all(len(squash(cell).strip("x")) == 1 or cell == "10" for cell in cells)
+        is_count = is_small and "Count" not in taken and _fits(sort, cells, sort)
+        return sort if is_count else PRICE
+    if sort == "Name":
+        sort = "Squad" if len(set(cells)) < len(cells) or not any(taken) else sort
+    return sort if sort == GEAR or (sort and sort not in taken) else None
 
 
 def nearest_column(title: str) -> str | None:

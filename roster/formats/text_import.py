@@ -3,27 +3,27 @@
 import re
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
 from core.errors import TooBig
 from core.words import shortened
+from roster.formats import as_exported
 from roster.formats.draft import GAME, Draft, Reading, Shelf, require_our_game, version_in
-from roster.formats.lexicon import Edited, Lexicons, squash
+from roster.formats.lexicon import Edited, squash
 from roster.formats.numbers import to_number
-from roster.formats.text_export import EMPTY_MOUNT, FITTINGS, GEAR, UNARMED, UNITS
 from roster.formats.review import Review
-from roster.formats.typed.clauses import Members
+from roster.formats.text_export import UNITS
 from roster.formats.typed.outline import Outline
 from roster.formats.typed.remarks import sift
 from roster.formats.typed.squads import hand_over, read_members
+from roster.formats.typed.stacks import Members
 from roster.formats.typed.tokens import tokens_of
 from roster.formats.typed.vocabulary import Vocabulary
 from roster.rules.file import PrimateEntry, SquadEntry
-from roster.rules.troop import ROLE_NAMES
 
 _DECORATION = re.compile(r"^(?:[\s>#•·◦*_+–—-]|\d+[.)]\s)+")
 _HEADING = re.compile(
-    r"(troop|game|rulebook|budget|not legal|injuries|notes?|platoon|(?:command\s+|standard\s+)?squad)"
+    r"(troop|game|rulebook|budget|not legal|injuries|notes?"
+    r"|platoon|(?:command\s+|standard\s+)?squad)"
     r"(?:\s*+:|(?:(?<=squad)|(?<=platoon))\s)(.*)",
     re.IGNORECASE,
 )
@@ -31,14 +31,6 @@ _PRICE = re.compile(
     r"\[\s*([-−]?)(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
     re.IGNORECASE,
 )
-# A name may hold quotation marks and colons, so it runs to the last mark that the gear follows.
-_NAMED = re.compile(r"""([^"“”„:]*)["“”„](.*)["“”]([^"“”:]*+:[^"“”]*)""")
-_WHO = re.compile(
-    rf"(?:(?P<count>\d{{1,9}})x )?(?P<kind>.+?)(?: (?P<role>{'|'.join(ROLE_NAMES)}))?"
-    r"(?: fireteam (?P<team>\d{1,9}))?",
-    re.IGNORECASE,
-)
-_SPARE = re.compile(r"(?:(\d\d?) )?spare (.+)", re.IGNORECASE)
 _FENCE = re.compile(r"```\w*|\[/?(code|quote|spoiler)\]", re.IGNORECASE)
 _LONGEST_LINE = 20_000
 _MOST_LINES = 100_000
@@ -142,7 +134,7 @@ class _TextReader:
             return
         before = len(self.squad.primates)
         try:
-            section, fields = _as_exported(_PRICE.sub("", line), draft.lexicons)
+            section, fields = as_exported.from_line(_PRICE.sub("", line), draft.lexicons)
         except Edited:
             self._edited(line, self.squad)
         else:
@@ -172,45 +164,3 @@ class _TextReader:
         draft.line = 1
         draft.describe(notes="\n".join(self.troop_notes))
         return draft.finish()
-
-
-def _as_exported(line: str, lexicons: Lexicons) -> tuple[str, dict[str, Any]]:
-    """Each name is looked up by its place in the line, so any rulebook's names read back."""
-    term = lexicons.exactly
-
-    def weapon(key: str, fittings: str) -> dict[str, Any]:
-        fitted: dict[str, Any] = {"weapon": key, "spares": [], "accessories": []}
-        for fitting in filter(None, map(str.strip, fittings.split(","))):
-            if spare := _SPARE.fullmatch(fitting):
-                fitted["spares"] += [term(spare[2], "ammo")[1]] * int(spare[1] or 1)
-            elif (found := term(fitting, *FITTINGS))[0] == "accessories":
-                fitted["accessories"].append(found[1])
-            elif fitted.setdefault("ammo", found[1]) != found[1]:
-                raise Edited
-        return fitted
-
-    fields: dict[str, Any] = {}
-    if named := _NAMED.fullmatch(line):
-        line, fields["name"] = f"{named[1]}{named[3]}", named[2]
-    who, _, gear = line.partition(":")
-    if not (parts := _WHO.fullmatch(" ".join(who[:1000].split()))) or len(who) > 1000:
-        raise Edited
-    section, key = term(parts["kind"], *UNITS)
-    fields |= {
-        "vehicle" if section == "vehicles" else section: key,
-        "count": int(parts["count"] or 1),
-    }
-    fields |= {
-        "role": (parts["role"] or "").lower(),
-        "fireteam": parts["team"] and int(parts["team"]),
-    }
-    for item in re.finditer(r"(?:[^,(]|\([^)]*\)?)+", gear):
-        name, _, fittings = item[0].strip().removesuffix(")").partition("(")
-        if squash(name) in (UNARMED, squash(EMPTY_MOUNT)):
-            fields.setdefault("weapons", []).extend([None] * (section == "vehicles"))
-        elif squash(name + fittings):
-            kind, key = term(name, *GEAR)
-            if fittings and kind != "weapons":
-                raise Edited
-            fields.setdefault(kind, []).append(weapon(key, fittings) if kind == "weapons" else key)
-    return section, fields

@@ -1,29 +1,13 @@
 """Reads who is in a squad, and what each of them is given."""
 
-from dataclasses import dataclass, field
-
 from roster.formats.draft import Draft
-from roster.formats.typed.stacks import Grant, Stack
+from roster.formats.typed.stacks import Grant, Members, Stack
 from roster.formats.typed.tokens import BREAKS, WHO, Token, kinds_in
 from roster.formats.typed.vocabulary import GEAR, UNITS
 from roster.rules.troop import LEADERS, MOST_SPARES, require_at_most
 
 LIKELY_COUNT = 10
 """A bare number that is any bigger is taken for a price."""
-
-
-@dataclass
-class Members:
-    """A squad's stacks so far."""
-
-    stacks: list[Stack] = field(default_factory=list)
-    fireteam: int | None = None
-    """The one whose heading the next lines come under."""
-    fireteam_depth: int = 0
-    shared: list[Grant] = field(default_factory=list)
-    """What all its primates are given."""
-    holders: dict[str, Stack] = field(default_factory=dict)
-    """By role, its leaders."""
 
 
 class Clauses:
@@ -38,7 +22,9 @@ class Clauses:
         self.outer: list[list[Stack]] = []
         """The targets that each open bracket interrupted."""
         self.count: int | None = None
-        self.name = ""
+        self.names: list[tuple[Stack | None, Token]] = []
+        self.names_waiting: list[Token] = []
+        """For the next stack."""
         self.modes: set[str] = set()
         """The keywords in force."""
         self.has_gear = False
@@ -54,8 +40,7 @@ class Clauses:
         while self.at < len(self.tokens):
             self._read(self.tokens[self.at])
             self.at += 1
-        if self.name:
-            self._name(self.name)
+        self._give_names()
         return self.own
 
     def _peek(self, ahead: int = 1) -> Token:
@@ -110,20 +95,20 @@ class Clauses:
 
     def _begin(self) -> Stack:
         stack = Stack(self.draft.line_number, self.depth, lists_all=self.lists_all)
-        stack.stated_count, stack.name, stack.fireteam = (
-            self.count,
-            self.name,
-            self.members.fireteam,
-        )
+        stack.stated_count, stack.fireteam = self.count, self.members.fireteam
+        self.names += [(stack, token) for token in self.names_waiting]
         self.members.stacks.append(stack)
         require_at_most("primates", len(self.members.stacks))
         self.own.append(stack)
         self.stack, self.targets, self.has_gear = stack, [stack], False
-        self.count, self.name, self.modes = None, "", set()
+        self.count, self.names_waiting, self.modes = None, [], set()
         return stack
 
     def _unit(self, token: Token) -> None:
-        stack = self.stack if self.own else None
+        if self._is_mentioned_again(token):
+            return
+        is_waiting = self.is_under and self.stack is not None and self.stack.kind is None
+        stack = self.stack if self.own or is_waiting else None
         is_next = self.count is not None or self.modes & {"added", "both", "led"}
         if stack and stack.kind is None and token.kind == "species" and self.count is not None:
             is_next = self._peek(-2).kind not in ("colon", "dash", "open") or (
@@ -145,6 +130,17 @@ class Clauses:
             stack.role, self.teams = "specialist", 0
         stack.fireteam = None if stack.is_vehicle else stack.fireteam
 
+    def _is_mentioned_again(self, token: Token) -> bool:
+        """As in “the baboons all have helmets”."""
+        if self.count is not None or not token.is_plural or self._peek().kind not in ("has", "all"):
+            return False
+        stacks = [s for s in self.members.stacks[-20:] if s.kind and s.kind.terms == token.terms]
+        if stacks:
+            self.stack, self.is_under = stacks[-1], True
+            self.targets = [part for stack in stacks for part in stack.family]
+            self.at += self._peek().kind == "all"
+        return bool(stacks)
+
     def _role(self, token: Token) -> None:
         role, stack = token.terms[0][1], self.stack
         is_mine = stack is not None and (bool(self.own) or self.is_under) and not stack.is_vehicle
@@ -152,6 +148,9 @@ class Clauses:
         leads_species = self._peek().kind == "species" and bool(stack and stack.kind)
         is_joined = bool(self.modes & {"added", "both", "led"})
         holder = self.members.holders.get(role)
+        if stack and self.own and stack.role == role and self.count is None and not is_joined:
+            if not (leads_species and stack.kind):
+                return None
         if stack and is_mine and is_beside and (not stack.role or role == "trooper"):
             if role in LEADERS and stack.count > 1 and not token.is_plural:
                 return self._pick_out(stack, role)
@@ -206,25 +205,24 @@ class Clauses:
         self.count, self.modes = None, set()
 
     def _named(self, token: Token) -> None:
-        if token.kind == "guessed":
-            choices = {"name": "a name", "remark": "a remark"}
-            if self.draft.choose(token.text, choices) != "name":
-                return
         opens_clause = self._peek(-1).kind in ("", "comma", "plus", "both", "stop")
         ahead = self.tokens[self.at + 1 : self.at + 3]
-        if not self.own or (
-            opens_clause and kinds_in(ahead, *WHO) and self.stack and self.stack.kind
-        ):
-            self.name = f"{self.name} {token.text}".strip()
+        is_for_next = opens_clause and kinds_in(ahead, *WHO) and self.stack and self.stack.kind
+        if not self.own or is_for_next:
+            self.names_waiting.append(token)
         else:
-            self._name(token.text)
+            is_gears = self._peek(-1).kind in GEAR or len(self.targets) != 1
+            self.names.append((None if is_gears else self.targets[0], token))
 
-    def _name(self, name: str) -> None:
-        if len(self.targets) == 1 and not self.targets[0].name and not self._peek(-1).kind in GEAR:
-            self.targets[0].name = name
-        else:
-            self.draft.pass_over(f"“{name}”")
-        self.name = ""
+    def _give_names(self) -> None:
+        """Last, since only now is it known who is alone. Strange words name no crowd."""
+        alone = self.targets[0] if len(self.targets) == 1 and not self.own else None
+        for stack, token in [*self.names, *((alone, token) for token in self.names_waiting)]:
+            is_sure, choices = token.kind == "name", {"name": "a name", "remark": "a remark"}
+            if stack is None or stack.name or not (is_sure or stack.count == 1):
+                self.draft.pass_over(f"“{token.text}”")
+            elif is_sure or self.draft.choose(token.text, choices) == "name":
+                stack.name = token.text
 
     def _fireteam(self) -> None:
         members, label = self.members, self._peek()
@@ -253,7 +251,7 @@ class Clauses:
         if is_heading:
             is_alone = not kinds_in(self.tokens[self.at :], *WHO)
             members.fireteam, members.fireteam_depth = number, self.depth + (not is_alone)
-            self.stack, self.own, self.targets, self.name = None, [], [], ""
+            self.stack, self.own, self.targets = None, [], []
         for stack in self.targets:
             stack.fireteam = number
 
@@ -347,19 +345,20 @@ class Clauses:
             return False
         is_small = token.kind == "weapons" and self.draft.book.weapons[token.terms[0][1]].size <= 1
         choices = {"stack": "how many primates", "gear": f"how many of “{token.text}”"}
-        guess = "gear" if is_small or stack.name or self.lists_all else "stack"
+        guess = "gear" if is_small or self.names or self.lists_all else "stack"
         return self.draft.choose(self._peek().text, choices, guess) == "stack"
 
     def _give(self, token: Token) -> None:
         count, self.count, self.has_gear = self.count, None, True
         is_spare = bool(self.modes & {"spare", "spares", "spare once"})
         is_added = "added" in self.modes or self._peek().kind == "added"
+        is_spare |= token.kind == "ammo" and self._peek(-1).text.lower() == "extra"
         grant = Grant(token, self.draft.line_number, 1, is_spare, is_added)
         self.modes.discard("spare once")
         if token.kind == "talents" and not self.own:
             holder = self.members.holders.get(self.draft.book.talents[token.terms[0][1]].role)
             self.targets = [holder] if holder else self.targets
-        is_for_all = "all" in self.modes or self._peek().kind == "all" and not self._peek(2).kind
+        is_for_all = "all" in self.modes or (self._peek().kind == "all" and not self._peek(2).kind)
         if not self.targets or (
             is_for_all and not self.is_under and (not self.own or len(self.own) > 1)
         ):

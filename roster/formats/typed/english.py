@@ -30,7 +30,7 @@ KEYWORDS = _each(
     called="named called aka",
     same="same same_as identical identical_to ditto copy_of as_above same_again",
     filler="a an the of them is are as his her their its it he she they in on at just only then "
-    "round rounds ammo ammunition bullets shells load loads loaded loaded_with firing fitted "
+    "round rounds ammo ammunition bullets load loads loaded loaded_with firing fitted "
     "mounted mount mounts issued issue default defaults stock standard std basic plain regular "
     "normal vanilla naked bare barebones as_is no_upgrades no_upgrade no_extras nothing usual "
     "weapon weapons gun guns gear kit equipment wargear loadout upgrade upgrades talent talents "
@@ -42,7 +42,8 @@ KEYWORDS = _each(
     chat="i im ive id ill my me we our you your u this that these those there here what how why "
     "who when so but to for from about because cos since be been will can cant dont do does did "
     "want need think like know any anyone thoughts thanks thx cheers hi hey hello yo ok okay lol "
-    "lmao haha imo tbh btw pls please edit go goes going faction detachment player date event author really very too up out into him list",
+    "lmao haha imo tbh btw pls please edit go goes going really very too up out into him list "
+    "faction detachment player date event author",
 )
 
 NUMBERS = {
@@ -56,11 +57,11 @@ NUMBERS = {
 }  # fmt: skip
 
 NICKNAMES = _each(
-    sergeant="sarge sgt serg sergt sarg nco leader squad_leader squad_lead sl boss",
+    sergeant="sarge sgt serg sergt sarg sargent seargent nco leader squad_leader squad_lead sl boss",
     co="commander commanding_officer platoon_leader platoon_commander cmdr",
     xo="exec executive_officer 2ic second_in_command",
     specialist="spec specs",
-    trooper="troop grunt private pvt soldier rifleman riflemen gunner guy dude mook body bodies "
+    trooper="troop grunt private pvt soldier rifleman riflemen gunner guy dude mook bodies "
     "goon lad boy boyz regulars infantry",
     baboon="boon bab babs",
     orangutan="tan utan",

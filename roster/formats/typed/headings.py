@@ -53,7 +53,9 @@ def heading_in(line: str, tokens: list[Token], book: str) -> tuple[Heading, list
     words = [token for token in head if token.kind in LEVELS]
     if not words or len(head) > LONGEST_HEADING or kinds_in(head, "hedge", "all", "rest"):
         return _with_kind_after(line, head, rest)
-    if kinds_in(head, "role") or (kinds_in(head, *TALK) and not counts_units(rest)):
+    if any(t.kind == "role" and t.terms[0][1] != "trooper" for t in head) or (
+        kinds_in(head, *TALK) and not counts_units(rest)
+    ):
         return None
     level = "squad" if kinds_in(words, "squad", "command") else "platoon"
     heading = Heading(level, "", source=line)
@@ -85,20 +87,19 @@ def heading_in(line: str, tokens: list[Token], book: str) -> tuple[Heading, list
 
 
 def statements(tokens: list[Token]) -> Iterator[list[Token]]:
-    """A line may hold several squads, each after a mark."""
+    """A line may hold several squads, or sentences of which only some list anyone."""
     start, has_members, depth = 0, False, 0
     for at, token in enumerate(tokens):
         has_members |= token.kind in WHO
         depth += (token.kind == "open") - (token.kind == "close")
         ahead = tokens[at + 1 : at + 5] if token.kind in ("stop", "comma", "dash", "colon") else []
         head = list(takewhile(lambda t: t.kind not in (*BREAKS, *THINGS, "all", "has"), ahead))
-        follows_talk = token.kind in ("stop", "colon") and kinds_in(
-            tokens[max(start, at - 9) : at], *TALK
-        )
-        if depth <= 0 and (has_members or follows_talk) and kinds_in(head, *LEVELS):
-            if kinds_in(tokens[at : at + 14], *WHO, "same"):
-                yield tokens[start:at]
-                start, has_members = at + 1, False
+        follows_talk = token.kind == "colon" and kinds_in(tokens[max(start, at - 9) : at], *TALK)
+        is_heading = kinds_in(head, *LEVELS) and kinds_in(tokens[at : at + 14], *WHO, "same")
+        ends_talk = token.kind == "stop" and kinds_in(tokens[max(start, at - 30) : at], *TALK)
+        if depth <= 0 and (ends_talk or (is_heading and (has_members or follows_talk))):
+            yield tokens[start : at + (token.text == "?")]
+            start, has_members = at + 1, False
     yield tokens[start:]
 
 

@@ -9,14 +9,13 @@ from core.errors import Malformed
 from roster.formats.draft import Draft, Reading
 from roster.formats.lexicon import squash
 from roster.formats.numbers import to_number
-from roster.formats.typed.clauses import Members
 from roster.formats.typed.headings import Heading, heading_in, statements, title_of
 from roster.formats.typed.markup import Line, unmarked
 from roster.formats.typed.remarks import TALK, Sifted, counts_units, sift
 from roster.formats.typed.squads import OFFICERS, hand_over, kind_of, read_members
-from roster.formats.typed.stacks import Stack
+from roster.formats.typed.stacks import Members, Stack
 from roster.formats.typed.tokens import THINGS, WHO, Token, kinds_in, text_of, tokens_of
-from roster.formats.typed.vocabulary import GEAR, UNITS, Vocabulary
+from roster.formats.typed.vocabulary import GEAR, Vocabulary
 from roster.rules.troop import require_at_most
 
 LONGEST_TITLE = 8
@@ -252,7 +251,7 @@ class Outline:
         )
 
     def _has_another_leader(self, squad: Group, tokens: list[Token]) -> bool:
-        if not kinds_in(tokens, "species") or squad.heading.is_labelled and not self.is_after_gap:
+        if not kinds_in(tokens, "species") or (squad.heading.is_labelled and not self.is_after_gap):
             return False
         roles = {token.terms[0][1] for token in tokens if token.kind == "role"}
         held = set(squad.members.holders)

@@ -22,7 +22,6 @@ class Sifted:
 
     tokens: list[Token] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    is_prose: bool = False
 
 
 def sift(line: str, tokens: list[Token], words: Vocabulary, is_listing: bool = False) -> Sifted:
@@ -31,6 +30,9 @@ def sift(line: str, tokens: list[Token], words: Vocabulary, is_listing: bool = F
     _mend(tokens)
     _mend_start(tokens, words, is_listing)
     is_question = tokens[-1:] != [] and tokens[-1].text == "?"
+    if is_question and _list_at(tokens) is None and not is_listing:
+        return Sifted(remarks=[text_of(line, tokens)])
+    opens_sentence = bool(tokens) and tokens[0].text.lower() == "the"
     has_species = kinds_in(tokens, *UNITS)
     for index, (mark, phrase) in enumerate(_phrases(tokens)):
         sifted.tokens += [mark] if mark else []
@@ -49,9 +51,14 @@ def sift(line: str, tokens: list[Token], words: Vocabulary, is_listing: bool = F
         first = next((at for at, token in enumerate(phrase) if token.kind in STRANGE), None)
         if first is not None:
             kept, remark = _parted(phrase, first, is_question)
-            if index == 0 and not is_listing and len(remark) >= SENTENCE and _list_at(kept) is None:
+            if (
+                index == 0
+                and not is_listing
+                and len(remark) >= (1 if opens_sentence else SENTENCE)
+                and _list_at(kept) is None
+            ):
                 if not (kinds_in(kept, *UNITS) and kinds_in(kept, "role", *GEAR, "after")):
-                    return Sifted(remarks=[line], is_prose=True)
+                    return Sifted(remarks=[text_of(line, tokens)])
             is_item = is_listing and after in ("colon", "comma", "open") and not kept[:first]
             is_stranger = is_item and len(remark) <= SENTENCE and not kinds_in(remark, *TALK)
             is_stranger &= (

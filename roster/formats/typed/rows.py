@@ -7,10 +7,10 @@ from roster.formats.columns import SLOTS
 from roster.formats.csv_export import FOR_EACH_WEAPON, NO_WEAPON
 from roster.formats.draft import Draft
 from roster.formats.lexicon import squash
-from roster.formats.typed.clauses import Members
 from roster.formats.typed.headings import heading_in
 from roster.formats.typed.remarks import TALK, Sifted, sift
 from roster.formats.typed.squads import read_members
+from roster.formats.typed.stacks import Members
 from roster.formats.typed.tokens import THINGS, Token, kinds_in, tokens_of
 from roster.formats.typed.vocabulary import GEAR, UNITS, Vocabulary
 from roster.rules.troop import LEADERS
@@ -27,14 +27,27 @@ class Rows:
     def names_a_unit(self, cell: str) -> bool:
         return kinds_in(self.tokens(cell[:200]), *UNITS)
 
+    def sort_of(self, cell: str) -> str:
+        """The column that it looks to be of."""
+        tokens = self.tokens(cell[:200])
+        if kinds_in(tokens, *UNITS):
+            return "Species"
+        if all(token.kind in ("number", "count", "after", "price", "comma") for token in tokens):
+            return "Count"
+        if kinds_in(tokens, "unknown", "squad", "command", *TALK):
+            return "Name"
+        return (
+            "Role" if kinds_in(tokens, "role") else GEAR_COLUMN if kinds_in(tokens, *GEAR) else ""
+        )
+
     def names_gear(self, title: str) -> bool:
         tokens = [token for token in self.tokens(title[:200]) if token.kind != "stop"]
         return len(tokens) == 1 and tokens[0].kind in GEAR and not tokens[0].is_misspelled
 
-    def heading(self, text: str) -> tuple[str, str]:
+    def heading(self, text: str) -> tuple[str, str] | None:
         """The level and the name, if it is a platoon's or a squad's heading."""
         found = heading_in(text, self.tokens(text), self.draft.book.title)
-        return (found[0].level, found[0].name) if found and not found[1] else ("", "")
+        return (found[0].level, found[0].name) if found and not found[1] else None
 
     def is_title(self, text: str) -> bool:
         tokens = self.tokens(text)
@@ -85,6 +98,9 @@ class Rows:
         """A cell that names nothing at all must be one of those `sections`, misspelled."""
         if not cell:
             return []
+        if sections == ("armor",) and not kinds_in(self.tokens(cell), *GEAR):
+            whole = self.tokens(f"{cell} armor")
+            cell = f"{cell} armor" if len(whole) == 1 else cell
         text = cell.replace("\n", ", ").replace("*", "")
         tokens = self.tokens(cell)
         if kinds_in(tokens, "unknown") and not kinds_in(tokens, *THINGS):

@@ -5,10 +5,10 @@ from typing import Any
 
 from core.words import counted
 from roster.formats.draft import Draft
-from roster.formats.typed.clauses import Clauses, Members
+from roster.formats.typed.clauses import Clauses
 from roster.formats.typed.gear import Outfit, key_of
 from roster.formats.typed.remarks import Sifted
-from roster.formats.typed.stacks import Grant, Stack
+from roster.formats.typed.stacks import Grant, Members, Stack
 from roster.formats.typed.tokens import Token
 from roster.formats.typed.vocabulary import GEAR
 from roster.rules.file import SquadEntry

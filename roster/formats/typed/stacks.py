@@ -71,3 +71,17 @@ class Stack:
         stack.stated_count = stack.count - count
         self.parts.append(part)
         return part
+
+
+@dataclass
+class Members:
+    """A squad's stacks so far."""
+
+    stacks: list[Stack] = field(default_factory=list)
+    fireteam: int | None = None
+    """The one whose heading the next lines come under."""
+    fireteam_depth: int = 0
+    shared: list[Grant] = field(default_factory=list)
+    """What all its primates are given."""
+    holders: dict[str, Stack] = field(default_factory=dict)
+    """By role, its leaders."""

@@ -58,8 +58,10 @@ def tokens_of(line: str, words: Vocabulary) -> list[Token]:
     while at < len(pieces):
         token, length = _phrase(line, pieces, at, words)
         is_abbreviated = token.text == "." and found and found[-1].kind == "role"
-        if not is_abbreviated:
-            found.extend(_classified(token))
+        is_again = bool(found) and token.kind in UNITS and found[-1].terms == token.terms
+        is_again |= token.text.lower() == "shells" and kinds_in(found[-1:], "ammo")
+        if not (is_abbreviated or is_again):
+            found.extend(_classified(token, is_glued=line[token.end : token.end + 1] == "-"))
         at += length
     return found
 
@@ -104,7 +106,7 @@ def _slip_after(forms: list[str], terms: list[Term], words: Vocabulary) -> list[
     return words.respelled(forms[2])
 
 
-def _classified(token: Token) -> Iterator[Token]:
+def _classified(token: Token, is_glued: bool) -> Iterator[Token]:
     if token.kind in ("before", "after", "price"):
         amount = re.search(_AMOUNT, token.text)
         token.number = float(amount[0].replace(",", ".").replace("−", "-")) if amount else 0
@@ -115,7 +117,7 @@ def _classified(token: Token) -> Iterator[Token]:
         joined = re.fullmatch(r"([a-z]+)(\d{1,3})", token.text.lower())
         if re.fullmatch(r"\d{1,9}", token.text):
             token.kind, token.number = "number", int(token.text)
-        elif token.text.lower() in NUMBERS:
+        elif token.text.lower() in NUMBERS and not is_glued:
             token.kind, token.number = "count", NUMBERS[token.text.lower()]
         elif joined and KEYWORDS.get(joined[1]) in ("squad", "platoon", "fireteam"):
             yield Token(KEYWORDS[joined[1]], token.text[: len(joined[1])], token.start)
