@@ -49,7 +49,8 @@ class Unreadable(Malformed):
     def __init__(self, first: LineError, *rest: LineError) -> None:
         more = f" ({counted(len(rest), 'more error')})" if rest else ""
         message = f"Line {first.line}: {first.message}{more}"
-        super().__init__(message, errors=[first, *rest], nearest=first.nearest, path=first.path)
+        self.errors = [first, *rest]
+        super().__init__(message, errors=self.errors, nearest=first.nearest, path=first.path)
 
 
 class Forbidden(Problem):

@@ -21,8 +21,9 @@ from roster.formats.draft import Reading, Shelf
 from roster.formats.review import Review
 
 _COMMENTS = re.compile(r"^(?://.*\s+)*+")
-_XML = re.compile(r"<(?![@#:3]|!(?:here|channel)|(?:[biup]|ul|strong|h\d)>)")
-"""And not a chat's mention or a forum's markup."""
+_XML = re.compile(
+    r"<(\?|!--|!doctype|html|([\w.]+:)?(roster|catalogue|gameSystem)\b|\w+ \w+=)", re.I
+)
 
 
 @dataclass(frozen=True)

@@ -29,10 +29,11 @@ MAX_ROWS = 4000
 MAX_COLUMNS = 200
 MAX_TABLES = 50
 TICKED = "Ticked"
-"""A column that is titled with some gear, and is ticked for those who have it."""
+"""A column that is titled with some gear or a rank, and is ticked for those who have it."""
 
 _BLANK = re.compile(r"[-–—/.:\s]*|n/?a|none|nil|nothing|no|false", re.IGNORECASE)
 _TICK = re.compile(r"y|yes|x|true|1|[✓✔☑✅]\W?", re.IGNORECASE)
+_RANKS = ("sergeant", "sgt", "leader", "co", "xo", "specialist")
 _OWN_WORDS = ("Troop", "Platoon", "Squad", "Name", "Notes", "Troop notes")
 
 Records = list[tuple[int, list[str]]]
@@ -73,8 +74,10 @@ def _read_table(sheet: Sheet, header: list[str], records: Records, last: int) ->
     for draft.line, cells in records:
         if any(cells[len(columns) :]):
             draft.fail("This row has more cells than the header. Does a name need quotation marks?")
-        elif len(cells) > 1 or (
-            columns[0] and (sheet.is_export or sheet.rows.names_a_unit(cells[0]))
+        elif (
+            len(cells) > 1
+            or sheet.is_export
+            or (columns[0] == "Species" and sheet.rows.names_a_unit(cells[0]))
         ):
             sheet.add(_row(header, columns, cells, sheet.is_export), is_last=draft.line == last)
         elif not sheet.takes_heading(cells[0], may_be_title=draft.line != last):
@@ -96,7 +99,7 @@ def _columns(sheet: Sheet, header: list[str], records: Records) -> list[str | No
         meant = is_strange and nearest_column(title)
         if column not in (None, GEAR, PRICE, MEMBERS) and column in columns[:at]:
             draft.fail(f"The column “{column}” is there twice.")
-        elif not column and sheet.rows.names_gear(title):
+        elif not column and (sheet.rows.names_gear(title) or squash(title) in _RANKS):
             columns[at] = TICKED
         elif meant and not (draft.review.takes_guesses and meant not in columns):
             draft.fail(f"Unknown column “{title}”. Did you mean “{meant}”?", meant)
@@ -141,7 +144,9 @@ def _row(header: list[str], columns: list[str | None], cells: list[str], is_expo
     for title, column, cell in zip(header, columns, cells, strict=False):
         if not column or not cell or _is_blank(column, cell, is_export):
             continue
-        if column == TICKED:
+        if column == TICKED and squash(title) in _RANKS:
+            column, cell = "Role", title.rstrip("?")
+        elif column == TICKED:
             column, cell = GEAR, title if _TICK.fullmatch(cell) else f"{cell} {title}"
         elif column == MEMBERS:
             column, cell = "Species", cell if title.strip().endswith("s") else f"{title}: {cell}"

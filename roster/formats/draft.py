@@ -84,7 +84,7 @@ class Draft:
         return doubt.chosen
 
     def ask_about(self, words: str, *sections: str, near: Sequence[Term] = ()) -> Term | None:
-        """What a name that is not in the rulebook stands for, if anything. `near` are the likeliest."""
+        """What a name that the rulebook lacks stands for, if anything. `near` are the likeliest."""
         lexicon = self.lexicons.of(*sections)
         terms = list(near) or list(filter(None, [lexicon.nearest(words)]))
         choices = {"/".join(term): lexicon.spell(*term) for term in terms} | {"remark": "a remark"}

@@ -1,8 +1,22 @@
 """Numbers as people and their spreadsheets write them."""
 
 import re
+from contextlib import suppress
 
 from core.words import shortened
+
+PRICE = re.compile(
+    r"\[\s*([-−]?)(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
+    re.IGNORECASE,
+)
+"""In brackets at the end of a line, as an export has it."""
+
+
+def stated_price(line: str) -> float | None:
+    with suppress(ValueError):
+        if price := PRICE.search(line):
+            return to_number(price[2]) * (-1 if price[1] else 1)
+    return None
 
 
 def to_number(text: str) -> float:

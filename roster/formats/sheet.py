@@ -94,7 +94,7 @@ class Sheet:
             return False
         text = unmarked(0, cell).text.rstrip(":")
         if not (found := self.rows.heading(text)) and may_be_title and self.rows.is_title(text):
-            found = "squad", title_of(text, [])
+            found = "squad", title_of(text)
         if found:
             self._place(Row(str, {found[0].capitalize(): found[1]}), False, is_new=True)
         return bool(found)

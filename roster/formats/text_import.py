@@ -1,7 +1,6 @@
 """Reads the text list as it was exported, even if a chat app mangled it. Any other is `typed`."""
 
 import re
-from contextlib import suppress
 from functools import cached_property
 
 from core.errors import TooBig
@@ -9,7 +8,7 @@ from core.words import shortened
 from roster.formats import as_exported
 from roster.formats.draft import GAME, Draft, Reading, Shelf, require_our_game, version_in
 from roster.formats.lexicon import Edited, squash
-from roster.formats.numbers import to_number
+from roster.formats.numbers import PRICE, stated_price
 from roster.formats.review import Review
 from roster.formats.text_export import UNITS
 from roster.formats.typed.outline import Outline
@@ -25,10 +24,6 @@ _HEADING = re.compile(
     r"(troop|game|rulebook|budget|not legal|injuries|notes?"
     r"|platoon|(?:command\s+|standard\s+)?squad)"
     r"(?:\s*+:|(?:(?<=squad)|(?<=platoon))\s)(.*)",
-    re.IGNORECASE,
-)
-_PRICE = re.compile(
-    r"\[\s*([-−]?)(\d[\d.,]*+)\s*+(?:(?:of|/)\s*[\d.,]++\s*+)?(?:scrap|pts|points)?\s*\]\s*$",
     re.IGNORECASE,
 )
 _FENCE = re.compile(r"```\w*|\[/?(code|quote|spoiler)\]", re.IGNORECASE)
@@ -93,15 +88,13 @@ class _TextReader:
         self.is_named = False
 
     def heading(self, kind: str, value: str) -> None:
-        draft, name = self.draft, _PRICE.sub("", value).strip()
+        draft, name = self.draft, PRICE.sub("", value).strip()
         if kind == "troop":
             if self.is_named:
                 draft.fail("A second troop starts here. Import one at a time.")
             self.is_named = True
             draft.describe(name=name)
-            if price := _PRICE.search(value):
-                with suppress(ValueError):
-                    draft.stated_cost = to_number(price[2]) * (-1 if price[1] else 1)
+            draft.stated_cost = stated_price(value)
         elif kind == "budget":
             draft.describe(budget=draft.number(value))
         elif kind in ("note", "notes"):
@@ -134,7 +127,7 @@ class _TextReader:
             return
         before = len(self.squad.primates)
         try:
-            section, fields = as_exported.from_line(_PRICE.sub("", line), draft.lexicons)
+            section, fields = as_exported.from_line(PRICE.sub("", line), draft.lexicons)
         except Edited:
             self._edited(line, self.squad)
         else:

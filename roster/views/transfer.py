@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from core.errors import Malformed, Problem
+from core.errors import Malformed, Problem, Unreadable
 from core.links import link_to
 from core.shapes import parse
 from core.taps import Notice
@@ -37,9 +37,8 @@ def import_troop(request: HttpRequest) -> HttpResponse:
             return create(request, sources.from_file(_unsealed(request.POST["checked"])))
         found = transfer.read(uploaded(request), default=latest_id(), review=review)
     except Problem as problem:
-        errors = problem.details.get("errors")
-        context: dict[str, object] = {"notice": Notice.of(problem), "errors": errors}
-        context["proof"] = Proof(review, errors or [])
+        errors = problem.errors if isinstance(problem, Unreadable) else []
+        context = {"notice": Notice.of(problem), "errors": errors, "proof": Proof(review, errors)}
         return render(request, "roster/import.html", context, status=problem.status)
     book = rulebook(found.troop.rulebook)
     context = {

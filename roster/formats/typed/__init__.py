@@ -1,5 +1,6 @@
 """Lists as people type them, read by the rulebook's own words in any order.
 
-A line becomes `tokens`, whose `remarks` are sifted out. The `outline` finds the headings, `clauses`
-reads the rest into `stacks`, and `squads` hands those to the draft with their `gear`.
+A line loses its `markup` and becomes `tokens`, whose `remarks` are sifted out. The `outline` finds
+its `headings`. The rest is read by `clauses` into `stacks`, which `squads` hands to the draft with
+their `gear`.
 """

@@ -49,15 +49,16 @@ KEYWORDS = _each(
 NUMBERS = {
     word: number
     for number, words in enumerate(
-        ("one/single/lone", "two/pair/couple", "three/trio", "four", "five", "six", "seven",
-         "eight", "nine", "ten", "eleven", "twelve/dozen"),
+        ("one/single/lone", "two/pair/couple/dual/twin", "three/trio", "four", "five", "six",
+         "seven", "eight", "nine", "ten", "eleven", "twelve/dozen"),
         1,
     )
     for word in words.split("/")
 }  # fmt: skip
 
 NICKNAMES = _each(
-    sergeant="sarge sgt serg sergt sarg sargent seargent nco leader squad_leader squad_lead sl boss",
+    sergeant="sarge sgt serg sergt sarg sargent seargent nco leader squad_leader squad_lead sl "
+    "boss",
     co="commander commanding_officer platoon_leader platoon_commander cmdr",
     xo="exec executive_officer 2ic second_in_command",
     specialist="spec specs",

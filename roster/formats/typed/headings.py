@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from core.shapes import NAME_LENGTH
 from roster.formats.lexicon import squash
-from roster.formats.typed.remarks import TALK, counts_units
-from roster.formats.typed.tokens import BREAKS, THINGS, WHO, Token, kinds_in, text_of
+from roster.formats.typed.remarks import TALK
+from roster.formats.typed.tokens import BREAKS, THINGS, WHO, Token, counts_units, kinds_in, text_of
 from roster.formats.typed.vocabulary import GEAR
 
 LONGEST_HEADING = 6
 MAX_COPIES = 10
 LEVELS = ("platoon", "squad", "command")
+_NEVER = ("hedge", "all", "rest")
+_MARKS = (*BREAKS, "number", "count", "after")
 _PRICE = re.compile(
     r"(?:\s[-–—=@|]|[:,])?\s*(?:[(\[]\s*~?[-−]?\d[\d.,]*+(?:\s*+(?:of|/)\s*+[\d.,]++)?"
     r"\s*+(?:scrap|pts?|points|sc?)?\s*[)\]]|(?<!\w)\d[\d.,/]*+\s*+(?:scrap|pts?|points)\b)\W*$",
@@ -24,83 +27,75 @@ _PRICE = re.compile(
 class Heading:
     level: str
     name: str
-    source: str = ""
+    label: str = ""
+    """Its words and its name, squashed, by which another squad may call it."""
     kind: str = ""
     species: Token | None = None
     copies: int = 1
+    remark: str = ""
     is_labelled: bool = False
     """It is written as Bandolier writes: “Squad: Alpha”."""
     is_unnamed: bool = False
-    is_copy: bool = False
-    original: str = ""
 
 
-def title_of(text: str, tokens: list[Token], is_literal: bool = False) -> str:
-    """Without its price. Unless it `is_literal`, without quotation marks and asides too."""
-    head, tail = text[:-60], _PRICE.sub("", text[-60:])
-    title = (head + tail).strip()
+def title_of(text: str, is_literal: bool = False) -> str:
+    """Without its price. Unless it `is_literal`, without its marks and asides too."""
+    title = (text[:-60] + _PRICE.sub("", text[-60:])).strip()
     if not is_literal:
-        quoted = next((token.text for token in tokens if token.kind == "name"), "")
-        title = quoted or re.split(r"\s[(\[]", title)[0]
-        title = re.sub(r"^\W+|[^\w!.)]+$", "", title[:200])
+        title = re.split(r"\s[(\[]", title[:NAME_LENGTH])[0]
+        title = re.sub(r"^\W+|[^\w!.)]+$", "", title)
     return title or text
-
-
-def heading_in(line: str, tokens: list[Token], book: str) -> tuple[Heading, list[Token]] | None:
-    """With what is left of the line, which may list who is in it."""
-    end = _end_of_head(tokens)
-    head, rest = tokens[:end], tokens[end:]
-    words = [token for token in head if token.kind in LEVELS]
-    if not words or len(head) > LONGEST_HEADING or kinds_in(head, "hedge", "all", "rest"):
-        return _with_kind_after(line, head, rest)
-    if any(t.kind == "role" and t.terms[0][1] != "trooper" for t in head) or (
-        kinds_in(head, *TALK) and not counts_units(rest)
-    ):
-        return None
-    level = "squad" if kinds_in(words, "squad", "command") else "platoon"
-    heading = Heading(level, "", source=line)
-    heading.kind = "command" if kinds_in(head, "command") and level == "squad" else ""
-    only_says_what = all(t.kind in LEVELS or squash(t.text) == "standard" for t in head)
-    heading.is_labelled = (
-        only_says_what and kinds_in(rest[:1], "colon") and head[-1].kind != "command"
-    )
-    if same := next((at for at, token in enumerate(rest[:4]) if token.kind == "same"), None):
-        rest = rest[same:]
-    if kinds_in(rest[:1], "same"):
-        stop = next(
-            (at for at, t in enumerate(rest) if t.kind in (*BREAKS, "chat", "has")), len(rest)
-        )
-        heading.is_copy, heading.original = True, text_of(line, rest[1:stop])
-        aside, rest = [], rest[stop:]
-    else:
-        start = _start_of_members(rest, level)
-        aside, rest = rest[:start], rest[start:]
-    heading.is_labelled &= not rest and bool(aside[1:])
-    heading.species = next((token for token in head + aside if token.kind == "species"), None)
-    heading.kind = heading.kind or "command" * (
-        level == "squad" and not heading.is_labelled and kinds_in(aside, "command")
-    )
-    heading.copies = _copies(head, aside)
-    heading.is_unnamed = only_says_what and not aside
-    heading.name = _name(line, heading, head, aside, book, is_last=not rest)
-    return heading, rest
 
 
 def statements(tokens: list[Token]) -> Iterator[list[Token]]:
     """A line may hold several squads, or sentences of which only some list anyone."""
-    start, has_members, depth = 0, False, 0
+    start, has_members, has_talk, depth = 0, False, False, 0
     for at, token in enumerate(tokens):
         has_members |= token.kind in WHO
+        has_talk |= token.kind in TALK
         depth += (token.kind == "open") - (token.kind == "close")
-        ahead = tokens[at + 1 : at + 5] if token.kind in ("stop", "comma", "dash", "colon") else []
-        head = list(takewhile(lambda t: t.kind not in (*BREAKS, *THINGS, "all", "has"), ahead))
-        follows_talk = token.kind == "colon" and kinds_in(tokens[max(start, at - 9) : at], *TALK)
-        is_heading = kinds_in(head, *LEVELS) and kinds_in(tokens[at : at + 14], *WHO, "same")
-        ends_talk = token.kind == "stop" and kinds_in(tokens[max(start, at - 30) : at], *TALK)
-        if depth <= 0 and (ends_talk or (is_heading and (has_members or follows_talk))):
+        if depth > 0 or token.kind not in ("stop", "comma", "dash", "colon"):
+            continue
+        ahead = tokens[at + 1 : at + 14]
+        head = list(takewhile(lambda t: t.kind not in (*BREAKS, *THINGS, "all", "has"), ahead[:4]))
+        is_heading = kinds_in(head, *LEVELS) and kinds_in(ahead, *WHO, "same")
+        is_sentence = token.kind == "stop" and (has_talk or [t.text for t in ahead[:1]] == ["The"])
+        if is_sentence or (is_heading and (has_members or (has_talk and token.kind == "colon"))):
             yield tokens[start : at + (token.text == "?")]
-            start, has_members = at + 1, False
+            start, has_members, has_talk = at + 1, False, False
     yield tokens[start:]
+
+
+def heading_in(line: str, tokens: list[Token], book: str) -> tuple[Heading, list[Token]] | None:
+    """With what is left of the statement, which may list who is in it."""
+    end = _end_of_head(tokens)
+    head, rest = tokens[:end], tokens[end:]
+    if not kinds_in(head, *LEVELS) or len(head) > LONGEST_HEADING or kinds_in(head, *_NEVER):
+        return _with_kind_after(line, head, rest)
+    has_leader = any(token.kind == "role" and token.terms[0][1] != "trooper" for token in head)
+    if has_leader or (kinds_in(head, *TALK) and not counts_units(rest)):
+        return None
+    heading = Heading("squad" if kinds_in(head, "squad", "command") else "platoon", "")
+    start = _start_of_members(rest, heading.level)
+    aside, rest = rest[:start], rest[start:]
+    is_bare = all(token.kind in LEVELS or squash(token.text) == "standard" for token in head)
+    heading.is_unnamed = is_bare and not aside
+    if (
+        is_bare
+        and head[-1].kind != "command"
+        and kinds_in(aside[:1], "colon")
+        and aside[1:]
+        and not rest
+    ):
+        heading.is_labelled, name = True, line[aside[0].end :].strip()
+        heading.name = title_of(name, is_literal=True)
+    else:
+        heading.name, heading.remark = _name_and_remark(line, head, aside, book)
+    said = head + ([] if heading.is_labelled else aside)
+    heading.kind = "command" if kinds_in(said, "command") and heading.level == "squad" else ""
+    heading.species = next((token for token in head + aside if token.kind == "species"), None)
+    heading.label, heading.copies = squash(text_of(line, head) + heading.name), _copies(head, aside)
+    return heading, rest
 
 
 def _end_of_head(tokens: list[Token]) -> int:
@@ -122,17 +117,22 @@ def _with_kind_after(
     """As in “Alpha (standard squad)” or “The Brass - command”."""
     end = _end_of_head(rest[1:]) + 1
     kind = rest[1:end]
-    if not 0 < len(head) <= LONGEST_HEADING or kinds_in(head, *TALK, "role") or counts_units(head):
+    if (
+        not 0 < len(head) <= LONGEST_HEADING
+        or kinds_in(head, *TALK, "role", "vehicles")
+        or counts_units(head)
+    ):
         return None
     if not 0 < len(kind) <= 3 or not kinds_in(kind, "squad", "command") or kinds_in(kind, *TALK):
         return None
-    if kinds_in(head, "vehicles"):
-        return None
-    heading = Heading("squad", title_of(text_of(line, head), head), source=line)
-    heading.kind = "command" * kinds_in(kind, "command")
+    heading = Heading("squad", title_of(text_of(line, head)))
+    heading.label = squash(heading.name)
+    heading.kind = "command" if kinds_in(kind, "command") else ""
     heading.species = next((token for token in kind if token.kind == "species"), None)
     rest = rest[end:]
-    return heading, rest[_start_of_members(rest, "squad") :]
+    start = _start_of_members(rest, "squad")
+    heading.remark = text_of(line, [token for token in rest[:start] if token.kind not in _MARKS])
+    return heading, rest[start:]
 
 
 def _start_of_members(rest: list[Token], level: str) -> int:
@@ -142,50 +142,55 @@ def _start_of_members(rest: list[Token], level: str) -> int:
         ahead = rest[at : at + 4]
         if token.kind in BREAKS:
             start = at + 1
-        elif level == "platoon":
-            if token.kind in ("squad", "command"):
-                return start
-        elif token.kind == "role" and not token.is_plural:
-            return start
-        elif token.kind in ("count", "number", *WHO) and counts_units(ahead[:3]):
-            if token.kind in WHO or token.number <= 99:
-                return start
-        elif token.kind in ("all", "has", "each") and kinds_in(ahead, *GEAR, "vehicles"):
+        elif token.kind == "same":
+            return at
+        elif kinds_in(ahead[:1], "squad", "command") if level == "platoon" else _lists(ahead):
             return start
     return len(rest)
 
 
+def _lists(ahead: list[Token]) -> bool:
+    first = ahead[0]
+    if first.kind == "role":
+        return not first.is_plural or counts_units(ahead[:2])
+    if first.kind in ("count", "number", *WHO):
+        return first.number < 100 and counts_units(ahead[:3])
+    return first.kind in ("all", "has", "each") and kinds_in(ahead, *GEAR, "vehicles")
+
+
 def _copies(head: list[Token], aside: list[Token]) -> int:
     """As in “3 squads of”, “Squad x2” or “Squads 2 and 3”."""
-    is_plural = any(squash(token.text) == "squads" for token in head)
-    numbers = [int(t.number) for t in head if t.kind in ("count", "number")]
-    after = [int(t.number) for t in head + aside if t.kind == "after" and t.number <= 3]
-    if is_plural and numbers:
-        is_listed = head[0].kind == "squad"
-        return min(numbers[-1] - numbers[0] + 1 if is_listed else numbers[0], MAX_COPIES) or 1
-    return after[0] or 1 if after else 1
+    numbers = [int(token.number) for token in head if token.kind in ("count", "number")]
+    if numbers and any(squash(token.text) == "squads" for token in head):
+        count = numbers[-1] - numbers[0] + 1 if head[0].kind == "squad" else numbers[0]
+    else:
+        count = next(
+            (int(t.number) for t in head + aside if t.kind == "after" and t.number <= 3), 1
+        )
+    return min(max(count, 1), MAX_COPIES)
 
 
-def _name(
-    line: str, heading: Heading, head: list[Token], aside: list[Token], book: str, is_last: bool
-) -> str:
-    if heading.is_labelled:
-        return title_of(line[aside[0].end :].strip(), [], is_literal=True)
-    if quoted := next((token.text for token in head + aside if token.kind == "name"), ""):
-        return quoted
-    own = [token for token in aside if token.kind not in (*BREAKS, "number", "count", "after")]
-    text = text_of(line, own)
-    is_name = 0 < len(own) <= 4 and kinds_in(own, "unknown") and not kinds_in(own, *TALK, *THINGS)
-    if (
-        is_name
-        and text[0].isupper()
-        and squash(text) != squash(book)
-        and not re.search(r"[(\[]", text)
-    ):
-        return text
-    named = [token for token in head if token.kind not in ("count", "after")]
-    if len(named) > 1 and named[0].kind in ("squad", "platoon") and named[1].kind == "unknown":
-        named = named[1:] if len(named[1].text) > 1 else named
-    while len(named) > 1 and named[-1].kind == "filler" and named[-1].text.lower() in ("is", "of"):
-        named.pop()
-    return text_of(line, named or head)
+def _name_and_remark(
+    line: str, head: list[Token], aside: list[Token], book: str
+) -> tuple[str, str]:
+    """An aside is the name if it looks like one. A remark is any of it that is left unread."""
+    words = [token for token in aside if token.kind not in _MARKS]
+    if quoted := next((token for token in head + aside if token.kind == "name"), None):
+        name, words = quoted.text, [token for token in words if token is not quoted]
+    elif _is_name(text := text_of(line, words), words) and squash(text) != squash(book):
+        name, words = text, []
+    else:
+        named = [token for token in head if token.kind not in ("count", "after")] or head
+        if [token.kind for token in named[1:2]] == ["unknown"] and len(named[1].text) > 1:
+            named = named[1:] if named[0].kind in ("squad", "platoon") else named
+        name = re.sub(r"(?i) of$", "", text_of(line, named))
+    remark = text_of(line, words)
+    is_read = squash(remark) == squash(book) or not kinds_in(
+        words, "unknown", *TALK, *GEAR, "vehicles"
+    )
+    return name, "" if is_read else remark
+
+
+def _is_name(text: str, words: list[Token]) -> bool:
+    is_plain = kinds_in(words, "unknown") and not kinds_in(words, *TALK, *THINGS)
+    return is_plain and len(words) <= 4 and text[0].isupper() and not re.search(r"[(\[]", text)

@@ -4,10 +4,13 @@ import html
 import re
 from dataclasses import dataclass
 
-_STAMP = re.compile(r"\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?:\d\d[^\]-]{0,8}[\]-] ?[^:]{1,40}:")
+_STAMP = re.compile(
+    r"<\w{4,30}> |\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?:\d\d[^\]-]{0,8}[\]-] ?[^:]{1,40}:"
+)
 _TAG = re.compile(
     r"\[/?(?:[biu*]|code|quote|spoiler|list|size|color|center|font|url|h\d)(?:=[^\]]{0,200})?\]"
-    r"|</?(?:[biup]|br|li|ul|ol|strong|em|h\d) ?/?>|(?<!\w):[a-z_]{2,30}:(?!\w)|```\w*|<[!@#][^<>]{1,60}>",
+    r"|</?(?:[biup]|br|li|ul|ol|strong|em|h\d) ?/?>|(?<!\w):[a-z_]{2,30}:(?!\w)|```\w*"
+    r"|<[!@#][^<>]{1,60}>",
     re.IGNORECASE,
 )
 _STRUCK = re.compile(r"~~[^~]{1,200}~~|\[s\].{1,200}?\[/s\]", re.IGNORECASE)

@@ -1,22 +1,26 @@
 """Finds a typed list's title, platoons and squads, and which lines belong to each."""
 
 import re
-from contextlib import suppress
-from copy import deepcopy
-from dataclasses import dataclass, field
 
 from core.errors import Malformed
 from roster.formats.draft import Draft, Reading
-from roster.formats.lexicon import squash
-from roster.formats.numbers import to_number
+from roster.formats.numbers import stated_price
+from roster.formats.typed.groups import Group, Groups
 from roster.formats.typed.headings import Heading, heading_in, statements, title_of
 from roster.formats.typed.markup import Line, unmarked
-from roster.formats.typed.remarks import TALK, Sifted, counts_units, sift
-from roster.formats.typed.squads import OFFICERS, hand_over, kind_of, read_members
-from roster.formats.typed.stacks import Members, Stack
-from roster.formats.typed.tokens import THINGS, WHO, Token, kinds_in, text_of, tokens_of
+from roster.formats.typed.remarks import TALK, Sifted, sift
+from roster.formats.typed.squads import OFFICERS, read_members
+from roster.formats.typed.tokens import (
+    BREAKS,
+    THINGS,
+    WHO,
+    Token,
+    counts_units,
+    kinds_in,
+    text_of,
+    tokens_of,
+)
 from roster.formats.typed.vocabulary import GEAR, Vocabulary
-from roster.rules.troop import require_at_most
 
 LONGEST_TITLE = 8
 NOT_A_TROOP = (
@@ -30,139 +34,160 @@ _LABEL = re.compile(
 )
 
 
-@dataclass
-class Group:
-    """A platoon or a squad. One that is left empty is dropped, unless it was plainly asked for."""
-
-    heading: Heading
-    line: int
-    depth: int = 0
-    squads: list["Group"] = field(default_factory=list)
-    members: Members = field(default_factory=Members)
-    summary: Stack | None = None
-    """What its heading said it has, which the lines below may tell again."""
-
-
 class Outline:
     def __init__(self, draft: Draft) -> None:
-        self.draft, self.words = draft, Vocabulary(draft.book)
-        self.platoons: list[Group] = []
-        self.squad: Group | None = None
+        self.draft, self.words, self.groups = draft, Vocabulary(draft.book), Groups(draft)
         self.titles: list[Group] = []
         """Lines that list nothing, and name whatever comes next."""
         self.troop_notes: list[str] = []
         self.totals: list[float] = []
         self.is_named = self.is_labelled = self.is_after_gap = False
-        self.squads_begun = 0
+        self.paragraph_line = 0
 
     def read(self, number: int, raw: str) -> None:
         self.draft.line, line = number, unmarked(number, raw)
+        self.paragraph_line = number if self.is_after_gap else self.paragraph_line
         for struck in line.struck:
             self.draft.pass_over(f"“{struck}”, which is struck out")
-        if label := _LABEL.fullmatch(line.text):
+        if (label := _LABEL.fullmatch(line.text)) and not self._lists_anyone(label):
             self._label(label)
-        elif tokens := tokens_of(line.text, self.words):
-            self.draft.count_words(len(tokens))
-            for statement in filter(None, statements(tokens)):
-                self._line(line, statement)
+        else:
+            for statement in filter(None, statements(self._tokens(line.text))):
+                self._statement(line, statement)
         self.is_after_gap = not line.text
 
+    def finish(self) -> Reading:
+        draft = self.draft
+        self._drop_titles()
+        if not (self.is_labelled or any(platoon.is_wanted for platoon in self.groups.platoons)):
+            draft.refuse_if_failed()
+            raise Malformed(NOT_A_TROOP)
+        self.groups.finish()
+        draft.line = 1
+        draft.describe(notes="\n".join(self.troop_notes))
+        draft.stated_cost = self.totals[0] if len(set(self.totals)) == 1 else None
+        return draft.finish()
+
+    def _tokens(self, text: str) -> list[Token]:
+        tokens = tokens_of(text, self.words)
+        self.draft.count_words(len(tokens))
+        return tokens
+
+    def _lists_anyone(self, label: re.Match[str]) -> bool:
+        """As “List: 5 baboons” does."""
+        return bool(label["troop"]) and counts_units(self._tokens(label["value"]))
+
     def _label(self, label: re.Match[str]) -> None:
-        draft, value = self.draft, label["value"].strip()
-        self.is_labelled |= bool(label["troop"] and value)
+        draft, value, squad = self.draft, label["value"].strip(), self.groups.squad
         if label["troop"] and value:
-            if self.is_named:
+            if self.is_labelled:
                 draft.fail("A second troop starts here. Import one at a time.")
-            self._name_troop(value, tokens_of(value, self.words), is_literal=True)
+            self.is_labelled = True
+            self._name_troop(title_of(value, is_literal=True))
+            self.totals += [price] if (price := stated_price(value)) is not None else []
         elif label["budget"]:
             draft.describe(budget=draft.number(re.sub(r"(?i)\s*(pts|points)$", "", value)))
         elif label["rulebook"]:
             draft.check_rulebook(value)
         elif label["note"]:
-            stacks = self.squad.members.stacks if self.squad else []
-            is_primates = stacks and not stacks[-1].is_vehicle
-            (stacks[-1].family[0].notes if is_primates else self.troop_notes).append(value)
+            last = squad.members.stacks[-1] if squad and squad.members.stacks else None
+            is_primates = last and not last.is_vehicle
+            (last.family[0].notes if last and is_primates else self.troop_notes).append(value)
             draft.show("A note")
 
-    def _name_troop(self, text: str, tokens: list[Token], is_literal: bool = False) -> None:
+    def _name_troop(self, name: str) -> None:
         self.is_named = True
-        self.draft.describe(name=title_of(text, tokens, is_literal))
+        self.draft.describe(name=name)
         self.draft.show("The troop's name")
-        if is_literal and (price := re.search(r"\[([-−]?[\d.,]+)[^\[\]]*\]$", text[-60:])):
-            with suppress(ValueError):
-                self.totals.append(
-                    to_number(price[1].lstrip("-−")) * (-1 if price[1][0] in "-−" else 1)
-                )
 
-    def _line(self, line: Line, tokens: list[Token]) -> None:
+    def _statement(self, line: Line, tokens: list[Token]) -> None:
         if kinds_in(tokens[:2], "total") and not counts_units(tokens):
-            return self._total(tokens)
+            amounts = [token.number for token in tokens if token.kind in ("price", "number")]
+            self.totals += amounts[:1] * tokens[0].text.lower().startswith(("total", "grand"))
+            self.draft.show("A total")
+            return
+        has_heading, squad = False, self.groups.squad
+        if not (tokens[0].kind == "same" and squad and not squad.members.stacks):
+            tokens, has_heading = self._headings(line, tokens)
+        if tokens := self._as_copy(line, tokens):
+            sifted = sift(line.text, list(tokens), self.words)
+            if has_heading:
+                self._members(line, sifted, in_heading=True)
+            else:
+                self._body(line, tokens, sifted)
+
+    def _headings(self, line: Line, tokens: list[Token]) -> tuple[list[Token], bool]:
+        """Begins its platoon and its squad. Gives what is left, and whether that is a squad's."""
         while found := heading_in(line.text, tokens, self.draft.book.title):
             heading, tokens = found
-            self._open(heading, line)
-            if heading.is_copy or heading.level == "squad":
-                return self._members(line, sift(line.text, tokens, self.words), in_heading=True)
-        if not tokens:
-            return None
-        sifted = sift(line.text, list(tokens), self.words)
+            self._drop_titles()
+            self.groups.begin(Group(heading, line.number, line.depth))
+            if heading.remark:
+                self.draft.pass_over(f"“{heading.remark}”")
+            if heading.level == "squad":
+                return tokens, True
+        return tokens, False
+
+    def _as_copy(self, line: Line, tokens: list[Token]) -> list[Token]:
+        """Takes “same as Alpha” off the start, for a squad that is still empty."""
+        squad = self.groups.squad
+        if not (kinds_in(tokens[:1], "same") and squad and not squad.members.stacks):
+            return tokens
+        ends = (at for at, token in enumerate(tokens) if token.kind in (*BREAKS, "chat", "has"))
+        end = next(ends, len(tokens))
+        return (
+            tokens[end:]
+            if self.groups.copy_into(squad, text_of(line.text, tokens[1:end]))
+            else tokens
+        )
+
+    def _body(self, line: Line, tokens: list[Token], sifted: Sifted) -> None:
         if self._is_title(line, tokens, sifted):
             species = next((token for token in tokens if token.kind == "species"), None)
-            heading = Heading("squad", title_of(line.text, tokens), species=species)
-            self.titles.append(Group(heading, line.number, line.depth))
-            return self._drop_titles(keep=2)
-        is_talk = (
-            not kinds_in(sifted.tokens, *WHO, "stranger", "fireteam")
-            and not line.is_item
-            and not self._is_under(line)
-        )
-        is_talk &= bool(sifted.remarks) or kinds_in(sifted.tokens, "guessed")
-        if is_talk or not kinds_in(
-            sifted.tokens, *THINGS, "fireteam", "unarmed", "spare", "stranger"
-        ):
-            if not all(
-                token.kind in ("price", "number", "filler", "open", "close", "colon")
-                for token in tokens
-            ):
-                self.draft.pass_over(f"“{text_of(line.text, tokens)}”")
-            return None
-        self._find_squad(line, sifted)
-        return self._members(line, sifted)
+            name = title_of(text_of(line.text, tokens) if line.is_item else line.text)
+            self.titles.append(
+                Group(Heading("squad", name, species=species), line.number, line.depth)
+            )
+            self._drop_titles(keep=2)
+        elif self._lists_something(line, sifted):
+            self._find_squad(line, sifted.tokens)
+            self._members(line, sifted)
+        elif any(token.kind not in ("number", "filler", *BREAKS) for token in tokens):
+            self.draft.pass_over(f"“{text_of(line.text, tokens)}”")
 
-    def _is_under(self, line: Line) -> bool:
-        stacks = self.squad.members.stacks if self.squad else []
-        return bool(stacks) and line.depth > stacks[-1].depth
-
-    def _total(self, tokens: list[Token]) -> None:
-        amounts = [token.number for token in tokens if token.kind in ("price", "number")]
-        if tokens[0].kind == "total" and not squash(tokens[0].text).startswith("sub"):
-            self.totals += amounts[:1]
-        self.draft.show("A total")
+    def _lists_something(self, line: Line, sifted: Sifted) -> bool:
+        """Gear alone is talk, if it comes with other words and is not set under anyone."""
+        if kinds_in(sifted.tokens, *WHO, "stranger", "fireteam"):
+            return True
+        stacks = self.groups.squad.members.stacks if self.groups.squad else []
+        is_under = line.is_item or (bool(stacks) and line.depth > stacks[-1].depth)
+        has_more = bool(sifted.remarks) or kinds_in(sifted.tokens, "guessed")
+        return kinds_in(sifted.tokens, *GEAR, "unarmed", "spare") and (is_under or not has_more)
 
     def _is_title(self, line: Line, tokens: list[Token], sifted: Sifted) -> bool:
         """A few words that list no one, such as “Red Fangs (400)”, “Lemurs” or “Baboon Brigade”."""
+        squad = self.groups.squad
         words = [token for token in tokens if token.text[0].isalpha() or token.kind == "name"]
-        if (
-            kinds_in(sifted.tokens, "stranger")
-            or not 0 < len(words) <= LONGEST_TITLE
-            or tokens[-1].text == "?"
-        ):
+        is_talk = kinds_in(words[:1], *TALK) or sum(token.kind in TALK for token in words) > 1
+        lists = (
+            counts_units(tokens)
+            or kinds_in(sifted.tokens, "stranger")
+            or kinds_in(words[:1], "fireteam")
+        )
+        if is_talk or lists or tokens[-1].text in ("?", ",") or not 0 < len(words) <= LONGEST_TITLE:
             return False
-        if kinds_in(words[:1], *TALK) or sum(token.kind in TALK for token in words) > 1:
+        if squad and line.depth > squad.depth:
             return False
-        is_inside = self.squad is not None and line.depth > self.squad.depth
-        if counts_units(tokens) or kinds_in(tokens, "fireteam") > kinds_in(words[:1], "unknown"):
+        if not (things := [token for token in tokens if token.kind in THINGS]):
+            return kinds_in(tokens, "unknown", "name")
+        if len(things) > 1 or kinds_in(tokens, "count", "has", "fireteam"):
             return False
-        if not kinds_in(tokens, *THINGS):
-            return not is_inside and kinds_in(tokens, "unknown", "name", "guessed")
-        things = [token for token in tokens if token.kind in THINGS]
-        is_apart = self.squad is None or (self.is_after_gap and bool(self.squad.members.stacks))
-        if len(things) > 1 or is_inside or kinds_in(tokens, "count", "has"):
-            return False
-        is_crowd = things[0].is_plural and things[0].kind == "species"
-        if is_crowd and not any(t.kind == "number" and t.number <= 10 for t in tokens):
-            return not line.is_item or is_apart
-        is_phrase = len(words) > 1 and kinds_in(words[:3], "unknown") and things[0].kind != "role"
-        return is_apart and not line.is_item and is_phrase and things[0].kind != "vehicles"
+        is_apart = squad is None or (self.is_after_gap and bool(squad.members.stacks))
+        has_count = any(token.kind == "number" and token.number <= 10 for token in tokens)
+        if things[0].is_plural and things[0].kind == "species" and not has_count:
+            return is_apart or not line.is_item
+        may_name_it = things[0].kind == "role" or (things[0].kind == "vehicles" and squad)
+        return is_apart and not (line.is_item or may_name_it) and kinds_in(words[:3], "unknown")
 
     def _drop_titles(self, keep: int = 0) -> None:
         """The first of the list names the troop, and any other names nothing."""
@@ -170,85 +195,49 @@ class Outline:
         while len(self.titles) > keep:
             title = self.titles.pop(0)
             self.draft.line = title.line
-            if not self.is_named and not self.platoons:
-                self._name_troop(title.heading.name, [], is_literal=True)
-            else:
+            if self.is_named or self.groups.platoons:
                 self.draft.pass_over(f"“{title.heading.name}”")
+            else:
+                self._name_troop(title.heading.name)
         self.draft.line = here
 
-    def _open(self, heading: Heading, line: Line) -> None:
-        self._drop_titles()
-        self._begin(Group(heading, line.number, line.depth))
+    def _take_title(self) -> Group:
+        self._drop_titles(keep=1)
+        here, title = self.draft.line, self.titles.pop()
+        self.draft.line = title.line
+        self.draft.tell(f"took “{title.heading.name}” for a squad's name")
+        self.draft.line = here
+        return title
 
-    def _begin(self, group: Group) -> None:
-        if group.heading.level == "platoon" or not self.platoons:
-            is_platoon = group.heading.level == "platoon"
-            usual = Group(Heading("platoon", "First Platoon"), group.line)
-            self.platoons.append(group if is_platoon else usual)
-            self.squad = None
-            require_at_most("platoons", len(self.platoons))
-        if group.heading.level == "squad":
-            earlier = [squad for squad in self.platoons[-1].squads if squad.members.stacks]
-            self.platoons[-1].squads.append(group)
-            self.squad, self.squads_begun = group, self.squads_begun + 1
-            require_at_most("squads", self.squads_begun)
-            if group.heading.is_copy and earlier:
-                self._copy(group, earlier)
-
-    def _copy(self, group: Group, earlier: list[Group]) -> None:
-        wanted = squash(group.heading.original).removeprefix("squad")
-        named = (s for s in earlier if wanted and wanted in squash(s.heading.source))
-        original = next(named, earlier[-1])
-        self.draft.count_work(
-            sum(1 + len(s.grants) for t in original.members.stacks for s in t.family)
-        )
-        group.members = deepcopy(original.members)
-        group.heading.species = original.heading.species
-        for stack in (part for stack in group.members.stacks for part in stack.family):
-            stack.line, stack.name = group.line, ""
-        self.draft.tell(f"took this for a copy of {original.heading.name}")
-
-    def _find_squad(self, line: Line, sifted: Sifted) -> None:
+    def _find_squad(self, line: Line, tokens: list[Token]) -> None:
         """Begins one where the list has no heading for it."""
-        tokens, squad = sifted.tokens, self.squad
-        if not kinds_in(tokens, *WHO) and not any(t.kind == "stranger" and t.terms for t in tokens):
-            if squad is None and self.titles:
-                self._drop_titles(keep=1)
-            return self._drop_titles() if squad else self._begin_unnamed(line)
+        groups, squad = self.groups, self.groups.squad
         is_empty = squad is not None and not squad.members.stacks
-        if self.titles and not is_empty and kinds_in(tokens, "species", "role"):
-            self._drop_titles(keep=1)
-            return self._begin(self.titles.pop())
-        if self.titles and squad and is_empty and squad.heading.is_unnamed:
-            title = self.titles.pop().heading
+        has_primates = kinds_in(tokens, "species", "role") or any(
+            token.kind == "stranger" and token.terms for token in tokens
+        )
+        if self.titles and has_primates and not is_empty:
+            groups.begin(self._take_title())
+            return
+        if self.titles and has_primates and squad and squad.heading.is_unnamed:
+            title = self._take_title().heading
             squad.heading.name, squad.heading.species = title.name, title.species
         self._drop_titles()
-        if self._label_of(line, tokens) and not is_empty:
-            return self._begin(Group(Heading("squad", tokens.pop(0).text), line.number, line.depth))
-        if squad is None or self._has_another_leader(squad, tokens):
-            if squad:
-                self.draft.tell("began a new squad, as the last has its leader")
-            self._begin_unnamed(line)
-        return None
+        if not is_empty and self._opens_with_a_squad(line, tokens):
+            groups.begin(Group(Heading("squad", tokens.pop(0).text), line.number, line.depth))
+        elif squad is None:
+            groups.begin_unnamed(line.number, max(line.depth - 1, 0))
+        elif self._has_another_leader(squad, tokens):
+            self._split(squad, line)
 
-    def _begin_unnamed(self, line: Line) -> None:
-        count = len(self.platoons[-1].squads) if self.platoons else 0
-        self._begin(Group(Heading("squad", f"Squad {count + 1}"), line.number, line.depth - 1))
-
-    def _label_of(self, line: Line, tokens: list[Token]) -> bool:
-        """Whether it opens with a squad's name, as in “Alpha: 5 baboons”."""
-        is_inside = self.squad is not None and line.depth > self.squad.depth >= 0
-        rest = [token for token in tokens[1:] if token.kind != "filler"]
-        if is_inside or not kinds_in(tokens[:1], "name", "guessed"):
+    def _opens_with_a_squad(self, line: Line, tokens: list[Token]) -> bool:
+        """As in “Alpha: 5 baboons”."""
+        squad, rest = self.groups.squad, [token for token in tokens[1:] if token.kind != "filler"]
+        if (squad and line.depth > squad.depth) or not kinds_in(tokens[:1], "name", "guessed"):
             return False
-        counts = (
-            t.number > 1 and t.number <= 10 for t in rest if t.kind in ("count", "number", "after")
-        )
-        return (
-            kinds_in(rest[:1], "colon", "dash", "open", "price")
-            and any(counts)
-            and counts_units(rest)
-        )
+        numbers = (token.number for token in rest if token.kind in ("count", "number", "after"))
+        is_a_crowd = counts_units(rest) and any(1 < number <= 10 for number in numbers)
+        return is_a_crowd and kinds_in(rest[:1], "colon", "dash", "open", "price")
 
     def _has_another_leader(self, squad: Group, tokens: list[Token]) -> bool:
         if not kinds_in(tokens, "species") or (squad.heading.is_labelled and not self.is_after_gap):
@@ -256,70 +245,25 @@ class Outline:
         roles = {token.terms[0][1] for token in tokens if token.kind == "role"}
         held = set(squad.members.holders)
         is_taken = bool(held) and ("sergeant" in roles or "co" in roles & held)
-        is_officer = bool(roles & OFFICERS) and "sergeant" in held
-        return is_taken or is_officer
+        return is_taken or (bool(roles & OFFICERS) and "sergeant" in held)
+
+    def _split(self, squad: Group, line: Line) -> None:
+        """The new squad takes the paragraph so far, unless that has the old one's leader."""
+        self.draft.tell("began a new squad, as the last has its leader")
+        old = squad.members
+        is_whole = all(leader.line < self.paragraph_line for leader in old.holders.values())
+        moved = [stack for stack in old.stacks if is_whole and stack.line >= self.paragraph_line]
+        del old.stacks[len(old.stacks) - len(moved) :]
+        self.groups.begin_unnamed(line.number, max(line.depth - 1, 0)).members.stacks = moved
 
     def _members(self, line: Line, sifted: Sifted, in_heading: bool = False) -> None:
-        if (squad := self.squad) is None:
-            return
-        has_colon = [t.kind for t in sifted.tokens if t.kind in ("colon", *GEAR)][:1] == ["colon"]
-        lists_all = has_colon and squad.heading.is_labelled
-        stacks = read_members(self.draft, squad.members, sifted, line.depth, lists_all)
-        if in_heading and len(stacks) == 1 and not stacks[0].is_vehicle:
-            squad.summary = stacks[0]
-        if not stacks and not in_heading:
-            self.draft.show("More for those above")
-
-    def finish(self) -> Reading:
-        draft = self.draft
-        self._drop_titles()
-        groups = [group for platoon in self.platoons for group in (platoon, *platoon.squads)]
-        if (
-            not any(g.members.stacks or g.heading.is_labelled for g in groups)
-            and not self.is_labelled
-        ):
-            draft.refuse_if_failed()
-            raise Malformed(NOT_A_TROOP)
-        for platoon in self.platoons:
-            squads = [squad for squad in platoon.squads if self._is_kept(squad)]
-            platoon.members.stacks = [stack for squad in squads for stack in squad.members.stacks]
-            if squads or self._is_kept(platoon):
-                draft.line = platoon.line
-                entry = draft.add_platoon(platoon.heading.name)
-                for squad in squads:
-                    self._forget_summary(squad)
-                    kind = kind_of(squad.members, squad.heading.kind)
-                    for _ in range(squad.heading.copies):
-                        draft.line = squad.line
-                        added = draft.add_squad(entry, squad.heading.name, kind)
-                        hand_over(
-                            draft,
-                            deepcopy(squad.members) if squad.heading.copies > 1 else squad.members,
-                            added,
-                            squad.heading.species,
-                        )
-        draft.line = 1
-        draft.describe(notes="\n".join(self.troop_notes))
-        draft.stated_cost = self.totals[0] if len(set(self.totals)) == 1 else None
-        return draft.finish()
-
-    def _is_kept(self, group: Group) -> bool:
-        if not (is_kept := bool(group.members.stacks) or group.heading.is_labelled):
-            self.draft.line = group.line
-            self.draft.pass_over(
-                f"“{group.heading.source or group.heading.name}”, which has no one under it"
+        if squad := self.groups.squad:
+            first = next(
+                (token.kind for token in sifted.tokens if token.kind in ("colon", *GEAR)), ""
             )
-        return is_kept
-
-    def _forget_summary(self, squad: Group) -> None:
-        stacks, summary = squad.members.stacks, squad.summary
-        others = [stack for stack in stacks if stack is not summary and not stack.is_vehicle]
-        if (
-            summary
-            and others
-            and sum(s.size for s in others) + summary.size - summary.count == summary.size
-        ):
-            squad.heading.species = squad.heading.species or summary.kind
-            squad.members.shared += summary.grants
-            summary.stated_count = 0
-            stacks[:] = [s for s in stacks if s is not summary or s.parts]
+            lists_all = first == "colon" and squad.heading.is_labelled
+            stacks = read_members(self.draft, squad.members, sifted, line.depth, lists_all)
+            if in_heading and len(stacks) == 1 and not stacks[0].is_vehicle:
+                squad.summary = stacks[0]
+            if not stacks and not in_heading:
+                self.draft.show("More for those above")

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from roster.formats.lexicon import squash
-from roster.formats.typed.english import RANKS
-from roster.formats.typed.tokens import BREAKS, THINGS, WHO, Token, kinds_in, text_of
+from roster.formats.typed import senses
+from roster.formats.typed.tokens import BREAKS, THINGS, WHO, Token, kinds_in, listing_at, text_of
 from roster.formats.typed.vocabulary import GEAR, UNITS, Vocabulary
 
 TALK = ("chat", "hedge")
@@ -26,55 +25,48 @@ class Sifted:
 
 def sift(line: str, tokens: list[Token], words: Vocabulary, is_listing: bool = False) -> Sifted:
     """With `is_listing`, the line is known to list gear from its start."""
-    sifted, has_who, has_gear = Sifted(), False, False
-    _mend(tokens)
-    _mend_start(tokens, words, is_listing)
-    is_question = tokens[-1:] != [] and tokens[-1].text == "?"
-    if is_question and _list_at(tokens) is None and not is_listing:
-        return Sifted(remarks=[text_of(line, tokens)])
-    opens_sentence = bool(tokens) and tokens[0].text.lower() == "the"
-    has_species = kinds_in(tokens, *UNITS)
-    for index, (mark, phrase) in enumerate(_phrases(tokens)):
-        sifted.tokens += [mark] if mark else []
+    senses.settle(tokens, words, is_listing)
+    sifted, prose = Sifted(), Sifted(remarks=[text_of(line, tokens)])
+    is_question = bool(tokens) and tokens[-1].text == "?"
+    if is_question and not is_listing and listing_at(tokens) is None:
+        return prose
+    has_species, has_who, has_gear = kinds_in(tokens, *UNITS), False, False
+    for mark, phrase in _phrases(tokens):
         after = mark.kind if mark else ""
+        sifted.tokens += [mark] if mark else []
         is_listing |= has_who and after == "colon"
+        is_opening = mark is None and not is_listing
         if phrase and phrase[-1].kind == "comment":
             sifted.remarks.append(phrase.pop().text.strip(" /<-←#"))
         if not (is_listing or has_species or has_who) and (slip := _who_is_it(phrase, words)):
-            stranger = Token(
-                "stranger", phrase[slip - 1].text, terms=[(kind, "") for kind in UNITS]
-            )
+            stranger = Token("stranger", phrase[slip - 1].text, terms=[(k, "") for k in UNITS])
             sifted.tokens += [*phrase[: slip - 1], stranger]
             phrase, has_who = phrase[slip:], True
         may_be_name = kinds_in(phrase, *WHO) or not (has_gear or is_listing)
-        phrase = _with_names(line, phrase, may_be_name, is_label=index == 0 and not is_listing)
-        first = next((at for at, token in enumerate(phrase) if token.kind in STRANGE), None)
-        if first is not None:
-            kept, remark = _parted(phrase, first, is_question)
-            if (
-                index == 0
-                and not is_listing
-                and len(remark) >= (1 if opens_sentence else SENTENCE)
-                and _list_at(kept) is None
-            ):
-                if not (kinds_in(kept, *UNITS) and kinds_in(kept, "role", *GEAR, "after")):
-                    return Sifted(remarks=[text_of(line, tokens)])
-            is_item = is_listing and after in ("colon", "comma", "open") and not kept[:first]
-            is_stranger = is_item and len(remark) <= SENTENCE and not kinds_in(remark, *TALK)
-            is_stranger &= (
-                remark[0].text[0].isupper()
-                or after == "colon"
-                or len(remark[0].text) < 3 + (len(remark) > 1)
-            )
-            if is_stranger:
-                kept.insert(0, Token("stranger", text_of(line, remark)))
-            else:
-                sifted.remarks.append(text_of(line, remark))
-            phrase = kept
-        sifted.tokens += phrase
-        has_who |= kinds_in(phrase, *UNITS)
-        has_gear |= kinds_in(phrase, *GEAR)
+        kept, remark = _parted(_with_names(line, phrase, may_be_name, is_opening), is_question)
+        if remark and is_opening and _is_prose(phrase, kept, remark):
+            return prose
+        if remark and is_listing and remark[0] is phrase[0] and _is_meant_as_gear(remark, after):
+            sifted.tokens.append(Token("stranger", text_of(line, remark)))
+        elif remark:
+            sifted.remarks.append(text_of(line, remark))
+        sifted.tokens += kept
+        has_who |= kinds_in(kept, *UNITS)
+        has_gear |= kinds_in(kept, *GEAR)
     return sifted
+
+
+def _is_prose(phrase: list[Token], kept: list[Token], remark: list[Token]) -> bool:
+    is_sentence = len(remark) >= SENTENCE or phrase[0].text.lower() == "the"
+    is_described = kinds_in(kept, *UNITS) and kinds_in(kept, "role", *GEAR, "after")
+    return is_sentence and not is_described and listing_at(kept) is None
+
+
+def _is_meant_as_gear(words: list[Token], after: str) -> bool:
+    """For strange words that are an item of a list, and may not be passed over lightly."""
+    if after not in ("colon", "comma", "open") or len(words) > SENTENCE or kinds_in(words, *TALK):
+        return False
+    return after == "colon" or words[0].text[0].isupper() or len(words[0].text) <= 3
 
 
 def _who_is_it(phrase: list[Token], words: Vocabulary) -> int:
@@ -82,58 +74,16 @@ def _who_is_it(phrase: list[Token], words: Vocabulary) -> int:
     for at, token in enumerate(phrase[:3]):
         others = phrase[:at] + phrase[at + 1 :]
         if token.kind == "unknown" and not kinds_in(others, *STRANGE, *GEAR * (at > 1)):
-            is_counted = at == 1 and phrase[0].kind == "count" and phrase[0].text[0].isdigit()
+            is_crowd = (
+                phrase[0].kind == "number" and 1 < phrase[0].number <= 10 and token.text.istitle()
+            )
+            is_counted = at == 1 and (
+                is_crowd or (phrase[0].kind == "count" and phrase[0].text[0].isdigit())
+            )
             is_placed = kinds_in(others, "role", "count", "number", "after") or not others
             if is_counted or (is_placed and words.is_near_a_unit(squash(token.text))):
                 return at + 1
     return 0
-
-
-def _mend(tokens: list[Token]) -> None:
-    """Settles the words whose meaning hangs on their neighbours."""
-    has_species = any(token.kind in UNITS and not token.is_misspelled for token in tokens)
-    has_role = kinds_in(tokens, "role")
-    gap = Token("", "")
-    for before, token, after in zip([gap, *tokens], tokens, [*tokens[1:], gap], strict=False):
-        is_counted = before.kind in ("count", "number")
-        if token.kind in UNITS and token.is_misspelled and has_species and not is_counted:
-            token.kind = "unknown"
-        elif squash(token.text) in RANKS and after.kind != "unknown" and not has_role:
-            token.kind, token.terms = "role", [("role", "co")]
-        elif token.kind in ("chat", "arrow") and token.text.lower() in ("for", "to", "->", "→"):
-            if before.kind == "weapons" and after.kind in ("weapons", "filler"):
-                token.kind = "instead"
-            elif token.kind == "chat" and after.kind in ("price", "number"):
-                token.kind = "filler"
-        elif token.kind == "armor" and len(token.terms) > 1 and after.kind in ("colon", "dash"):
-            token.kind = "filler"
-
-
-def _mend_start(tokens: list[Token], words: Vocabulary, is_listing: bool) -> None:
-    """What opens a line may be a count that is set apart, or a name that looks like more."""
-    kinds = [token.kind for token in tokens[:4]]
-    if kinds[:3] in (["open", "number", "close"], ["open", "count", "close"]):
-        tokens[:3] = tokens[1:2]
-    elif kinds[:2] in (["number", "dash"], ["number", "comma"]) and kinds_in(tokens[2:4], *WHO):
-        if tokens[0].number <= 20 and (tokens[1].text in "\t|,;" or tokens[2].is_plural):
-            del tokens[1]
-    if is_listing or not tokens:
-        return
-    first, rest = tokens[0], tokens[1:]
-    is_label = kinds_in(rest[:1], "open", "colon", "dash") and kinds_in(rest[1:4], *WHO)
-    if first.kind in GEAR and is_label and first.text.istitle() and not first.is_plural:
-        first.kind = first.kind if squash(first.text) in words.whole else "unknown"
-    troopers = [token for token in tokens if token.terms[:1] == [("role", "trooper")]]
-    is_heading = is_label and any(t.kind == "role" and t not in troopers[:1] for t in rest)
-    lists_nothing = not (kinds_in(tokens, *UNITS, *GEAR) or counts_units(tokens))
-    for token in (
-        troopers if lists_nothing else troopers[:1] * (is_heading and troopers[:1] == [first])
-    ):
-        token.kind = (
-            "unknown"
-            if token.is_plural or len(tokens) > 1 or token.text.lower() != "trooper"
-            else token.kind
-        )
 
 
 def _phrases(tokens: list[Token]) -> Iterator[tuple[Token | None, list[Token]]]:
@@ -178,38 +128,19 @@ def _continues(phrase: list[Token], start: int, at: int) -> bool:
     return token.kind == "unknown" or is_link
 
 
-def _parted(phrase: list[Token], first: int, is_question: bool) -> tuple[list[Token], list[Token]]:
-    """What it lists, and its remark. That runs from the first strange word, and to the end unless
-    it is one stray word or only leads up to the list."""
-    rest = phrase[first + 1 :]
-    if not kinds_in(phrase[first:], "hedge") and not is_question:
-        if phrase[first].kind == "unknown" and kinds_in(rest, *THINGS):
-            if not kinds_in(rest, *STRANGE):
-                return phrase[:first] + rest, [phrase[first]]
-        start = _list_at(rest)
-        if start is not None and not kinds_in(phrase[:first], *THINGS):
-            if not kinds_in(rest[start:], *STRANGE):
-                return rest[start:], phrase[: first + 1 + start]
-    return phrase[:first], phrase[first:]
+def _parted(phrase: list[Token], is_question: bool) -> tuple[list[Token], list[Token]]:
+    """What it lists, and its remark.
 
-
-def _list_at(tokens: list[Token]) -> int | None:
-    """Where someone is first plainly listed: by their number, or by role and species."""
-    pairs = enumerate(pairwise(token.kind for token in tokens))
-    named = next((at for at, pair in pairs if set(pair) == {"role", "species"}), None)
-    return min((at for at in (_count_at(tokens), named) if at is not None), default=None)
-
-
-def _count_at(tokens: list[Token]) -> int | None:
-    """Where a number of primates or vehicles is first given."""
-    for at, token in enumerate(tokens):
-        if token.kind in ("count", "number") and kinds_in(tokens[at + 1 : at + 3], *WHO):
-            return at
-    return None
-
-
-def counts_units(tokens: list[Token]) -> bool:
-    pairs = pairwise(tokens)
-    return _count_at(tokens) is not None or any(
-        first.kind in WHO and second.kind == "after" for first, second in pairs
-    )
+    That runs from the first strange word to the end, unless it is one stray word or only leads up
+    to the list.
+    """
+    first = next((at for at, token in enumerate(phrase) if token.kind in STRANGE), len(phrase))
+    before, strange, rest = phrase[:first], phrase[first : first + 1], phrase[first + 1 :]
+    if is_question or kinds_in(strange + rest, "hedge"):
+        return before, strange + rest
+    if kinds_in(strange, "unknown") and kinds_in(rest, *THINGS) and not kinds_in(rest, *STRANGE):
+        return before + rest, strange
+    start = None if kinds_in(before, *THINGS) else listing_at(rest)
+    if start is not None and not kinds_in(rest[start:], *STRANGE):
+        return rest[start:], before + strange + rest[:start]
+    return before, strange + rest

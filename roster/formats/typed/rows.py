@@ -8,7 +8,7 @@ from roster.formats.csv_export import FOR_EACH_WEAPON, NO_WEAPON
 from roster.formats.draft import Draft
 from roster.formats.lexicon import squash
 from roster.formats.typed.headings import heading_in
-from roster.formats.typed.remarks import TALK, Sifted, sift
+from roster.formats.typed.remarks import STRANGE, TALK, Sifted, sift
 from roster.formats.typed.squads import read_members
 from roster.formats.typed.stacks import Members
 from roster.formats.typed.tokens import THINGS, Token, kinds_in, tokens_of
@@ -56,7 +56,7 @@ class Rows:
         )
 
     def read(self, row: Mapping[str, str], members: Members) -> None:
-        self.sifted = Sifted()
+        self.sifted, notes = Sifted(), row["Notes"]
         if count := row["Count"].strip("x× "):
             number = self.draft.whole_number(count)
             if isinstance(number, float):
@@ -83,13 +83,26 @@ class Rows:
         ):
             self._put("stop")
             self._add(row[column], *sections)
+        if self._is_gear_after_all(notes):
+            self._put("stop")
+            self.sifted.tokens, notes = self.sifted.tokens + self.tokens(notes), ""
         stacks = read_members(self.draft, members, self.sifted, lists_all=bool(row["Weapon 1"]))
         for part in (part for stack in stacks[:1] for part in stack.family):
-            part.name, part.notes = row["Name"] or part.name, [row["Notes"]]
+            part.name, part.notes = row["Name"] or part.name, [notes]
             if row["Fireteam"]:
                 part.fireteam = self._fireteam(row["Fireteam"])
-        if kinds_in(self.tokens(row["Notes"][:200]), "weapons", "ammo", "armor", "role"):
+
+    def _is_gear_after_all(self, notes: str) -> bool:
+        tokens = self.tokens(notes[:200])
+        if not kinds_in(tokens, *GEAR, "role"):
+            return False
+        is_plain = not kinds_in(tokens, *STRANGE, *UNITS) and len(notes) <= 200
+        if not is_plain:
             self.draft.tell("kept its notes as they are, and bought nothing that they name")
+        return (
+            is_plain
+            and self.draft.choose(notes, {"gear": "what it has", "note": "only a note"}) == "gear"
+        )
 
     def _put(self, kind: str, number: float = 0) -> None:
         self.sifted.tokens.append(Token(kind, "", number=number))

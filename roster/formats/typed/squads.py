@@ -5,7 +5,8 @@ from typing import Any
 
 from core.words import counted
 from roster.formats.draft import Draft
-from roster.formats.typed.clauses import Clauses
+from roster.formats.typed import clauses
+from roster.formats.typed.cursor import Cursor
 from roster.formats.typed.gear import Outfit, key_of
 from roster.formats.typed.remarks import Sifted
 from roster.formats.typed.stacks import Grant, Members, Stack
@@ -24,7 +25,8 @@ def read_members(
     for remark in sifted.remarks:
         draft.pass_over(f"“{remark}”")
     tokens = [token for token in sifted.tokens if _is_settled(draft, token)]
-    return Clauses(draft, members, depth, lists_all).read(tokens)
+    clauses.read(cursor := Cursor(draft, members, tokens, depth, lists_all))
+    return cursor.begun
 
 
 def _is_settled(draft: Draft, token: Token) -> bool:
@@ -50,6 +52,7 @@ def hand_over(
 ) -> None:
     """`species` is that of the squad's heading."""
     stacks = _stacks(members)
+    _fill_in_counts(draft, stacks)
     _fill_in_species(draft, stacks, species)
     if squad.kind == "command" and any(stack.role in OFFICERS for stack in stacks):
         stacks = _in_fireteams(draft, stacks)
@@ -57,7 +60,7 @@ def hand_over(
         draft.line = stack.line
         if stack.kind is None:
             if not draft.has_failed_here():
-                draft.fail(f"What species is this {ROLE_NAMES.get(stack.role, 'primate')}?")  # type: ignore[call-overload]
+                draft.fail(f"What species is this {_role_name(stack)}?")
         else:
             _add(draft, squad, stack, key_of(draft, stack.kind), members.shared)
 
@@ -68,6 +71,23 @@ def _stacks(members: Members) -> list[Stack]:
     return [stack for family in families for stack in family]
 
 
+def _fill_in_counts(draft: Draft, stacks: list[Stack]) -> None:
+    """For a plural that has no number."""
+    for stack in stacks:
+        if stack.stated_count is None and stack.kind and stack.kind.is_plural:
+            draft.line, is_team = (
+                stack.line,
+                stack.fireteam is not None or stack.role == "specialist",
+            )
+            counts = {str(count): f"{count} of them" for count in range(1, 7)}
+            guess = str(min(draft.book.troop.fireteam_size, 6) if is_team else 1)
+            stack.stated_count = int(draft.choose(stack.kind.text, counts, guess))
+
+
+def _role_name(stack: Stack) -> str:
+    return next((name for role, name in ROLE_NAMES.items() if role == stack.role), "primate")
+
+
 def _fill_in_species(draft: Draft, stacks: list[Stack], species: Token | None) -> None:
     """From the heading, or else from the most numerous of the others."""
     known = [stack for stack in stacks if stack.kind and not stack.is_vehicle]
@@ -76,7 +96,7 @@ def _fill_in_species(draft: Draft, stacks: list[Stack], species: Token | None) -
         if stack.kind is None and usual:
             draft.line, stack.kind = stack.line, usual
             if not species:
-                role = ROLE_NAMES.get(stack.role, "primate")  # type: ignore[call-overload]
+                role = _role_name(stack)
                 keys = dict.fromkeys(key for s in known[:20] if s.kind for _, key in s.kind.terms)
                 names = {k: e.name for k, e in draft.book.species.items() if k in keys}
                 names |= {usual.terms[0][1]: draft.book.species[usual.terms[0][1]].name}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from roster.formats.lexicon import Term, squash
 from roster.formats.typed.english import KEYWORDS, NUMBERS, SHORT_WORDS
@@ -133,3 +134,22 @@ def kinds_in(tokens: list[Token], *kinds: str) -> bool:
 
 def text_of(line: str, tokens: list[Token]) -> str:
     return line[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
+def counts_units(tokens: list[Token]) -> bool:
+    is_after = (first.kind in WHO and second.kind == "after" for first, second in pairwise(tokens))
+    return _count_at(tokens) is not None or any(is_after)
+
+
+def listing_at(tokens: list[Token]) -> int | None:
+    """Where someone is first plainly listed: by their number, or by role and species."""
+    pairs = enumerate(pairwise(token.kind for token in tokens))
+    named = next((at for at, pair in pairs if set(pair) == {"role", "species"}), None)
+    return min((at for at in (_count_at(tokens), named) if at is not None), default=None)
+
+
+def _count_at(tokens: list[Token]) -> int | None:
+    for at, token in enumerate(tokens):
+        if token.kind in ("count", "number") and kinds_in(tokens[at + 1 : at + 3], *WHO):
+            return at
+    return None
