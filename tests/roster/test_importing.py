@@ -62,6 +62,17 @@ def test_encodings_and_line_endings(extension, encoding, newline):
     assert is_the_fangs(f"\n{TEXTS[extension]}\n\n".replace("\n", newline).encode(encoding))
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Łukasz Żółć", "Windows-1250"), ("Иван Грозный", "Windows-1251"), ("Señor", "Windows-1252")],
+)
+def test_a_file_that_is_not_unicode_says_what_it_was_read_as(name, encoding):
+    text = f'Squad: Alpha\nBaboon Sergeant "{name}"'
+    found = read(text.encode(encoding))
+    assert (found.troop.primates[0].name, encoding in found.notices[0]) == (name, True)
+    assert read(text.encode("utf-16")).notices == []
+
+
 @pytest.mark.parametrize("extension", ["json", "txt", "csv"])
 @pytest.mark.parametrize("spelling", ["HI-EX", "High-Explosive", " high explosive ", "HiEx"])
 def test_ammo_by_any_of_its_names(extension, spelling):
@@ -156,14 +167,11 @@ def test_each_unknown_name_is_reported_by_line_with_the_nearest_match(extension)
 @pytest.mark.parametrize(
     ("content", "line", "words"),
     [
-        ("Squad: A\nBaboon: Pistol [2 spare AP]", 2, "pistol"),
-        ("Squad: A\nBaboon [4x]", 2, "baboon"),
-        ('Squad: A\nBaboon "Bob": Shotgun "Betsy"', 2, "shotgun"),
-        ('Squad: A\nBaboon: Shotgun "Betsy"', 2, "shotgun"),
-        ("Squad: A\nBaboon: AP", 2, "Name the weapon"),
+        ("Squad: A\nBaboon: unarmed, AP", 2, "no weapon for it"),
         ('Species,Notes\nBaboon,"tall\nLemur,x\nGibbon,"short"', 2, "quotation mark"),
-        ("Troop: A\nBaboon", 2, "Squad: Alpha"),
-        ("Squad: A\nBaboon: Pistol (AP, HP)", 2, "one load"),
+        ("Squad: A\nBaboon: Raygun", 2, "Unknown weapon, ammo"),
+        ("Squad: A\n4x Zebra", 2, "Unknown species or vehicle “Zebra”."),
+        ("Squad: A\nSergeant: Shotgun", 2, "What species is this Sergeant?"),
         ("Squad: A\nBuggy: Helmet", 2, "A vehicle has no armor"),
         ("Squad: A\n0x Baboon", 2, "The count must be"),
         (f'Squad: A\nBaboon "{"x" * 121}"', 2, "The name must be at most 120"),
@@ -197,7 +205,7 @@ def test_other_errors_name_their_line_and_cause(content, line, words):
         ("Game: Star Frogs\nSquad: A", "for Star Frogs, and not"),
         ('<catalogue name="Frogs"/>', "data for Frogs, not a roster"),
         ('<!DOCTYPE r [<!ENTITY a "b">]><roster>&a;</roster>', "document type"),
-        (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "Save it as CSV"),
+        (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "workbook can't be read"),
         (zipped({"a.ros": "", "b.ros": ""}), "holds 2 files"),
         (zipped({"a.ros": "x"}, zipfile.ZIP_BZIP2), "unusual way"),
         (zipped({"a.ros": TEXTS["ros"]})[:300], "damaged"),
@@ -221,6 +229,8 @@ def test_what_is_no_troop_is_refused_for_what_it_is(content, words):
         (lambda: zipped({"a.ros": "<" + " " * 20 * 2**20}), "20 MB"),
         (lambda: "\r" * 2_000_000 + "x", "100,000 lines"),
         (lambda: "Name,Species" + ",x" * 50_000, "200 columns"),
+        (lambda: "Baboon\n" + "so it goes, on and on\n" * 40_000, "200,000 words"),
+        (lambda: "2500 baboons: " + "1 with helmet, " * 400 + "all with vests, " * 400, "items"),
         (lambda: "Platoon: A\n" * 51, "50 platoons"),
         (lambda: "Squad: A\n2501x Baboon", "2,500 primates"),
         (lambda: "Name,Species\n" + ",Baboon\n" * 2501, "2,500 primates"),

@@ -30,7 +30,7 @@ class Outfit:
         self.latest: list[Weapon] = []
         """The copies of the weapon that was named last."""
         self.worn: dict[str, list[str]] = {"armor": [], "talents": []}
-        self.is_unarmed = self.is_added = self.uses_issued = False
+        self.is_unarmed = self.is_added = self.uses_issued = self.has_thrown = False
 
     def fields(self, shared: list[Grant]) -> dict[str, Any]:
         for grant in self._in_order([*shared, *self.stack.grants]):
@@ -105,10 +105,13 @@ class Outfit:
 
     def _load(self, grant: Grant) -> None:
         keys, held = [key for _, key in grant.token.terms], self._held()
+        if self.has_thrown and not grant.is_spare:
+            held = [w for w in held if not self._is_extra(w["weapon"], is_added=False)]
         weapon = next((w for w in held if not keys or set(keys) & set(self._fitting(w))), None)
         if weapon is None and not self.stack.is_vehicle and (thrown := self._thrown(keys)):
             self.draft.tell(f"took “{grant.token.text}” for a {self.book.weapons[thrown].name}")
             self._arm(thrown, grant.copies)
+            self.has_thrown = True
             weapon, grant = self.latest[0], Grant(grant.token, grant.line)
         for each in self._with_its_copies(weapon or next(iter(held), None)):
             fitting = [key for key in keys if key in self._fitting(each)] or keys[:1]

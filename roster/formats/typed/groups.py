@@ -86,7 +86,10 @@ class Groups:
                     squad.members,
                 ]:
                     draft.line = squad.line
-                    added = draft.add_squad(entry, heading.name, kind)
+                    number = f"Squad {len(entry.squads) + 1}"
+                    added = draft.add_squad(
+                        entry, number if heading.copies > 1 else heading.name, kind
+                    )
                     hand_over(draft, members, added, heading.species)
 
     def _is_kept(self, group: Group) -> bool:

@@ -77,6 +77,8 @@ def heading_in(line: str, tokens: list[Token], book: str) -> tuple[Heading, list
         return None
     heading = Heading("squad" if kinds_in(head, "squad", "command") else "platoon", "")
     start = _start_of_members(rest, heading.level)
+    if start == 1 and len(head) == 1 and _is_a_title(rest[1:]):
+        start = len(rest)
     aside, rest = rest[:start], rest[start:]
     is_bare = all(token.kind in LEVELS or squash(token.text) == "standard" for token in head)
     heading.is_unnamed = is_bare and not aside
@@ -147,6 +149,12 @@ def _start_of_members(rest: list[Token], level: str) -> int:
         elif kinds_in(ahead[:1], "squad", "command") if level == "platoon" else _lists(ahead):
             return start
     return len(rest)
+
+
+def _is_a_title(tokens: list[Token]) -> bool:
+    """As in “Squad: 2 Gorillas and a Van”."""
+    is_titled = any(token.kind == "unknown" and token.text.istitle() for token in tokens)
+    return is_titled and not kinds_in(tokens, "role", "comma", "has", *GEAR)
 
 
 def _lists(ahead: list[Token]) -> bool:

@@ -43,13 +43,15 @@ def _awaits_its_species(cursor: Cursor, stack: Stack, token: Token) -> bool:
 
 def _is_mentioned_again(cursor: Cursor, token: Token) -> bool:
     """As in “the baboons all have helmets”."""
-    if cursor.count is not None or not token.is_plural or not cursor.sees(1, "has", "all"):
+    is_counted = cursor.count is not None or cursor.teams
+    if is_counted or not token.is_plural or not cursor.sees(1, "has", "all"):
         return False
-    recent = cursor.members.stacks[-RECENT:]
+    recent = [stack for stack in cursor.members.stacks[-RECENT:] if stack.size > 1]
     if stacks := [stack for stack in recent if stack.kind and stack.kind.terms == token.terms]:
         cursor.stack, cursor.is_under = stacks[-1], True
         cursor.targets = [part for stack in stacks for part in stack.family]
         cursor.at += cursor.sees(1, "all")
+        cursor.draft.tell(f"took “{token.text}” for those already listed")
     return bool(stacks)
 
 
@@ -96,7 +98,7 @@ def _among_or_beside(cursor: Cursor, stack: Stack, token: Token) -> None:
     key = token.terms[0][1]
     is_sure = "among" in cursor.modes or (bool(cursor.brackets) and cursor.count is not None)
     is_whole = stack.size >= cursor.draft.book.troop.squad_size[0] or key not in LEADERS
-    choices = {"among": f"one of the {stack.size}", "beside": "one more"}
+    choices = {"among": f"part of the {stack.size}", "beside": f"an addition to the {stack.size}"}
     guess = "among" if is_whole or cursor.brackets else "beside"
     if is_sure or cursor.draft.choose(token.text, choices, guess) == "among":
         _pick_out(cursor, stack, key)
