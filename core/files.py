@@ -31,6 +31,10 @@ def require_small_enough(content: bytes) -> bytes:
     return content
 
 
+def notices_of(content: bytes) -> list[str]:
+    return decoded(content)[1]
+
+
 def decoded(content: bytes) -> tuple[str, list[str]]:
     """Its text, with every line ending made a newline, and a notice if it was not Unicode."""
     found = chardet.detect_all(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)

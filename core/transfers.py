@@ -1,9 +1,10 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from core.errors import Malformed
-from core.files import require_small_enough
+from core.files import notices_of, require_small_enough
 from core.rates import Rate, count, network
 
 IMPORTS = Rate("imports", most=100, minutes=10)
@@ -20,6 +21,11 @@ def uploaded(request: HttpRequest) -> bytes:
     if (text := request.POST.get("text", "")).strip():
         return text.encode()
     raise Malformed("There is no file. Send it as the multipart field “file”.", path="/file")
+
+
+def tell_of_encoding(request: HttpRequest, content: bytes) -> None:
+    for notice in notices_of(content):
+        messages.info(request, notice)
 
 
 def attachment(content: bytes, media_type: str, name: str, extension: str) -> HttpResponse:

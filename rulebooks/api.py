@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
+from msgspec.structs import asdict
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,6 +12,7 @@ from rest_framework.views import APIView
 
 from accounts.authentication import caller
 from core import rest
+from core.files import notices_of
 from core.openapi import BINARY, CURSOR, IDEMPOTENCY_KEY, UPLOAD, operation, schema_of
 from core.shapes import Name, Shape
 from core.transfers import uploaded
@@ -86,11 +88,17 @@ class RulebooksView(APIView):
         return Response(rest.Page([summary(id) for id in shelf_of(caller(request).pk)]))
 
 
+class ImportedRulebook(RulebookSummary, kw_only=True):
+    """`notices` say what a file that is not Unicode was read as."""
+
+    notices: list[str]
+
+
 class ImportView(APIView):
     @operation(
         "import_rulebook",
         takes=UPLOAD,
-        answers=RulebookSummary,
+        answers=ImportedRulebook,
         status=201,
         parameters=[IDEMPOTENCY_KEY],
     )
@@ -99,7 +107,13 @@ class ImportView(APIView):
         content = uploaded(request._request)
         user, book = caller(request), files.read(content)
         attempt = rest.attempt(request, content)
-        return rest.created(attempt, lambda: summary(writer.store(user.pk, book)))
+        notices = notices_of(content)
+        return rest.created(
+            attempt,
+            lambda: ImportedRulebook(
+                **asdict(summary(writer.store(user.pk, book))), notices=notices
+            ),
+        )
 
 
 class ExportView(APIView):

@@ -1,6 +1,7 @@
 """Looking back on a battle: its log, its report, its past states and its file."""
 
 from django.http import HttpResponse
+from msgspec.structs import asdict
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,6 +16,7 @@ from battles.api.answers import ANY_REPORT, ANY_STATE, BattleDetail, detail
 from battles.revising import state_after
 from core import rest
 from core.errors import NotFound
+from core.files import notices_of
 from core.openapi import CURSOR, IDEMPOTENCY_KEY, UPLOAD, in_path, operation
 from core.transfers import uploaded
 
@@ -38,11 +40,17 @@ class BattleExportView(APIView):
         return files.download(battle_to_watch(request.user, id))
 
 
+class ImportedBattle(BattleDetail, kw_only=True):
+    """`notices` say what a file that is not Unicode was read as."""
+
+    notices: list[str]
+
+
 class BattleImportView(APIView):
     @operation(
         "import_battle",
         takes=UPLOAD,
-        answers=BattleDetail,
+        answers=ImportedBattle,
         status=201,
         parameters=[IDEMPOTENCY_KEY],
     )
@@ -50,10 +58,11 @@ class BattleImportView(APIView):
         """Makes a private battle in which the caller plays every seat."""
         content = uploaded(request._request)
         user, saved = caller(request), files.read(content)
+        notices = notices_of(content)
         return rest.created_as_planned(
             rest.attempt(request, content),
             lambda: files.plan_restore(user, saved),
-            lambda id: detail(battle_to_watch(user, id)),
+            lambda id: ImportedBattle(**asdict(detail(battle_to_watch(user, id))), notices=notices),
         )
 
 

@@ -20,7 +20,7 @@ from core.idempotency import Attempt
 from core.links import link_to
 from core.shapes import whole_number
 from core.taps import Notice, screen
-from core.transfers import uploaded
+from core.transfers import tell_of_encoding, uploaded
 
 PAGE_SIZE = 100
 
@@ -86,6 +86,7 @@ def import_battle(request: HttpRequest) -> HttpResponse:
         try:
             content = uploaded(request)
             saved, user = files.read(content), actor(request)
+            tell_of_encoding(request, content)
             attempt = Attempt(user.pk, request.path, request.POST.get("key", ""), content)
             return redirect("battle", attempt.planned(lambda: files.plan_restore(user, saved)))
         except Problem as problem:

@@ -15,17 +15,33 @@ from roster import answers, transfer
 from roster.access import troop_to_read
 from roster.api.troops import create
 from roster.formats import FORMATS
+from roster.formats.review import Doubt, Review
 from roster.loading import Roster, load
 from roster.rules.file import TroopFile
 
 EXPORTS: dict[str, Any] = {format.media_type: BINARY for format in FORMATS.values()}
 EXPORTS["application/json"] = schema_of(TroopFile)
+REVIEW = [
+    OpenApiParameter(
+        "guess", bool, description="Takes a misspelled name for the nearest, with a notice."
+    ),
+    OpenApiParameter(
+        "answer",
+        str,
+        many=True,
+        description="Settles a doubt: its `id`, `=`, and a key of its `choices`.",
+    ),
+]
 
 
 class ImportCheck(answers.Check):
-    """`notices` tell of whatever in the upload was passed over or priced otherwise."""
+    """`notices` tell of whatever in the upload was guessed, passed over or priced otherwise.
+
+    `doubts` are the guesses that an `answer` can settle.
+    """
 
     notices: list[str]
+    doubts: list[Doubt]
     file: TroopFile
 
 
@@ -39,12 +55,13 @@ class ImportView(APIView):
         takes=UPLOAD,
         answers=ImportedTroop,
         status=201,
-        parameters=[IDEMPOTENCY_KEY],
+        parameters=[IDEMPOTENCY_KEY, *REVIEW],
     )
     def post(self, request: Request) -> Response:
-        """Any format that can be exported. A 400 lists `errors` by line, and saves nothing."""
+        """An export, a typed list, a sheet or a roster. A 400 lists `errors` by line."""
         content = uploaded(request._request)
-        found = transfer.read(content)
+        found = transfer.read(content, review=_review(request))
+        content += request.query_params.urlencode().encode()
 
         def present(roster: Roster) -> ImportedTroop:
             return ImportedTroop(
@@ -54,13 +71,34 @@ class ImportView(APIView):
         return create(request, rest.attempt(request, content), found.troop, present)
 
 
+REVIEW = [
+    OpenApiParameter(
+        "guess", bool, description="Takes a misspelled name for the nearest, with a notice."
+    ),
+    OpenApiParameter(
+        "answer",
+        str,
+        many=True,
+        description="Settles a doubt: its `id`, `=`, and a key of its `choices`.",
+    ),
+]
+
+
 class ImportCheckView(APIView):
-    @operation("check_import", takes=UPLOAD, answers=ImportCheck)
+    @operation("check_import", takes=UPLOAD, answers=ImportCheck, parameters=REVIEW)
     def post(self, request: Request) -> Response:
         """Shows what an import would read, as a troop file, and stores nothing."""
-        found = transfer.read(uploaded(request._request))
+        found = transfer.read(uploaded(request._request), review=(review := _review(request)))
+        doubts = list(review.doubts.values())
         check = answers.check(found.troop, found.appraisal, found.file)
-        return Response(ImportCheck(**asdict(check), notices=found.notices, file=found.file))
+        return Response(
+            ImportCheck(**asdict(check), notices=found.notices, doubts=doubts, file=found.file)
+        )
+
+
+def _review(request: Request) -> Review:
+    asked = request.query_params
+    return Review.asked_for(asked.getlist("answer"), takes_guesses=asked.get("guess") == "true")
 
 
 class ExportView(APIView):

@@ -14,7 +14,8 @@ from rulebooks.catalogue import Rulebook
 class Doubt(Struct):
     """Words of a list that could be read in more than one way.
 
-    `choices` has a label for each answer, and `chosen` is the answer that was used.
+    `words` are on that `line`. `choices` has a label for each answer, and `chosen` is the one that
+    was used. With `is_settled`, it was the player's.
     """
 
     id: str

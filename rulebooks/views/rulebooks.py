@@ -11,7 +11,7 @@ from accounts.guests import actor
 from core.errors import NotFound, Problem
 from core.links import link_to
 from core.taps import Notice
-from core.transfers import attachment, uploaded
+from core.transfers import attachment, tell_of_encoding, uploaded
 from rulebooks import files, reference, writer
 from rulebooks.access import drafts_of, latest_first, shelf_of, version_to_read
 from rulebooks.catalogue import Rulebook
@@ -27,7 +27,8 @@ def rulebooks(request: HttpRequest) -> HttpResponse:
     notice = errors = None
     if request.method == "POST":
         try:
-            book = files.read(uploaded(request))
+            book = files.read(content := uploaded(request))
+            tell_of_encoding(request, content)
             return redirect("rulebook", writer.store(actor(request).pk, book))
         except Problem as problem:
             notice, errors = Notice.of(problem), problem.details.get("errors")

@@ -7,7 +7,10 @@ from tests.tasks import run_tasks
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, a.row, .tick, summary")]
     .filter((control) => control.checkVisibility() && control.getBoundingClientRect().height < 43.5)
     .map((control) => control.outerHTML)"""
-VIOLATIONS = "(options) => axe.run(options).then(({ violations }) => violations)"
+VIOLATIONS = """async (options) => {
+    const behindIsInert = document.querySelector(".sheet") && document.querySelector("[inert]");
+    return (await axe.run(behindIsInert ? ".sheet, .dock" : document, options)).violations;
+}"""
 # The themes differ in their colours alone.
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 

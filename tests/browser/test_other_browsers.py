@@ -13,10 +13,18 @@ pytestmark = pytest.mark.thorough
 TOPIC = "return document.querySelector('.coach h2').textContent"
 
 
-@pytest.fixture(params=[webdriver.webkit, webdriver.firefox])
-def phone(request, site, roll_off):
-    with request.param() as driver:
-        yield Driven(driver, site)
+@pytest.fixture(scope="module", params=[webdriver.webkit, webdriver.firefox])
+def driver(request):
+    with request.param() as opened:
+        yield opened
+
+
+@pytest.fixture
+def phone(driver, site, roll_off):
+    yield Driven(driver, site)
+    driver.delete_all_cookies()
+    driver.execute_script("localStorage.clear()")
+    driver.get("about:blank")
 
 
 def test_build_a_troop_and_fight_with_it(phone):

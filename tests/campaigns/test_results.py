@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from roster import transfer
 from tests.campaigns.club import Club, fight, fighter
 from tests.cast import Person, refusal
 
@@ -282,3 +283,8 @@ def test_an_injury_shows_in_the_builder_and_counts_on_paper(club):
     assert worse == better - 1
     assert "1 injured" in ana.browser.get(page).text
     assert (lines["Capuchin 2"].kit, lines["Capuchin 3"].kit) == (["Bad eye"], [])
+    for extension in ("txt", "csv"):
+        export = ana.get(f"troops/{ana.roster(ana.fangs)['id']}/export/{extension}").content
+        again = transfer.read(export)
+        assert (export.count(b"Bad eye"), len(again.troop.primates)) == (1, 21)
+        assert "passed over its injuries" in again.notices[0]

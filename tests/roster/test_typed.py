@@ -108,7 +108,7 @@ def test_officers_make_a_command_squad_whose_specialists_are_paired():
 
 @pytest.mark.parametrize(
     ("text", "nearest"),
-    [("Baboon Sergeant: Shotgnu", "shotgun"), ("Baboon: Bazooms", None), ("4x Helmut", None)],
+    [("Baboon Sergeant: Shotgnu", "shotgun"), ("Baboon: Bazooms", None), ("4x Bayou", None)],
 )
 def test_only_a_near_name_of_the_right_kind_is_suggested(text, nearest):
     with pytest.raises(Unreadable) as caught:
