@@ -52,6 +52,7 @@ _MEANINGS: dict[str, list[str]] = {}
 for _column, _names in _OTHER_NAMES.items():
     for _name in _names.split():
         _MEANINGS.setdefault(_name, []).append(_column)
+_VAGUE = {"": 1, "no": 1, "unit": 1, "size": 2, "strength": 2}
 _NOTHING = ("", "na", "none")
 _MAY_BE_SPECIES = ("Name", "Troop", "Role")
 _KIT = {GEAR, "Armor", "Talents", "Notes", *(f"{name} 1" for name in FOR_EACH_WEAPON)}
@@ -147,17 +148,19 @@ def columns_of(
         for column, cells in zip(columns, held, strict=True)
     ]
     # So that “Qty” is the count before “#” can be, and “Model” the species before “Unit”.
-    for at in sorted(range(len(header)), key=lambda at: squash(header[at]) in ("", "no", "unit")):
+    for at in sorted(range(len(header)), key=lambda at: _VAGUE.get(squash(header[at]), 0)):
         meanings = [] if columns[at] else meanings_of(header[at])
         meanings = meanings + [GEAR] * bool(meanings and meanings[0] in _KIT - {"Notes"})
         free = (m for m in meanings if m in (GEAR, PRICE, MEMBERS) or m not in columns)
-        columns[at] = columns[at] or next((m for m in free if _fits(m, held[at], sorts[at])), None)
+        columns[at] = columns[at] or next(
+            (m for m in free if _fits(m, held[at], sorts[at], header[at])), None
+        )
     is_untitled = sum(map(bool, columns)) < 2
     for at, sort in enumerate(sorts):
         has_species = bool({"Species", MEMBERS} & set(columns))
         if sort == "Species" and not has_species and columns[at] in (None, *_MAY_BE_SPECIES):
             columns[at] = sort
-        elif not columns[at] and (sort == GEAR or is_untitled):
+        elif not columns[at] and (sort in (GEAR, "Role") or is_untitled):
             columns[at] = _told_by_its_cells(held[at], sort, columns)
     return columns
 
@@ -166,9 +169,10 @@ def _usual(sorts: Iterable[str]) -> str:
     return next((sort for sort, _ in Counter(sorts).most_common(1)), "")
 
 
-def _fits(column: str, cells: list[str], sort: str) -> bool:
+def _fits(column: str, cells: list[str], sort: str, title: str = "") -> bool:
     if column == "Count":
         is_numbering = len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]
+        is_numbering &= squash(title) in ("", "n", "no", "nr", "num", "number")
         return sort in ("", "Count") and not is_numbering
     if column == "Squad kind":
         return all(squash(cell).startswith(("command", "standard")) for cell in cells)

@@ -90,7 +90,7 @@ def _columns(sheet: Sheet, header: list[str], records: Records) -> list[str | No
     columns = columns_of(header, full or [cells for _, cells in records], sheet.rows.sort_of)
     if any(header):
         draft.show("The header")
-    if records and not {"Species", MEMBERS} & set(columns):
+    if records and not {"Species", "Vehicle", MEMBERS} & set(columns):
         draft.fail("The header has no Species column.")
     filled = {at for _, cells in records for at, cell in enumerate(cells) if squash(cell)}
     for at, title in enumerate(map(shortened, map(str.strip, header))):

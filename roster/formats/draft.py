@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NoReturn
 
 from msgspec import Struct
@@ -20,7 +20,7 @@ from rulebooks.catalogue import Rulebook
 GAME = "Monkeys With Guns"
 MAX_ERRORS = 20
 MAX_NOTICES = 200
-MAX_WORDS = 200_000
+MAX_WORDS = 100_000
 MAX_LINES_SHOWN = 1000
 UNNAMED = "Imported troop"
 
@@ -105,8 +105,9 @@ class Draft:
             self.review.doubts[id] = doubt
         return doubt
 
-    def count_words(self, count: int) -> None:
-        self._words += count
+    def count_words(self, text: str) -> None:
+        """Before they are read one by one, which takes far longer."""
+        self._words += sum(1 for _ in islice(re.finditer(r"\w+|\S", text), MAX_WORDS + 1))
         if self._words > MAX_WORDS:
             raise TooBig(f"A typed list or sheet has at most {MAX_WORDS:,} words and marks.")
 

@@ -24,6 +24,7 @@ from roster.rules.troop import require_at_most
 _WHAT_IT_HAS = {"Role", "Fireteam", "Armor", "Talents", GEAR} | {
     f"{name} {n}" for name in FOR_EACH_WEAPON for n in SLOTS
 }
+_NAMES = {"Troop", "Platoon", "Squad", "Name", "Rulebook", "Troop notes"}
 _OF_THE_TROOP = {"Troop", "Platoon", "Squad", "Squad kind", "Rulebook", "Troop notes", "Notes"}
 _TOTAL = re.compile(r"\W*(\w+ ){0,3}(sub)?(total|sum)s?\b.{0,30}", re.IGNORECASE)
 
@@ -55,6 +56,8 @@ class Sheet:
 
     def add(self, row: Row, is_last: bool) -> None:
         filled = {column: cell for column, cell in row.items() if cell}
+        if not self.is_export:
+            self._count_words(row)
         words = {c: cell for c, cell in filled.items() if not re.fullmatch(r"[-\d.,\s]+", cell)}
         if not filled or self._is_heading(row, words, is_last):
             return
@@ -72,6 +75,14 @@ class Sheet:
         if (has_unit or goes_on) and self.squad:
             self.squad.members.append((self.draft.line, row))
             self.prices.append((row["Scrap"] or row[PRICE]) if not row["Count"] else "")
+
+    def _count_words(self, row: Row) -> None:
+        read = (
+            cell[:200] if column == "Notes" else cell
+            for column, cell in row.items()
+            if column not in _NAMES
+        )
+        self.draft.count_words(" ".join(read))
 
     def _is_total(self, row: Row, words: dict[str, str]) -> bool:
         if row["Platoon no"] or self.rows.names_a_unit(row["Species"] or row["Vehicle"]):
@@ -92,6 +103,7 @@ class Sheet:
         """Whether it names the platoon or the squad that comes next. A title doesn't say which."""
         if self.is_export:
             return False
+        self.draft.count_words(cell := cell[:200])
         text = unmarked(0, cell).text.rstrip(":")
         if not (found := self.rows.heading(text)) and may_be_title and self.rows.is_title(text):
             found = "squad", title_of(text)
@@ -137,6 +149,7 @@ class Sheet:
             try:
                 section, fields = as_exported.from_row(row, draft)
             except Edited:
+                self._count_words(row)
                 self.rows.read(row, members := Members())
                 hand_over(draft, members, entry)
             else:

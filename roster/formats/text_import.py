@@ -61,6 +61,9 @@ def read(text: str, shelf: Shelf, review: Review | None = None) -> Reading:
             draft.fail("This line is far too long.")
     draft.refuse_if_failed()
     if not version and not is_export(text):
+        for _, line, heading in lines:
+            is_note = heading and heading[1].lower().startswith("note")
+            draft.count_words("" if is_note else line)
         outline = Outline(draft)
         for place, line in enumerate(raw, 1):
             outline.read(place, line[-_LONGEST_LINE:])
@@ -138,8 +141,8 @@ class _TextReader:
 
     def _edited(self, line: str, squad: SquadEntry) -> None:
         draft, members = self.draft, Members()
+        draft.count_words(line)
         tokens = tokens_of(line, self.words)
-        draft.count_words(len(tokens))
         read_members(draft, members, sift(line, tokens, self.words), lists_all=":" in line)
         if members.shared and not members.stacks:
             draft.fail("Put this on the line of the primate that it is for.")

@@ -229,7 +229,7 @@ def test_what_is_no_troop_is_refused_for_what_it_is(content, words):
         (lambda: zipped({"a.ros": "<" + " " * 20 * 2**20}), "20 MB"),
         (lambda: "\r" * 2_000_000 + "x", "100,000 lines"),
         (lambda: "Name,Species" + ",x" * 50_000, "200 columns"),
-        (lambda: "Baboon\n" + "so it goes, on and on\n" * 40_000, "200,000 words"),
+        (lambda: "Baboon\n" + "so it goes, on and on\n" * 40_000, "100,000 words"),
         (lambda: "2500 baboons: " + "1 with helmet, " * 400 + "all with vests, " * 400, "items"),
         (lambda: "Platoon: A\n" * 51, "50 platoons"),
         (lambda: "Squad: A\n2501x Baboon", "2,500 primates"),

@@ -78,6 +78,12 @@ def test_what_is_plain_is_read_with_no_notice(text, meant):
         ),
         ("Baboon (AP, HP)", f"{RIFLE} (Armor Piercing, spare Hollow Point)", "one load"),
         ("Sgt Bob + 2 baboons", f"Baboon Sergeant “Bob”: Assault Rifle; 2 × {RIFLE}", "a name"),
+        (
+            "Baboon sgt and 2 baboons with AP",
+            f"Baboon Sergeant: Assault Rifle; 2 × {RIFLE} (Armor Piercing)",
+            "gear for the 2",
+        ),
+        ('Baboon "Sergeant Bob"', "Baboon Sergeant “Sergeant Bob”: Assault Rifle", "its role"),
         ("2 baboons - might swap to shotguns", f"2 × {RIFLE}", "“might swap to shotguns”"),
         ("2 baboons ~~with AP~~", f"2 × {RIFLE}", "struck out"),
         ("2 baboons\nShould I add 2 gorillas?", f"2 × {RIFLE}", "Should I add"),

@@ -59,9 +59,13 @@ def _number(cursor: Cursor, token: Token) -> None:
     is_some_of = after == "among" or (after == "has" and before not in WHO)
     is_set_apart = not before and after in BREAKS and cursor.peek(2).is_plural
     is_label = token.kind == "number" and before == "species" and after not in WHO
-    if may_lead and is_some_of and stack and cursor.peek(2).kind != "role":
-        cursor.narrow(stack, number)
-        cursor.modes = set()
+    if may_lead and is_some_of and cursor.peek(2).kind != "role":
+        if stack and _are_among(cursor, stack, token):
+            cursor.narrow(stack, number)
+            cursor.modes = set()
+        else:
+            cursor.count = number
+            cursor.begin()
     elif may_lead and (after in _COUNTABLE or is_some_of or is_set_apart) and not is_label:
         cursor.count = number
     elif stack and cursor.begun and stack.stated_count is None:
@@ -69,6 +73,15 @@ def _number(cursor: Cursor, token: Token) -> None:
             stack.stated_count = number
     elif not before or (token.kind != "number" and stack and number != stack.size):
         cursor.draft.pass_over(f"“{token.text}”")
+
+
+def _are_among(cursor: Cursor, stack: Stack, token: Token) -> bool:
+    """Whether “2 with shotguns” are of those just listed."""
+    if token.number > stack.size or stack.role in LEADERS or stack.kind is None:
+        return False
+    choices = {"among": f"part of the {stack.size}", "beside": f"an addition to the {stack.size}"}
+    is_sure = bool(cursor.begun) or cursor.is_under or cursor.sees(1, "among")
+    return is_sure or cursor.draft.choose(token.text, choices) == "among"
 
 
 def _is_count(cursor: Cursor, stack: Stack, token: Token) -> bool:

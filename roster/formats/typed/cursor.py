@@ -46,6 +46,7 @@ class Cursor:
     def begin(self) -> Stack:
         stack = Stack(self.draft.line_number, self.depth, lists_all=self.lists_all)
         stack.stated_count, stack.fireteam = self.take_count(), self.members.fireteam
+        stack.is_joined = bool(self.modes & {"both", "added"})
         self.members.stacks.append(stack)
         require_at_most("primates", len(self.members.stacks))
         self.begun.append(stack)

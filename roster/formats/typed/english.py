@@ -35,8 +35,8 @@ KEYWORDS = _each(
     "normal vanilla naked bare barebones as_is no_upgrades no_upgrade no_extras nothing usual "
     "weapon weapons gun guns gear kit equipment wargear loadout upgrade upgrades talent talents "
     "skill skills accessory accessories vehicle vehicles transport ride riding model models "
-    "primate primates species role member members more swap swaps swapped trades trading instead "
-    "attached keeps keep free first 1st primary secondary main worn",
+    "primate primates species role rank member members more swap swaps swapped trades trading "
+    "instead attached keeps keep free first 1st primary secondary main worn",
     hedge="maybe might should could would if or later next unsure thinking considering tempted "
     "probably against vs versus lost killed died dropped was were used last",
     chat="i im ive id ill my me we our you your u this that these those there here what how why "

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from roster.formats.typed.cursor import Cursor
-from roster.formats.typed.stacks import Grant
+from roster.formats.typed.stacks import Grant, Stack
 from roster.formats.typed.tokens import BREAKS, Token, kinds_in
 from roster.rules.troop import LEADERS, MOST_SPARES
 
@@ -80,9 +80,26 @@ def give(cursor: Cursor, token: Token) -> None:
         cursor.targets = [part for s in cursor.begun if not s.is_vehicle for part in s.family]
     elif is_for_all and cursor.stack:
         cursor.targets = cursor.stack.family
+    elif count is None and (leader := _leader_joined_to(cursor)):
+        choices = {
+            "last": f"gear for the {cursor.targets[0].count}",
+            "both": "gear for their leader too",
+        }
+        cursor.targets = cursor.targets + [leader] * (
+            cursor.draft.choose(token.text, choices) == "both"
+        )
     if count is not None:
         grant.copies = count if is_for_all else _share_out(cursor, grant, count)
     _grant(cursor, grant)
+
+
+def _leader_joined_to(cursor: Cursor) -> Stack | None:
+    """In “a sergeant and 4 lemurs with rifles”, he may have one too."""
+    if len(cursor.begun) < 2 or cursor.targets != cursor.begun[-1:] or cursor.targets[0].grants:
+        return None
+    leader, rest = cursor.begun[-2:]
+    is_bare = leader.role in LEADERS and not leader.grants
+    return leader if is_bare and rest.is_joined and rest.count > 1 and not rest.is_vehicle else None
 
 
 def _share_out(cursor: Cursor, grant: Grant, count: int) -> int:

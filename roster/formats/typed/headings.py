@@ -60,7 +60,11 @@ def statements(tokens: list[Token]) -> Iterator[list[Token]]:
         head = list(takewhile(lambda t: t.kind not in (*BREAKS, *THINGS, "all", "has"), ahead[:4]))
         is_heading = kinds_in(head, *LEVELS) and kinds_in(ahead, *WHO, "same")
         is_sentence = token.kind == "stop" and (has_talk or [t.text for t in ahead[:1]] == ["The"])
-        if is_sentence or (is_heading and (has_members or (has_talk and token.kind == "colon"))):
+        is_preface = has_talk and token.kind == "colon" and not has_members
+        is_preface &= is_heading or not kinds_in(
+            tokens[max(start, at - LONGEST_HEADING) : at], *LEVELS
+        )
+        if is_sentence or is_preface or (is_heading and has_members):
             yield tokens[start : at + (token.text == "?")]
             start, has_members, has_talk = at + 1, False, False
     yield tokens[start:]
@@ -73,7 +77,7 @@ def heading_in(line: str, tokens: list[Token], book: str) -> tuple[Heading, list
     if not kinds_in(head, *LEVELS) or len(head) > LONGEST_HEADING or kinds_in(head, *_NEVER):
         return _with_kind_after(line, head, rest)
     has_leader = any(token.kind == "role" and token.terms[0][1] != "trooper" for token in head)
-    if has_leader or (kinds_in(head, *TALK) and not counts_units(rest)):
+    if has_leader or (kinds_in(head, *TALK) and not (counts_units(rest) or kinds_in(rest, "role"))):
         return None
     heading = Heading("squad" if kinds_in(head, "squad", "command") else "platoon", "")
     start = _start_of_members(rest, heading.level)

@@ -14,7 +14,10 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _STRUCK = re.compile(r"~~[^~]{1,200}~~|\[s\].{1,200}?\[/s\]", re.IGNORECASE)
-_EMPHASIS = re.compile(r"[`~]|(?<!\d)\*+(?!\d)|\*{2,}|(?<![^\W_])_+|_+(?![^\W_])|\|\||\\(?=\W)")
+_EMPHASIS = re.compile(
+    r"[`~]|'{2,3}|(?<!\d)\*+(?!\d)|\*{2,}|(?<![^\W_])_+|_+(?![^\W_])|\|\||\\(?=\W)"
+)
+_ITALIC = re.compile(r"(?<!\w)\*(\S[^*]{0,200})(?<!\s)\*(?!\w)")
 _LEAD = re.compile(r"""(?:[^\w"“„'‘«(\[]|\d{1,2}[.)](?!\d)|[a-h]\)\s)*+""")
 _BULLET = re.compile(r"[-–—•·◦○▪‣.>]|[*+]\s|\d")
 _INNER_BULLETS = "◦○▪‣└↳"
@@ -46,5 +49,6 @@ def unmarked(number: int, raw: str) -> Line:
     if is_item:
         depth += len(_BULLET.findall(re.sub(r"\d+[.)]", ".", lead)))
         depth += any(mark in lead for mark in _INNER_BULLETS)
-    text = _EMPHASIS.sub("", re.sub(r"(?<=\d)\*$", "", raw[len(lead) :].rstrip()))
+    text = _ITALIC.sub(r"\1", raw[len(lead) :].rstrip())
+    text = _EMPHASIS.sub("", re.sub(r"(?<=\d)\*$", "", text))
     return Line(number, text.strip().rstrip("+=#- \t"), depth, is_item, struck)

@@ -10,6 +10,7 @@ from roster.formats.typed.headings import Heading, heading_in, statements, title
 from roster.formats.typed.markup import Line, unmarked
 from roster.formats.typed.remarks import TALK, Sifted, sift
 from roster.formats.typed.squads import OFFICERS, read_members
+from roster.formats.typed.stacks import Stack
 from roster.formats.typed.tokens import (
     BREAKS,
     THINGS,
@@ -21,6 +22,7 @@ from roster.formats.typed.tokens import (
     tokens_of,
 )
 from roster.formats.typed.vocabulary import GEAR, Vocabulary
+from roster.rules.troop import require_at_most
 
 LONGEST_TITLE = 8
 NOT_A_TROOP = (
@@ -29,9 +31,11 @@ NOT_A_TROOP = (
 )
 _LABEL = re.compile(
     r"(?:(?P<troop>troop|army|list|tribe|warband|(?:troop|army|list) name)|(?P<budget>budget|limit)"
-    r"|(?P<note>notes?)|(?P<rulebook>rulebook)|game)\s*+:(?P<value>.*)",
+    r"|(?P<note>notes?)|(?P<name>name)|(?P<rulebook>rulebook)|game)\s*+:(?P<value>.*)",
     re.IGNORECASE,
 )
+_FIELD = re.compile(r"(species|role|rank)\s*:", re.IGNORECASE)
+"""It tells more of the primate above."""
 
 
 class Outline:
@@ -49,10 +53,11 @@ class Outline:
         self.paragraph_line = number if self.is_after_gap else self.paragraph_line
         for struck in line.struck:
             self.draft.pass_over(f"“{struck}”, which is struck out")
+        line.depth += bool(_FIELD.match(line.text))
         if (label := _LABEL.fullmatch(line.text)) and not self._lists_anyone(label):
             self._label(label)
         else:
-            for statement in filter(None, statements(self._tokens(line.text))):
+            for statement in filter(None, statements(tokens_of(line.text, self.words))):
                 self._statement(line, statement)
         self.is_after_gap = not line.text
 
@@ -68,18 +73,16 @@ class Outline:
         draft.stated_cost = self.totals[0] if len(set(self.totals)) == 1 else None
         return draft.finish()
 
-    def _tokens(self, text: str) -> list[Token]:
-        tokens = tokens_of(text, self.words)
-        self.draft.count_words(len(tokens))
-        return tokens
-
     def _lists_anyone(self, label: re.Match[str]) -> bool:
         """As “List: 5 baboons” does."""
-        return bool(label["troop"]) and counts_units(self._tokens(label["value"]))
+        return bool(label["troop"]) and counts_units(tokens_of(label["value"], self.words))
 
     def _label(self, label: re.Match[str]) -> None:
         draft, value, squad = self.draft, label["value"].strip(), self.groups.squad
-        if label["troop"] and value:
+        if label["name"] and squad:
+            squad.members.stacks.append(Stack(draft.line_number, name=value))
+            require_at_most("primates", len(squad.members.stacks))
+        elif (label["troop"] or label["name"]) and value:
             if self.is_labelled:
                 draft.fail("A second troop starts here. Import one at a time.")
             self.is_labelled = True
@@ -159,10 +162,13 @@ class Outline:
         """Gear alone is talk, if it comes with other words and is not set under anyone."""
         if kinds_in(sifted.tokens, *WHO, "stranger", "fireteam"):
             return True
-        stacks = self.groups.squad.members.stacks if self.groups.squad else []
-        is_under = line.is_item or (bool(stacks) and line.depth > stacks[-1].depth)
+        is_under = line.is_item or self._is_under(line)
         has_more = bool(sifted.remarks) or kinds_in(sifted.tokens, "guessed")
         return kinds_in(sifted.tokens, *GEAR, "unarmed", "spare") and (is_under or not has_more)
+
+    def _is_under(self, line: Line) -> bool:
+        stacks = self.groups.squad.members.stacks if self.groups.squad else []
+        return bool(stacks) and line.depth > stacks[-1].depth
 
     def _is_title(self, line: Line, tokens: list[Token], sifted: Sifted) -> bool:
         """A few words that list no one, such as “Red Fangs (400)”, “Lemurs” or “Baboon Brigade”."""
@@ -180,14 +186,18 @@ class Outline:
             return False
         if not (things := [token for token in tokens if token.kind in THINGS]):
             return kinds_in(tokens, "unknown", "name")
-        if len(things) > 1 or kinds_in(tokens, "count", "has", "fireteam"):
+        if len(things) > 1 or kinds_in(tokens[:-1], "count", "has", "fireteam"):
             return False
         is_apart = squad is None or (self.is_after_gap and bool(squad.members.stacks))
         has_count = any(token.kind == "number" and token.number <= 10 for token in tokens)
+        if things[0].kind in GEAR and len(words) == 1:
+            return self.is_after_gap and is_apart and not line.is_item and things[0].is_plural
         if things[0].is_plural and things[0].kind == "species" and not has_count:
             return is_apart or not line.is_item
         may_name_it = things[0].kind == "role" or (things[0].kind == "vehicles" and squad)
-        return is_apart and not (line.is_item or may_name_it) and kinds_in(words[:3], "unknown")
+        return (
+            is_apart and not (line.is_item or may_name_it) and kinds_in(words[:3], "unknown", "has")
+        )
 
     def _drop_titles(self, keep: int = 0) -> None:
         """The first of the list names the troop, and any other names nothing."""
@@ -265,5 +275,7 @@ class Outline:
             stacks = read_members(self.draft, squad.members, sifted, line.depth, lists_all)
             if in_heading and len(stacks) == 1 and not stacks[0].is_vehicle:
                 squad.summary = stacks[0]
-            if not stacks and not in_heading:
+            if not stacks and not in_heading and self._is_under(line):
                 self.draft.show("More for those above")
+            elif not stacks and not in_heading and kinds_in(sifted.tokens, *GEAR):
+                self.draft.tell("took this for more about those above")

@@ -44,7 +44,7 @@ def sift(line: str, tokens: list[Token], words: Vocabulary, is_listing: bool = F
             phrase, has_who = phrase[slip:], True
         may_be_name = kinds_in(phrase, *WHO) or not (has_gear or is_listing)
         kept, remark = _parted(_with_names(line, phrase, may_be_name, is_opening), is_question)
-        if remark and is_opening and _is_prose(phrase, kept, remark):
+        if remark and is_opening and _is_prose(tokens, kept, remark):
             return prose
         if remark and is_listing and remark[0] is phrase[0] and _is_meant_as_gear(remark, after):
             sifted.tokens.append(Token("stranger", text_of(line, remark)))
@@ -56,8 +56,10 @@ def sift(line: str, tokens: list[Token], words: Vocabulary, is_listing: bool = F
     return sifted
 
 
-def _is_prose(phrase: list[Token], kept: list[Token], remark: list[Token]) -> bool:
-    is_sentence = len(remark) >= SENTENCE or phrase[0].text.lower() == "the"
+def _is_prose(tokens: list[Token], kept: list[Token], remark: list[Token]) -> bool:
+    """For a statement whose first phrase has a remark."""
+    is_talk = kinds_in(tokens, *TALK) and listing_at(tokens) is None
+    is_sentence = is_talk or len(remark) >= SENTENCE or tokens[0].text.lower() == "the"
     is_described = kinds_in(kept, *UNITS) and kinds_in(kept, "role", *GEAR, "after")
     return is_sentence and not is_described and listing_at(kept) is None
 

@@ -13,7 +13,6 @@ from roster.formats.typed.squads import read_members
 from roster.formats.typed.stacks import Members
 from roster.formats.typed.tokens import THINGS, Token, kinds_in, tokens_of
 from roster.formats.typed.vocabulary import GEAR, UNITS, Vocabulary
-from roster.rules.troop import LEADERS
 
 
 class Rows:
@@ -21,7 +20,6 @@ class Rows:
         self.draft, self.words = draft, Vocabulary(draft.book)
 
     def tokens(self, cell: str) -> list[Token]:
-        self.draft.count_words(len(cell) // 4)
         return tokens_of(cell.replace("\n", ", ").replace("*", ""), self.words)
 
     def names_a_unit(self, cell: str) -> bool:
@@ -46,11 +44,11 @@ class Rows:
 
     def heading(self, text: str) -> tuple[str, str] | None:
         """The level and the name, if it is a platoon's or a squad's heading."""
-        found = heading_in(text, self.tokens(text), self.draft.book.title)
+        found = heading_in(text, self.tokens(text[:200]), self.draft.book.title)
         return (found[0].level, found[0].name) if found and not found[1] else None
 
     def is_title(self, text: str) -> bool:
-        tokens = self.tokens(text)
+        tokens = self.tokens(text[:200])
         return (
             kinds_in(tokens, "unknown") and len(tokens) < 8 and not kinds_in(tokens, *THINGS, *TALK)
         )
@@ -67,9 +65,6 @@ class Rows:
             del self.sifted.tokens[0]
         if row["Role"]:
             self._role(row["Role"])
-        elif not kinds_in(who, "role") and (ranks := self._ranks_in(row["Name"])):
-            self.draft.tell(f"took its role from its name, “{row['Name']}”")
-            self.sifted.tokens += ranks
         if row["Species"] and row["Vehicle"] and squash(row["Species"]) != squash(row["Vehicle"]):
             self._put("plus")
             self._add(row["Vehicle"], "vehicles")
@@ -124,12 +119,6 @@ class Rows:
             kept = sifted.tokens
         self.sifted.tokens += kept
         return kept
-
-    def _ranks_in(self, name: str) -> list[Token]:
-        roles = (t for t in self.tokens(name) if t.kind == "role" and not t.is_misspelled)
-        return [
-            role for role in roles if role.terms[0][1] in LEADERS and squash(role.text) != "boss"
-        ][:1]
 
     def _role(self, cell: str) -> None:
         tokens = self.tokens(cell)

@@ -1,11 +1,14 @@
 """Settles the words whose meaning hangs on their neighbours."""
 
+from itertools import takewhile
+
 from roster.formats.lexicon import squash
 from roster.formats.typed.english import RANKS
 from roster.formats.typed.tokens import WHO, Token, counts_units, kinds_in
 from roster.formats.typed.vocabulary import GEAR, UNITS, Vocabulary
 
 LIKELY_SQUAD = 20
+_AFTER_A_LABEL = ("open", "colon", "dash")
 
 
 def settle(tokens: list[Token], words: Vocabulary, is_listing: bool) -> None:
@@ -50,10 +53,18 @@ def _opening_count(tokens: list[Token]) -> None:
 def _opening_label(tokens: list[Token], words: Vocabulary) -> None:
     """“Rocket (chimp)” has a name, and “Troops” or “The Lads” is a squad."""
     first, rest = tokens[0], tokens[1:]
-    is_label = kinds_in(rest[:1], "open", "colon", "dash") and kinds_in(rest[1:4], *WHO)
-    is_short_form = first.kind in GEAR and squash(first.text) not in words.whole
-    if is_short_form and is_label and first.text.istitle() and not first.is_plural:
+    is_label = kinds_in(rest[:1], *_AFTER_A_LABEL) and kinds_in(rest[1:4], *WHO)
+    if is_label and first.kind == "species" and first.is_plural and kinds_in(rest, "species"):
         first.kind = "unknown"
+    start = int(first.kind == "role")
+    label = list(takewhile(lambda token: token.kind in ("unknown", *GEAR), tokens[start:][:3]))
+    after = tokens[start + len(label) :][:4]
+    is_name = kinds_in(label, "unknown") or not any(
+        token.is_plural or squash(token.text) in words.whole for token in label
+    )
+    is_placed = kinds_in(after[:1], *_AFTER_A_LABEL) and kinds_in(after, *WHO)
+    for token in label if is_name and is_placed and all(t.text.istitle() for t in label) else []:
+        token.kind = "unknown"
     lists_nothing = not (kinds_in(tokens, *UNITS, *GEAR) or counts_units(tokens))
     for token in tokens:
         is_crowd = token.terms[:1] == [("role", "trooper")] and token.text.lower() != "trooper"

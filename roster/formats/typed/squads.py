@@ -5,15 +5,17 @@ from typing import Any
 
 from core.words import counted
 from roster.formats.draft import Draft
+from roster.formats.lexicon import squash
 from roster.formats.typed import clauses
 from roster.formats.typed.cursor import Cursor
+from roster.formats.typed.english import NICKNAMES
 from roster.formats.typed.gear import Outfit, key_of
 from roster.formats.typed.remarks import Sifted
 from roster.formats.typed.stacks import Grant, Members, Stack
 from roster.formats.typed.tokens import Token
 from roster.formats.typed.vocabulary import GEAR
 from roster.rules.file import SquadEntry
-from roster.rules.troop import ROLE_NAMES
+from roster.rules.troop import LEADERS, ROLE_NAMES
 
 OFFICERS = {"co", "xo"}
 
@@ -53,6 +55,7 @@ def hand_over(
     """`species` is that of the squad's heading."""
     stacks = _stacks(members)
     _fill_in_counts(draft, stacks)
+    _fill_in_leaders(draft, stacks)
     _fill_in_species(draft, stacks, species)
     if squad.kind == "command" and any(stack.role in OFFICERS for stack in stacks):
         stacks = _in_fireteams(draft, stacks)
@@ -82,6 +85,22 @@ def _fill_in_counts(draft: Draft, stacks: list[Stack]) -> None:
             counts = {str(count): f"{count} of them" for count in range(1, 7)}
             guess = str(min(draft.book.troop.fireteam_size, 6) if is_team else 1)
             stack.stated_count = int(draft.choose(stack.kind.text, counts, guess))
+
+
+def _fill_in_leaders(draft: Draft, stacks: list[Stack]) -> None:
+    """From a name such as “Sgt. Bob”, where the squad has no such leader."""
+    held = {stack.role for stack in stacks}
+    for stack in stacks:
+        rank = squash(stack.name.partition(" ")[0])
+        role = NICKNAMES.get(rank, rank)
+        if role in LEADERS - held and not (stack.role or stack.is_vehicle) and stack.count == 1:
+            draft.line, choices = (
+                stack.line,
+                {"rank": "its name and its role", "name": "only a name"},
+            )
+            if draft.choose(stack.name, choices) == "rank":
+                stack.role = role
+                held.add(role)
 
 
 def _role_name(stack: Stack) -> str:

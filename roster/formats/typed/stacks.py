@@ -31,6 +31,8 @@ class Stack:
     name: str = ""
     notes: list[str] = field(default_factory=list)
     grants: list[Grant] = field(default_factory=list)
+    is_joined: bool = False
+    """To the one before, by “and” or “+”."""
     lists_all: bool = False
     """It is written as Bandolier writes, and so has only the weapons that it names."""
     parts: list["Stack"] = field(default_factory=list)

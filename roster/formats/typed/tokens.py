@@ -19,13 +19,13 @@ _PIECE = re.compile(
     rf"""(?P<comment>(?://|<-|←|\s\#\s|\s--\s(?=[a-z]+\s[a-z]+\s[a-z]+\s[a-z])).*)
     |(?P<name>["“”„«][^"“”„«»]{{1,200}}["“”»]|(?<!\w)['‘][^\W\d][^'‘’]{{0,60}}['’](?!\w))
     |(?P<price>(?<![\w.,]){_AMOUNT}(?:\s?(?:/|of)\s?\d{{1,9}})?\s?{_SCRAP}
-        |(?:[=@$]|\b(?:cost|costs|pts|points|scrap)\s?:)\s?{_AMOUNT}(?:\s?{_SCRAP})?
+        |(?:[=@$]|\b(?:cost|costs|pts|points|scrap)\s?:)\s?{_AMOUNT}(?:\s?{_SCRAP}|(?!\d|\s?[^\W\d]))
         |(?<![\w.,])\d{{1,9}}(?:\.\d{{1,3}}|\s?/\s?\d{{3,9}})(?![\w.]))
     |(?P<before>(?<!\w)\d{{1,9}}\s?[x×*](?![^\W\d]{{1,2}}\b|\d))
     |(?P<after>(?:(?<![^\W\d])x|[×*])\s?\d{{1,9}}\b)
     |(?P<word>w/o\b|n/a\b|[^\W_]+(?:['’][^\W_]{{1,2}}\b)?)
     |(?P<arrow>[-=]+>|→)
-    |(?P<colon>:)|(?P<open>[(\[{{])|(?P<close>[)\]}}])|(?P<plus>\+)|(?P<both>&)
+    |(?P<colon>:|=)|(?P<open>[(\[{{])|(?P<close>[)\]}}])|(?P<plus>\+)|(?P<both>&)
     |(?P<dash>(?<!\w)[-–—]+|[-–—]+(?!\w)|[–—|\t])
     |(?P<comma>[,;·•]|(?<!\bw)/)|(?P<stop>[!?]|\.(?!\S))""",
     re.IGNORECASE | re.VERBOSE,
@@ -59,7 +59,9 @@ def tokens_of(line: str, words: Vocabulary) -> list[Token]:
     while at < len(pieces):
         token, length = _phrase(line, pieces, at, words)
         is_abbreviated = token.text == "." and found and found[-1].kind == "role"
-        is_again = bool(found) and token.kind in UNITS and found[-1].terms == token.terms
+        is_again = (
+            bool(found) and token.kind in (*UNITS, "armor") and found[-1].terms == token.terms
+        )
         is_again |= token.text.lower() == "shells" and kinds_in(found[-1:], "ammo")
         if not (is_abbreviated or is_again):
             found.extend(_classified(token, is_glued=line[token.end : token.end + 1] == "-"))
@@ -70,10 +72,12 @@ def tokens_of(line: str, words: Vocabulary) -> list[Token]:
 def _phrase(line: str, pieces: list[Token], at: int, words: Vocabulary) -> tuple[Token, int]:
     """The longest run of words from there that means something, and its length."""
     first, forms = pieces[at], [""]
+    if first.kind != "word":
+        return first, 1
     for piece in pieces[at : at + MAX_WORDS]:
         if piece.kind != "word":
             break
-        forms.append(forms[-1] + squash(_SPELLED_OUT.get(piece.text.lower(), piece.text)))
+        forms.append(forms[-1] + _form(piece.text))
 
     def token(kind: str, length: int, terms: list[Term], **facts: bool) -> tuple[Token, int]:
         text = line[first.start : pieces[at + length - 1].end]
@@ -91,12 +95,17 @@ def _phrase(line: str, pieces: list[Token], at: int, words: Vocabulary) -> tuple
                 return token(slip[0][0], 2, slip, is_misspelled=True)
             return token(terms[0][0], length, terms, is_plural=words.is_plural(form))
     for length in (
-        lengths[-3:] if first.text[0].isalpha() and forms[-1] and forms[1] not in NUMBERS else []
+        lengths[-3:] if first.text[0].isalpha() and forms[1] and forms[1] not in NUMBERS else []
     ):
         is_padded = length > 1 and len(forms[length]) - len(forms[length - 1]) < 3
         if not is_padded and (terms := words.respelled(forms[length])):
             return token(terms[0][0], length, terms, is_misspelled=True)
     return first, 1
+
+
+def _form(word: str) -> str:
+    word = _SPELLED_OUT.get(word.lower(), word.lower())
+    return word.replace("armour", "armor") if word.isascii() and word.isalnum() else squash(word)
 
 
 def _slip_after(forms: list[str], terms: list[Term], words: Vocabulary) -> list[Term]:
@@ -129,7 +138,7 @@ def _classified(token: Token, is_glued: bool) -> Iterator[Token]:
 
 
 def kinds_in(tokens: list[Token], *kinds: str) -> bool:
-    return any(token.kind in kinds for token in tokens)
+    return not {token.kind for token in tokens}.isdisjoint(kinds)
 
 
 def text_of(line: str, tokens: list[Token]) -> str:
