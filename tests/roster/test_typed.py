@@ -106,6 +106,14 @@ def test_what_is_guessed_or_passed_over_is_told(text, meant, notice):
     assert any(notice in each for each in reading.notices), reading.notices
 
 
+@pytest.mark.parametrize(
+    "name", ["Da Boyz", "Boss Hogs", "Snipers", "Smoke & Mirrors (elite)", "2"]
+)
+def test_a_squad_keeps_the_name_after_its_label(name):
+    (squad,) = read(f"Squad: {name} [12]\nBaboon").file.platoons[0].squads
+    assert (squad.name, len(squad.primates)) == (name, 1)
+
+
 def test_officers_make_a_command_squad_whose_specialists_are_paired():
     (squad,) = read("Alpha\nchimp CO\nchimp XO\n3 gibbons\n1 lemur").file.platoons[0].squads
     teams = [(entry.species, entry.count, entry.fireteam) for entry in squad.primates[2:]]

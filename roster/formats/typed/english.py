@@ -43,7 +43,7 @@ KEYWORDS = _each(
     "who when so but to for from about because cos since be been will can cant dont do does did "
     "want need think like know any anyone thoughts thanks thx cheers hi hey hello yo ok okay lol "
     "lmao haha imo tbh btw pls please edit go goes going really very too up out into him list "
-    "faction detachment player date event author",
+    "today yesterday pm faction detachment player date event author",
 )
 
 NUMBERS = {

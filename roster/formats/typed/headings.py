@@ -9,7 +9,7 @@ from core.shapes import NAME_LENGTH
 from roster.formats.lexicon import squash
 from roster.formats.typed.remarks import TALK
 from roster.formats.typed.tokens import BREAKS, THINGS, WHO, Token, counts_units, kinds_in, text_of
-from roster.formats.typed.vocabulary import GEAR
+from roster.formats.typed.vocabulary import GEAR, UNITS
 
 LONGEST_HEADING = 6
 MAX_COPIES = 10
@@ -81,7 +81,7 @@ def heading_in(line: str, tokens: list[Token], book: str) -> tuple[Heading, list
         return None
     heading = Heading("squad" if kinds_in(head, "squad", "command") else "platoon", "")
     start = _start_of_members(rest, heading.level)
-    if start == 1 and len(head) == 1 and _is_a_title(rest[1:]):
+    if start == 1 and all(token.kind in LEVELS for token in head) and _is_a_title(rest[1:]):
         start = len(rest)
     aside, rest = rest[:start], rest[start:]
     is_bare = all(token.kind in LEVELS or squash(token.text) == "standard" for token in head)
@@ -156,7 +156,9 @@ def _start_of_members(rest: list[Token], level: str) -> int:
 
 
 def _is_a_title(tokens: list[Token]) -> bool:
-    """As in “Squad: 2 Gorillas and a Van”."""
+    """As in “Squad: Boss Hogs” or “Squad: 2 Gorillas and a Van”."""
+    if not kinds_in(tokens, *UNITS, *GEAR, "same"):
+        return True
     is_titled = any(token.kind == "unknown" and token.text.istitle() for token in tokens)
     return is_titled and not kinds_in(tokens, "role", "comma", "has", *GEAR)
 
@@ -164,7 +166,7 @@ def _is_a_title(tokens: list[Token]) -> bool:
 def _lists(ahead: list[Token]) -> bool:
     first = ahead[0]
     if first.kind == "role":
-        return not first.is_plural or counts_units(ahead[:2])
+        return (first.terms[0][1] != "trooper" and not first.is_plural) or counts_units(ahead[:2])
     if first.kind in ("count", "number", *WHO):
         return first.number < 100 and counts_units(ahead[:3])
     return first.kind in ("all", "has", "each") and kinds_in(ahead, *GEAR, "vehicles")
