@@ -71,19 +71,6 @@ class ImportView(APIView):
         return create(request, rest.attempt(request, content), found.troop, present)
 
 
-REVIEW = [
-    OpenApiParameter(
-        "guess", bool, description="Takes a misspelled name for the nearest, with a notice."
-    ),
-    OpenApiParameter(
-        "answer",
-        str,
-        many=True,
-        description="Settles a doubt: its `id`, `=`, and a key of its `choices`.",
-    ),
-]
-
-
 class ImportCheckView(APIView):
     @operation("check_import", takes=UPLOAD, answers=ImportCheck, parameters=REVIEW)
     def post(self, request: Request) -> Response:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 from core.words import shortened
 from roster.formats import as_exported
@@ -190,12 +191,16 @@ class Sheet:
         name, cell = row[column], row[f"{column} no"]
         number = self.draft.number(cell) if cell else None
         for group in [] if is_new else reversed(groups):
-            if name.casefold() in ("", group.name.casefold()) and number in (None, group.number):
+            if _folded(name) in ("", _folded(group.name)) and number in (None, group.number):
                 return group
         groups.append(Group(name or f"{column} {len(groups) + 1}", number, self.draft.line_number))
         groups[-1].is_heading = is_new
         require_at_most("squads", len(groups))
         return groups[-1]
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
 
 
 def _in_order(groups: list[Group]) -> list[Group]:

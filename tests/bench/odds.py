@@ -10,6 +10,7 @@ from battles.monkeys.rules.terrain import ScatterTerrain
 from battles.monkeys.rules.turns import StartTurn
 from core.shapes import parse
 from lab.rules.advisor import advise
+from roster import formats
 from roster.rules.appraisal import appraise
 from tests.battles.table import Game, rifles
 from tests.lab.armies import army
@@ -17,6 +18,7 @@ from tests.troops import BOOK, build, gun, primate
 
 
 def cases():
+    yield from lists()
     shooters = [rifles(ammo, count=2) for ammo in ("ap", "hi-ex", "inc", "trc", None)]
     targets = [
         primate(species, gun("smg"), armor=["helmet"] * (n % 2))
@@ -44,3 +46,11 @@ def cases():
         own.budget = appraise(own, BOOK).cost + left
         name = f"Advice for five platoons against five, with {left} scrap left"
         yield name, lambda: advise(own, enemy, BOOK), 7, 500
+
+
+def lists():
+    squad = "Squad {}: baboon sarge w/ shotgun + grenade, 4x baboons (AP, helmets) - 96 pts\n"
+    for count, most in ((4, 100), (40, 200), (400, 2000)):
+        text = "".join(map(squad.format, range(count))).encode()
+        job = partial(formats.read, text, lambda _: ("starter", BOOK))
+        yield f"Reading a typed list of {count} squads", job, 5, most

@@ -19,12 +19,18 @@ def settle(tokens: list[Token], words: Vocabulary, is_listing: bool) -> None:
 
 
 def _by_neighbours(tokens: list[Token]) -> None:
-    has_species = any(token.kind in UNITS and not token.is_misspelled for token in tokens)
+    sure = {
+        at for at, token in enumerate(tokens) if token.kind in UNITS and not token.is_misspelled
+    }
     has_role, gap = kinds_in(tokens, "role"), Token("", "")
     padded = [gap, *tokens, gap, gap]
-    for before, token, after, later in zip(padded, tokens, padded[2:], padded[3:], strict=False):
-        word = token.text.lower()
-        if token.kind in UNITS and token.is_misspelled and has_species:
+    for at, token in enumerate(tokens):
+        (before, _, after, later), word = padded[at : at + 4], token.text.lower()
+        if (
+            token.kind in UNITS
+            and token.is_misspelled
+            and not sure.isdisjoint(range(at - 2, at + 4))
+        ):
             token.kind = token.kind if before.kind in ("count", "number") else "unknown"
         elif word in RANKS and after.kind != "unknown" and not has_role:
             token.kind, token.terms = "role", [("role", "co")]
