@@ -32,7 +32,7 @@ _OTHER_NAMES = {
     "Squad": "unit squadname section group team sq sqd",
     "Platoon": "plt platoonname",
     "Troop": "army list tribe troopname",
-    "Name": "who character nickname callsign modelname",
+    "Name": "who character nickname callsign modelname charactername",
     "Fireteam": "ft team",
     "Weapon 1": "weapons gun guns primary mainweapon primaryweapon main armament wpn mount1",
     "Weapon 2": "secondary secondaryweapon secondweapon 2ndweapon sidearm backup mount2 "

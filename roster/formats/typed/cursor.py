@@ -31,6 +31,8 @@ class Cursor:
         self.names: list[tuple[Stack | None, Token]] = []
         self.names_waiting: list[Token] = []
         self.has_gear = False
+        self.last_shared = ""
+        """The kind of gear that last went to only some of a stack."""
 
     def peek(self, ahead: int = 1) -> Token:
         at = self.at + ahead

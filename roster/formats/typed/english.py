@@ -97,8 +97,24 @@ SHORT_WORDS = _each(
 )
 """These stand for one word of a longer name."""
 
-RANKS = frozenset({"captain", "capt", "cpt", "lieutenant", "lt", "major", "colonel", "general"})
+RANKS = frozenset(_each(co="captain capt cpt lieutenant lt major maj colonel col general gen"))
 """Part of a name if one follows, and otherwise the CO."""
+
+ABBREVIATED = {
+    *SHORT_WORDS,
+    "capt",
+    "cpt",
+    "lt",
+    "maj",
+    "col",
+    "gen",
+    "cpl",
+    "dr",
+    "mr",
+    "mrs",
+    "st",
+}
+"""A dot after one of these ends no sentence."""
 
 TOO_COMMON = frozenset(
     {"heavy", "light", "high", "full", "body", "hand", "power", "point", "metal", "supply", "scrap"}

@@ -105,7 +105,11 @@ def _leader_joined_to(cursor: Cursor) -> Stack | None:
 def _share_out(cursor: Cursor, grant: Grant, count: int) -> int:
     """How many each of the targets gets. Any that are left over go to some of them."""
     stack, is_bracketed = cursor.stack, bool(cursor.brackets)
-    if stack and "shared" in cursor.modes and not is_bracketed and grant.token.kind != "ammo":
+    # In “2 shotguns (2 AP)” the ammo is theirs, but in “1 gas, 1 smoke” it is another's.
+    is_next_share = (cursor.last_shared == grant.token.kind and not grant.is_spare) or not (
+        is_bracketed or grant.token.kind == "ammo"
+    )
+    if stack and "shared" in cursor.modes and is_next_share:
         cursor.targets = stack.family
     size = sum(target.count for target in cursor.targets)
     is_each = "each" in cursor.modes or cursor.sees(1, "each") or (grant.is_spare and is_bracketed)
@@ -124,6 +128,7 @@ def _share_out(cursor: Cursor, grant: Grant, count: int) -> int:
     _grant(cursor, replace(grant, copies=each))
     cursor.narrow(stack, left)
     cursor.modes.add("shared")
+    cursor.last_shared = "" if grant.is_spare else grant.token.kind
     return 1
 
 

@@ -147,7 +147,9 @@ def _start_of_members(rest: list[Token], level: str) -> int:
     for at, token in enumerate(rest):
         ahead = rest[at : at + 4]
         if token.kind in BREAKS:
-            start = at + 1
+            # In “HQ: Bob (chimp CO)” the name is his.
+            is_his = token.kind == "open" and start and kinds_in(ahead[1:3], "role")
+            start = start if is_his else at + 1
         elif token.kind == "same":
             return at
         elif kinds_in(ahead[:1], "squad", "command") if level == "platoon" else _lists(ahead):

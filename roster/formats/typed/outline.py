@@ -147,7 +147,7 @@ class Outline:
     def _body(self, line: Line, tokens: list[Token], sifted: Sifted) -> None:
         if self._is_title(line, tokens, sifted):
             species = next((token for token in tokens if token.kind == "species"), None)
-            name = title_of(text_of(line.text, tokens) if line.is_item else line.text)
+            name = title_of(line.text[tokens[0].start : tokens[-1].end + 1])
             self.titles.append(
                 Group(Heading("squad", name, species=species), line.number, line.depth)
             )

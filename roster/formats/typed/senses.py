@@ -62,6 +62,8 @@ def _opening_label(tokens: list[Token], words: Vocabulary) -> None:
     is_label = kinds_in(rest[:1], *_AFTER_A_LABEL) and kinds_in(rest[1:4], *WHO)
     if is_label and first.kind == "species" and first.is_plural and kinds_in(rest, "species"):
         first.kind = "unknown"
+    if is_label and first.kind in ("magazine", "has", "added") and first.text.istitle():
+        first.kind = "unknown"
     start = int(first.kind == "role")
     label = list(takewhile(lambda token: token.kind in ("unknown", *GEAR), tokens[start:][:3]))
     after = tokens[start + len(label) :][:4]

@@ -157,6 +157,8 @@ def _add(draft: Draft, squad: SquadEntry, stack: Stack, key: str, shared: list[G
     fields: dict[str, Any] = {"name": stack.name, "count": stack.count, "role": stack.role}
     fields |= {"fireteam": stack.fireteam, "notes": "\n".join(stack.notes)}
     if stack.is_vehicle:
+        if notes := fields.pop("notes").strip():
+            draft.pass_over(f"“{notes}”, as a vehicle has no notes")
         usual = [mount.weapon for mount in draft.book.vehicles[key].mounts]
         draft.add_vehicle(squad, fields | {"vehicle": key} | Outfit(draft, stack, usual).fields([]))
     else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from roster.formats.lexicon import Term, squash
-from roster.formats.typed.english import KEYWORDS, NUMBERS, SHORT_WORDS
+from roster.formats.typed.english import ABBREVIATED, KEYWORDS, NUMBERS, SHORT_WORDS
 from roster.formats.typed.vocabulary import GEAR, MAX_WORDS, UNITS, Vocabulary
 
 WHO = (*UNITS, "role")
@@ -52,7 +52,7 @@ class Token:
 
 def tokens_of(line: str, words: Vocabulary) -> list[Token]:
     pieces = [Token(m.lastgroup or "", m[0], m.start()) for m in _PIECE.finditer(line)]
-    dots = {p.end for p in pieces if p.text.lower() in SHORT_WORDS}
+    dots = {p.end for p in pieces if p.text.lower() in ABBREVIATED}
     pieces = [p for p in pieces if not (p.text == "." and p.start in dots)]
     found: list[Token] = []
     at = 0
