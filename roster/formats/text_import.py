@@ -65,8 +65,9 @@ def read(text: str, shelf: Shelf, review: Review | None = None) -> Reading:
             is_note = heading and heading[1].lower().startswith("note")
             draft.count_words("" if is_note else line)
         outline = Outline(draft)
+        values = {place: found[2].strip() for place, line, found in lines if found and ":" in line}
         for place, line in enumerate(raw, 1):
-            outline.read(place, line[-_LONGEST_LINE:])
+            outline.read(place, line[-_LONGEST_LINE:], values.get(place, ""))
         return outline.finish()
     reader = _TextReader(draft)
     first = next((place for place, _, heading in lines if heading), 0)

@@ -38,7 +38,7 @@ def _sheets(content: bytes) -> dict[str, str]:
         done = subprocess.run(command, input=content, capture_output=True, timeout=PATIENCE)
     except subprocess.TimeoutExpired:
         raise TooBig(_TOO_BIG) from None
-    if len(done.stdout) > MAX_BYTES or re.search(rb"(?i)memory|limit", done.stderr[-2000:]):
+    if len(done.stdout) > MAX_BYTES or re.search(rb"(?i)memory|limit", done.stderr):
         raise TooBig(_TOO_BIG)
     if done.returncode:
         raise Malformed("This workbook can't be read. Is it damaged, or locked with a password?")

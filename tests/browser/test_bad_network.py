@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from tests.browser.test_elite import squad_of, tokens
 from tests.cast import Person
 
+pytestmark = pytest.mark.thorough
+
 MISHAPS = ["none", "none", "lost", "answer lost", "slow", "repeated", "hotspot"]
 # What waits a second to try again does so at once.
 HURRIED = """
@@ -78,7 +80,6 @@ def at_the_table(device):
     return host, battle, phones
 
 
-@pytest.mark.thorough
 def test_a_battle(device):
     host, battle, phones = at_the_table(device)
     network, meant = Network(1, *phones), ["start_turn"]
@@ -100,7 +101,6 @@ def test_a_battle(device):
     agree(host, battle, *phones)
 
 
-@pytest.mark.thorough
 def test_a_mission(device):
     host, mission, phones = squad_of(device, 3, joined=2)
     network, left, meant = Network(2, *phones), [3, 3, 3], Counter(equip=3)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 TROOPS = ("Red Fangs", "Canopy Guard")
@@ -47,6 +48,7 @@ def accuracy(device, squad, who):
     return int(figure.replace("−", "-"))
 
 
+@pytest.mark.thorough
 def test_three_players_play_two_turns_and_a_hollow_point_wound_lasts(device):
     ana, bo, cy = device(), device(), device(width=1280)
     home = found(ana)

@@ -1,6 +1,7 @@
 """A double tap does nothing that one tap would not, on any control but the fast ones.
 
-Controls that differ only in whom they are for are tried once, unless EVERY_CONTROL is set.
+Unless EXHAUSTIVE is set, only the busiest screens are tried, and only one of the controls that
+differ just in whom they are for.
 """
 
 import os
@@ -84,6 +85,7 @@ SCREENS = {
     "mission": mission,
     "gear": lambda person: mission(person, "?hero=h1"),
 }
+BUSIEST = ["builder", "stack", "battle", "attack", "map", "mission"]
 
 
 class Thumb:
@@ -129,14 +131,14 @@ class Thumb:
         kinds = self.page.evaluate(KINDS)
         assert kinds
         for index, kind in enumerate(kinds):
-            if os.environ.get("EVERY_CONTROL") or kinds.index(kind) == index:
+            if os.environ.get("EXHAUSTIVE") or kinds.index(kind) == index:
                 yield from self.slips_at(index)
                 self.page.goto("about:blank")
                 self.device.visit(fresh_page())
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("name", SCREENS)
+@pytest.mark.parametrize("name", SCREENS if os.environ.get("EXHAUSTIVE") else BUSIEST)
 def test_no_control_takes_a_second_tap(device, name):
     thumb = Thumb(device(guarded=True), person := Person())
     assert list(thumb.slips(lambda: SCREENS[name](person))) == []

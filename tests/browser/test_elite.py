@@ -316,6 +316,16 @@ def test_on_our_board_several_cards_show_their_names_and_dice_on_a_phone(phone):
     expect(phone.control("Reload at a crate")).to_be_in_viewport(ratio=1)
 
 
+def test_a_big_board_opens_close_enough_for_a_thumb(phone):
+    host = Person()
+    mission = host.make("battles/", {"game": "elite", "heroes": ["Ana", "Bo"], "board": [20, 16]})
+    host.play(mission, "start_clock")
+    phone.become(host)
+    phone.visit(mission["page"])
+    expect(phone.page.locator("#token-h1")).to_be_in_viewport()
+    assert phone.page.evaluate("document.getElementById('map').getScreenCTM().a") > 36
+
+
 def test_offline_taps_show_at_once_and_outlast_the_page_and_a_refused_one_says_so(device):
     host, mission, (ana,) = squad_of(device, 2, joined=1)
     context = ana.page.context

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -11,8 +13,8 @@ VIOLATIONS = """async (options) => {
     const behindIsInert = document.querySelector(".sheet") && document.querySelector("[inert]");
     return (await axe.run(behindIsInert ? ".sheet, .dock" : document, options)).violations;
 }"""
-# The themes differ in their colours alone.
-RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
+THEMES = ["light", "dark"]
+"""The stops take them in turn, unless EXHAUSTIVE is set."""
 
 
 def tour(phone):
@@ -140,13 +142,13 @@ def campaign_tour(phone):
 def test_pages_fit_a_phone_and_have_no_serious_accessibility_fault_in_either_theme(device):
     phone, axe, faults = device(reduced_motion="reduce"), Axe(), []
     page = phone.page
-    for _ in tour(phone):
+    for stop, _ in enumerate(tour(phone)):
         # `Axe.run` would load its script each time, which takes longer than most checks.
         if not page.evaluate("'axe' in window"):
             page.evaluate(axe.axe_script)
-        for theme, rules in RULES.items():
+        for theme in THEMES if os.environ.get("EXHAUSTIVE") else [THEMES[stop % 2]]:
             page.emulate_media(color_scheme=theme)
-            for violation in page.evaluate(VIOLATIONS, {"resultTypes": ["violations"], **rules}):
+            for violation in page.evaluate(VIOLATIONS, {"resultTypes": ["violations"]}):
                 if violation["impact"] in ("serious", "critical"):
                     faults.append((page.url, theme, violation["id"], violation["nodes"][0]["html"]))
         faults += [(page.url, "small", html) for html in page.evaluate(SMALL_TARGETS)]

@@ -16,6 +16,8 @@ from tests.accounts.people import PASSWORD, signed_up
 from tests.browser.conftest import LAN_HOST, launch_options
 from tests.cast import Person
 
+pytestmark = pytest.mark.thorough
+
 STORED = """async (prefix) => {
     const names = (await caches.keys()).filter((name) => name.startsWith(prefix));
     const keys = await Promise.all(names.map(async (name) => (await caches.open(name)).keys()));

@@ -286,5 +286,5 @@ def test_an_injury_shows_in_the_builder_and_counts_on_paper(club):
     for extension in ("txt", "csv"):
         export = ana.get(f"troops/{ana.roster(ana.fangs)['id']}/export/{extension}").content
         again = transfer.read(export)
-        assert (export.count(b"Bad eye"), len(again.troop.primates)) == (1, 21)
+        assert (export.count(b"Bad eye"), len(again.troop.primates)) == (1, 20)
         assert "passed over its injuries" in again.notices[0]

@@ -38,6 +38,8 @@ with patch.object(saving, "_table", table):
 LATER_MIGRATION = """
 from django.db import migrations
 
+pytestmark = pytest.mark.thorough
+
 class Migration(migrations.Migration):
     dependencies = [("roster", "0001_initial")]
     operations = [migrations.RunSQL("UPDATE roster_troop SET name = 'Migrated'")]

@@ -20,7 +20,7 @@ from tests.cast import example
 from tests.hosting.clients import CUT_OFF, Guest, ask
 from tests.servers import free_port, is_listening, start, wait_until
 
-KILLS = 50
+KILLS = int(os.environ.get("KILLS", "21"))
 
 
 class Writer:

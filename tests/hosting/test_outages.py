@@ -13,6 +13,8 @@ from tests.hosting.postgres import query
 from tests.needs import program
 from tests.servers import MANAGE, Server, complaint, free_port
 
+pytestmark = pytest.mark.thorough
+
 
 @contextmanager
 def full_disk(server):

@@ -10,6 +10,8 @@ import pytest
 from tests.hosting.clients import Guest
 from tests.servers import PATIENCE, Server
 
+pytestmark = pytest.mark.thorough
+
 ROUNDS = 10
 
 

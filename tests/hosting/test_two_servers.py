@@ -18,6 +18,8 @@ from tests.servers import Server, wait_until
 WITHOUT_POLLING = """
 from unittest.mock import patch
 from config.cli import main
+
+pytestmark = pytest.mark.thorough
 with patch("core.streams.POLL_SECONDS", 1e6):
     main()
 """

@@ -18,6 +18,8 @@ import pytest
 from tests.needs import program
 from tests.servers import ROOT, serving
 
+pytestmark = pytest.mark.thorough
+
 ALONE = ("--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir")
 
 

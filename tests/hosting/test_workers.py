@@ -34,6 +34,7 @@ def has_ended(pid):
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.thorough
 def test_a_game_outlasts_the_death_of_its_worker_and_of_its_server(data, database, request):
     settings = {"BANDOLIER_COMPUTER_PAUSE": "0.1"}
     if database == "postgresql":

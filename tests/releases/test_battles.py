@@ -108,6 +108,7 @@ def with_new_rules(folder):
 
 
 @pytest.mark.parametrize("rules", ["today's", "changed"])
+@pytest.mark.thorough
 def test_each_entry_flips_as_it_did_and_keeps_its_outcome(kept, rules, tmp_path):
     (tmp_path / "bandolier.sqlite3").write_bytes(read(kept.folder / "bandolier.sqlite3.gz"))
     source = with_new_rules(tmp_path / "source") if rules == "changed" else ROOT

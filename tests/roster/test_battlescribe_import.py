@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from msgspec import to_builtins
 
 from core.errors import Malformed, Problem, TooBig, Unreadable
-from core.files import to_text
+from core.files import decoded
 from core.json_files import object_lines
 from roster.formats import FORMATS, battlescribe_import, battlescribe_tree, json_file
 from roster.formats.battlescribe_import import unzip
@@ -237,7 +237,7 @@ def refused(use, contents):
 
 def test_spoiled_json():
     def use(content):
-        troop_in(to_text(content))
+        troop_in(decoded(content)[0])
 
     assert refused(use, spoiled(as_json(XML).encode(), has_values=True))
 

@@ -107,7 +107,8 @@ def test_what_is_guessed_or_passed_over_is_told(text, meant, notice):
 
 
 @pytest.mark.parametrize(
-    "name", ["Da Boyz", "Boss Hogs", "Snipers", "Smoke & Mirrors (elite)", "2"]
+    "name",
+    ["Da Boyz", "Boss Hogs", "Snipers", "Smoke & Mirrors (elite)", "2", "C++", "*A* &amp; _b_"],
 )
 def test_a_squad_keeps_the_name_after_its_label(name):
     (squad,) = read(f"Squad: {name} [12]\nBaboon").file.platoons[0].squads

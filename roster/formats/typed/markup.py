@@ -32,9 +32,11 @@ class Line:
     depth: int
     is_item: bool
     struck: list[str]
+    value: str = ""
+    """What follows a label such as “Squad:”, just as it was typed."""
 
 
-def unmarked(number: int, raw: str) -> Line:
+def unmarked(number: int, raw: str, value: str = "") -> Line:
     if stamp := _STAMP.match(raw):
         raw = raw[stamp.end() :].lstrip()
     raw = html.unescape(raw)
@@ -51,4 +53,11 @@ def unmarked(number: int, raw: str) -> Line:
         depth += any(mark in lead for mark in _INNER_BULLETS)
     text = _ITALIC.sub(r"\1", raw[len(lead) :].rstrip())
     text = _EMPHASIS.sub("", re.sub(r"(?<=\d)\*$", "", text))
-    return Line(number, text.strip().rstrip("+=#- \t"), depth, is_item, struck)
+    return Line(
+        number,
+        text.strip().rstrip("+=#- \t"),
+        depth,
+        is_item,
+        struck,
+        "" if is_framed and lead.strip() else value,
+    )

@@ -48,14 +48,14 @@ class Outline:
         self.is_named = self.is_labelled = self.is_after_gap = False
         self.paragraph_line = 0
 
-    def read(self, number: int, raw: str) -> None:
-        self.draft.line, line = number, unmarked(number, raw)
+    def read(self, number: int, raw: str, value: str) -> None:
+        self.draft.line, line = number, unmarked(number, raw, value)
         self.paragraph_line = number if self.is_after_gap else self.paragraph_line
         for struck in line.struck:
             self.draft.pass_over(f"“{struck}”, which is struck out")
         line.depth += bool(_FIELD.match(line.text))
         if (label := _LABEL.fullmatch(line.text)) and not self._lists_anyone(label):
-            self._label(label)
+            self._label(label, line.value or label["value"].strip())
         else:
             for statement in filter(None, statements(tokens_of(line.text, self.words))):
                 self._statement(line, statement)
@@ -77,8 +77,8 @@ class Outline:
         """As “List: 5 baboons” does."""
         return bool(label["troop"]) and counts_units(tokens_of(label["value"], self.words))
 
-    def _label(self, label: re.Match[str]) -> None:
-        draft, value, squad = self.draft, label["value"].strip(), self.groups.squad
+    def _label(self, label: re.Match[str], value: str) -> None:
+        draft, squad = self.draft, self.groups.squad
         if label["name"] and squad:
             squad.members.stacks.append(Stack(draft.line_number, name=value))
             require_at_most("primates", len(squad.members.stacks))
@@ -121,10 +121,14 @@ class Outline:
 
     def _headings(self, line: Line, tokens: list[Token]) -> tuple[list[Token], bool]:
         """Begins its platoon and its squad. Gives what is left, and whether that is a squad's."""
+        is_whole_line = tokens[0].start == 0 and not re.search(r"\w", line.text[tokens[-1].end :])
         while found := heading_in(line.text, tokens, self.draft.book.title):
             heading, tokens = found
+            if heading.is_labelled and line.value and is_whole_line:
+                heading.name = title_of(line.value, is_literal=True)
             self._drop_titles()
             self.groups.begin(Group(heading, line.number, line.depth))
+            is_whole_line = False
             if heading.remark:
                 self.draft.pass_over(f"“{heading.remark}”")
             if heading.level == "squad":

@@ -2,7 +2,11 @@
 
 import { pending, post } from "../scripts/outbox.js";
 import { rectangle } from "../scripts/rectangle.js";
-import { ARROWS, draw, handleGestures, map, middle, onBoard, reveal } from "../scripts/viewport.js";
+import { ARROWS, closeIn, draw, handleGestures, map, middle, onBoard, pixelsPerSquare, reveal } from "../scripts/viewport.js";
+
+// In pixels a space.
+const TOO_SMALL = 28;
+const THUMB = 44;
 
 const menu = () => document.getElementById("board-tool");
 const tool = () => menu()?.value.split(" ") ?? [];
@@ -16,6 +20,7 @@ const outline = ({ x, y }, kind) => draw("rect", { class: kind, x, y, width: 1, 
 let cursor = null;
 let crate = null;
 let stroke = null;
+let followed = null;
 
 // Where the dice of the hero in hand would take them, or the crate that they have picked.
 function reach() {
@@ -23,8 +28,19 @@ function reach() {
   return (hero && JSON.parse(hero.dataset.reach)[crate ?? 0]) || [];
 }
 
+// A board that is too fine for a thumb opens close up, and keeps the hero in hand in view.
+function follow() {
+  const hero = tool()[0] === "move" && document.getElementById(`token-${tool()[1]}`);
+  const place = hero && JSON.stringify([hero.id, squareOf(hero)]);
+  if (!place || place === followed || !pixelsPerSquare()) return;
+  if (!followed && pixelsPerSquare() < TOO_SMALL) closeIn(squareOf(hero), THUMB / pixelsPerSquare());
+  else reveal(squareOf(hero), true);
+  followed = place;
+}
+
 function show() {
   if (!map()) return;
+  follow();
   const coming = pending().filter((tap) => tap.square).map((tap) => outline(tap.square, "ghost"));
   const held = crate && document.getElementById(`crate-${crate}`);
   document.getElementById("overlay").replaceChildren(
