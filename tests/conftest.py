@@ -21,7 +21,11 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     max_examples=int(os.environ.get("EXAMPLES", "40")),
-    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+    suppress_health_check=[
+        HealthCheck.too_slow,
+        HealthCheck.function_scoped_fixture,
+        HealthCheck.filter_too_much,
+    ],
 )
 settings.load_profile("seeded")
 

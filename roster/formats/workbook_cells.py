@@ -10,7 +10,7 @@ import sys
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-MAX_MEMORY = 300 * 1024 * 1024
+MAX_MEMORY = 150 * 1024 * 1024
 MAX_SHEETS = 10
 
 

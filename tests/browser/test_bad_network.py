@@ -3,6 +3,7 @@
 import random
 import time
 from collections import Counter
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
@@ -23,6 +24,8 @@ HURRIED = """
 class Network:
     def __init__(self, seed, *devices):
         self.pick, self.suffered, self.echoes = random.Random(seed), Counter(), []
+        # Dealt in turn, so that every one befalls a tap however the other requests are timed.
+        self.deck = cycle(self.pick.sample(MISHAPS, len(MISHAPS)))
         for device in devices:
             device.page.add_init_script(HURRIED)
             device.page.reload()
@@ -35,7 +38,7 @@ class Network:
             return route.abort() if is_cut else route.continue_()
         if request.method != "POST":
             return route.abort() if mishap == "lost" else route.continue_()
-        self.suffered[mishap] += 1
+        self.suffered[mishap := next(self.deck)] += 1
         if mishap in ("answer lost", "repeated"):
             route.fetch()
             self.echoes.append(

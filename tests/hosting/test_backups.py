@@ -19,6 +19,8 @@ from tests.hosting.postgres import query
 from tests.releases.keep_site import RELEASES
 from tests.servers import PATIENCE, Server, complaint, manage
 
+pytestmark = pytest.mark.thorough
+
 KEPT = RELEASES[0] / "site.backup"
 POPULATE = "from tests.hosting.populating import populate; populate()"
 WRITING_MEANWHILE = """
@@ -37,8 +39,6 @@ with patch.object(saving, "_table", table):
 """
 LATER_MIGRATION = """
 from django.db import migrations
-
-pytestmark = pytest.mark.thorough
 
 class Migration(migrations.Migration):
     dependencies = [("roster", "0001_initial")]

@@ -14,12 +14,12 @@ from tests.hosting.clients import Guest, ask, send
 from tests.hosting.postgres import query
 from tests.servers import Server, wait_until
 
+pytestmark = pytest.mark.thorough
+
 # With no poll, only NOTIFY can tell one server of what the other wrote.
 WITHOUT_POLLING = """
 from unittest.mock import patch
 from config.cli import main
-
-pytestmark = pytest.mark.thorough
 with patch("core.streams.POLL_SECONDS", 1e6):
     main()
 """
