@@ -20,7 +20,7 @@ from accounts import archive, forms, handover, limits, registration, resets, tok
 from accounts.authentication import caller
 from accounts.deletion import delete_user
 from accounts.guests import create_guest, visitor, with_password
-from accounts.merging import absorb
+from accounts.merging import absorb, losses
 from accounts.models import Token, User
 from accounts.quota import Quota, quota_of
 from accounts.tokens import IssuedToken, NewToken, OwnToken, TokenChange
@@ -93,12 +93,18 @@ class GuestsView(APIView):
             return Response(NewGuest(Token.issue(create_guest())), status=201)
 
 
-class SignIn(NewToken, kw_only=True):
+class Credentials(NewToken, kw_only=True):
     username: Text
     password: Text
 
 
-class SignUp(SignIn, kw_only=True):
+class SignIn(Credentials, kw_only=True):
+    """With `ask`, a guest who would lose a place in a campaign gets a 409 `confirm-needed`."""
+
+    ask: bool = False
+
+
+class SignUp(Credentials, kw_only=True):
     email: Text = ""
     invitation: Text = ""
 
@@ -126,6 +132,8 @@ class SignInView(APIView):
         """Makes a new token. A guest who calls it brings all their things to the account."""
         body = rest.body(request, SignIn)
         user = _checked(forms.SignInForm(request._request, structs.asdict(body))).get_user()
+        if body.ask and (lost := losses(visitor(request), user)):
+            raise Refusal("confirm-needed", " ".join(lost))
         absorb(visitor(request), user)
         _keep_browser(request, user)
         user.mark_seen()

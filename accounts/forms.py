@@ -11,7 +11,7 @@ from accounts import limits
 from accounts.models import NAME_TAKEN, User
 
 PASSWORD_ADVICE = "At least 8 characters. Not a common one, all digits, or like your username."
-MAIL_ADVICE = "Optional, and only ever used to reset your password."
+MAIL_ADVICE = "Optional. It is used only to reset your password, and for reminders if you ask."
 
 
 class SignUpForm(auth.BaseUserCreationForm):  # type: ignore[type-arg]

@@ -1,15 +1,22 @@
 """A guest who turns out to be someone else brings all their things along."""
 
+from contextlib import suppress
+from datetime import timedelta
 from itertools import count
 from typing import Any
 
+from django.core import signing
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.crypto import constant_time_compare
 
-from accounts.models import User
-from accounts.signals import merging
+from accounts.models import User, digest
+from accounts.signals import clashing, merging
+from core.errors import Forbidden
 from core.locks import shut_out_user
 from core.shapes import NAME_LENGTH
+
+TICKET_LASTS = timedelta(minutes=10)
 
 
 @transaction.atomic
@@ -26,6 +33,30 @@ def absorb(current: User | None, into: User) -> None:
         User.objects.filter(pk=into.pk, is_guest=True, recovery=None).update(
             recovery=guest.recovery
         )
+
+
+def losses(current: User | None, into: User) -> list[str]:
+    """What `absorb` could not keep, in a player's words."""
+    if current is None or current == into or not current.is_guest:
+        return []
+    answers = clashing.send(User, guest=current, into=into)
+    return [loss for _, found in answers for loss in found or ()]
+
+
+def ticket_for(guest: User, into: User) -> str:
+    """Stands for the password that a guest has just given, while they think the losses over."""
+    return signing.dumps([into.pk, digest(into.get_session_auth_hash())], salt=f"merge {guest.pk}")
+
+
+def user_with_ticket(guest: User | None, ticket: str) -> User:
+    with suppress(signing.BadSignature):
+        id, password = signing.loads(
+            ticket, salt=f"merge {guest and guest.pk}", max_age=TICKET_LASTS
+        )
+        user = User.objects.filter(pk=id, is_active=True).first()
+        if user and constant_time_compare(password, digest(user.get_session_auth_hash())):
+            return user
+    raise Forbidden("That took too long. Sign in again.")
 
 
 def move_named(rows: QuerySet[Any], into: User) -> None:

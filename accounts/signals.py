@@ -5,6 +5,10 @@ from django.dispatch import Signal
 merging = Signal()
 """Sent with `guest` and `into` before the guest is deleted. Each app moves what it keeps."""
 
+clashing = Signal()
+"""Sent with `guest` and `into` before a merge is agreed to. Each receiver yields, in a player's
+words, what it could not keep."""
+
 exporting = Signal()
 """Sent with `user`. Each receiver returns or yields the files of their download: name, bytes."""
 

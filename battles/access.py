@@ -149,6 +149,12 @@ class Sitting:
         playable = self.own_seats + self.free_seats * self.is_maker
         return [seat for seat in self.state.seats if seat in playable]
 
+    def as_shown(self) -> "Sitting":
+        """A sealed battle's screen is a spectator's, with nothing to tap."""
+        if self.battle.is_sealed:
+            self.seats = []
+        return self
+
     def of(self, user_id: str | None) -> "Sitting":
         """For anyone, with the state and the players not read twice."""
         other = Sitting(self.battle, user_id)

@@ -3,6 +3,13 @@
 from msgspec import Struct
 
 
+class Duty(Struct):
+    """Something that a seat owes whoever's turn it is, such as a roll."""
+
+    kind: str
+    title: str
+
+
 class Progress(Struct, omit_defaults=True):
     """It is stored beside the state, so that a list reads no state."""
 
@@ -10,6 +17,8 @@ class Progress(Struct, omit_defaults=True):
     """Such as "Round 3 of 6"."""
     up: str | None = None
     """The seat whose turn it is, or comes next."""
+    duties: dict[str, Duty] = {}
+    """By seat."""
     winner: str | None = None
     outcome: str = ""
     """An ending with no one winner, such as "A draw"."""

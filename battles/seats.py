@@ -84,6 +84,19 @@ def leave(user: User, battle_id: str, seat: str) -> Sitting:
     return Sitting(sitting.battle, user.pk)
 
 
+def share(by: User, battle_id: str, user: User, seat: str, name: str, is_shared: bool) -> None:
+    """Lets a player sit in their opponent's seat as well, or no longer. Within a transaction."""
+    sitting = lock(by, battle_id)
+    held = sitting.battle.players.filter(user=user, seat=seat)
+    if held.exists() != is_shared:
+        if is_shared:
+            sitting.battle.players.create(user=user, seat=seat)
+        else:
+            held.delete()
+        event = (SeatTaken if is_shared else SeatFreed)(seat, name)
+        append(sitting, seat, Record(sitting.battle.seq + 1, [event]), sitting.state)
+
+
 @transaction.atomic
 def abandon(user: User, battles: QuerySet[Battle]) -> None:
     """A battle passes from its maker to whoever sat down first, and goes only if no one did."""
@@ -102,7 +115,7 @@ def abandon(user: User, battles: QuerySet[Battle]) -> None:
     for battle in rows.filter(pk__in=freed).iterator(BATTLES_AT_ONCE):
         events = freed[battle.pk]
         entries.append(entry_for(battle, events[0].seat, None, Record(battle.seq, events)))
-        battle_saved.send(Battle, battle=battle, state=battle.read_state())
+        battle_saved.send(Battle, battle=battle, state=battle.read_state(), was=battle.status)
         announce(battle)
         battle.state_json = ""  # its entry would keep it in memory
     Entry.objects.bulk_create(entries)

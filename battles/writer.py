@@ -50,7 +50,7 @@ MAX_LOG_BYTES = 13_000_000
 """With its rulebook and its ending, a battle's file is then small enough to import."""
 
 battle_saved = Signal()
-"""Sent with `battle` and its new `state`, within the transaction."""
+"""Sent with `battle`, its new `state` and what its status `was`, within the transaction."""
 battle_changed = Signal()
 """Sent with the battle's id as `topic`, once the change is committed."""
 
@@ -151,6 +151,7 @@ def seal(battle: Battle, is_sealed: bool) -> None:
     """A sealed battle takes no more commands, since its campaign has counted it."""
     battle.is_sealed = is_sealed
     battle.save(update_fields=["is_sealed"])
+    announce(battle)
 
 
 def set_visibility(battle: Battle, visibility: VisibilityName) -> None:
@@ -223,8 +224,9 @@ def _save(battle: Battle, seq: int, state: State, state_json: str, log_bytes: in
         "rulebook_id": battle.rulebook_id,
         "updated": timezone.now(),
     }
+    was = battle.status
     save_unless_overtaken(battle, fields, "seq", "is_sealed")
-    battle_saved.send(Battle, battle=battle, state=state)
+    battle_saved.send(Battle, battle=battle, state=state, was=was)
 
 
 def _require_room(battle: Battle, weight: int, checkpoint: int) -> None:

@@ -39,9 +39,7 @@ class CampaignAccess:
         return self.member is not None and self.member.pk == member_id
 
     def fixtures(self) -> QuerySet[Fixture]:
-        related = ("first__member", "second__member", "hex", "reporter")
-        rows = self.campaign.fixtures.select_related(*related).prefetch_related("team")
-        return rows.defer(*Fixture.BULKY)
+        return for_listing(self.campaign.fixtures.all())
 
     def enrollments(self) -> QuerySet[Enrollment]:
         return Enrollment.objects.filter(member__campaign=self.campaign).select_related(
@@ -57,6 +55,17 @@ class CampaignAccess:
         if found := self.enrollments().filter(pk=id).first():
             return found
         raise NotFound("This campaign has no such troop.")
+
+    def may_see_list(self, member_id: str) -> bool:
+        """Until a tournament starts, no one can fit their list to a rival's."""
+        is_secret = self.campaign.is_tournament and not self.campaign.turn
+        return not is_secret or self.is_organizer or self.is_(member_id)
+
+
+def for_listing(fixtures: QuerySet[Fixture]) -> QuerySet[Fixture]:
+    related = ("first__member", "second__member", "hex", "reporter", "battle")
+    rows = fixtures.select_related(*related).prefetch_related("team")
+    return rows.defer(*Fixture.BULKY, "battle__state_json")
 
 
 def campaign_to_read(user: User | AnonymousUser, id: str) -> CampaignAccess:

@@ -32,4 +32,4 @@ class CampaignAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return False
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        obj.save(update_fields=["is_public"])
+        obj.save(update_fields=["is_public", "updated"])

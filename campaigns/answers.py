@@ -8,13 +8,17 @@ from msgspec import Struct, convert
 from msgspec.structs import asdict
 
 from campaigns.access import CampaignAccess
-from campaigns.models import Campaign, Enrollment, Fixture, Happening, LedgerEntry, Service
-from campaigns.proposals import confirmers, proposal_for
-from campaigns.records import outcome, purses, tallies
+from campaigns.models import Bye, Campaign, Enrollment, Fixture, Happening, LedgerEntry, Service
+from campaigns.proposals import against_the_tracker, awaits_confirmation, confirmers, proposal_for
+from campaigns.records import leaders, outcome, placings, purses, tallies
+from campaigns.rounds import seconds_left
 from campaigns.rules.facts import Facts
+from campaigns.rules.goals import CampaignGoal
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import HouseRules
+from campaigns.rules.placings import TieBreak
 from campaigns.rules.results import Result
+from campaigns.turns import is_done
 from rulebooks.catalogue import scrap
 
 
@@ -26,6 +30,7 @@ class CampaignSummary(Struct):
     visibility: Literal["private", "public"]
     rulebook: str
     page: str
+    kind: Literal["campaign", "tournament"]
 
 
 class TroopAnswer(Struct):
@@ -60,6 +65,13 @@ class MemberAnswer(Struct):
     missions: int
     hexes: int
     troops: list[TroopAnswer]
+    done: bool
+    walk_in: bool
+    byes: list[int]
+    place: int | None = None
+    opponents: float | None = None
+    their_opponents: float | None = None
+    ahead_on: TieBreak | None = None
 
 
 class HexAnswer(Struct):
@@ -69,6 +81,15 @@ class HexAnswer(Struct):
     scenario: str
     income: int
     holder: str | None
+
+
+class Rounds(Struct):
+    """How a tournament's are played. The clock has `seconds_left`, and is `running` or not."""
+
+    minutes: int
+    scenario: str
+    seconds_left: float
+    running: bool
 
 
 class CampaignDetail(CampaignSummary):
@@ -83,6 +104,11 @@ class CampaignDetail(CampaignSummary):
     feed: str
     members: list[MemberAnswer]
     hexes: list[HexAnswer]
+    goal: CampaignGoal
+    deadline: datetime | None
+    every: int | None
+    champions: list[str]
+    rounds: Rounds | None
 
 
 class FixtureAnswer(Struct):
@@ -100,6 +126,9 @@ class FixtureAnswer(Struct):
     tracker: str | None
     outcome: str | None
     page: str
+    table: int | None
+    winner: str | None
+    to_confirm: bool
 
 
 class FixtureDetail(FixtureAnswer):
@@ -109,6 +138,8 @@ class FixtureDetail(FixtureAnswer):
     result: Result | None
     purses: dict[str, int]
     confirmers: list[str]
+    differences: list[str]
+    sharers: list[str]
 
 
 class LedgerAnswer(Struct):
@@ -155,6 +186,7 @@ def summary(campaign: Campaign) -> CampaignSummary:
         "public" if campaign.is_public else "private",
         campaign.rulebook_id,
         campaign.get_absolute_url(),
+        campaign.kind,
     )
 
 
@@ -164,11 +196,12 @@ def detail(access: CampaignAccess, with_keys: bool = True) -> CampaignDetail:
     battles = {
         side: id for id, *sides in waiting.values_list("pk", "first", "second") for side in sides
     }
-    rules = campaign.rules
+    placed, moves = placings(campaign, table), campaign.rules.moves * (not campaign.is_finished)
     troops = [
-        _troop(t, rules, battles.get(t.pk))
-        for t in access.enrollments().filter(is_disbanded=False).defer("roll")
+        _troop(t, campaign.rules, moves, battles.get(t.pk))
+        for t in access.enrollments().filter(is_disbanded=False).defer(*Enrollment.BULKY)
     ]
+    byes = list(Bye.objects.filter(member__campaign=campaign).order_by("turn"))
     members = [
         MemberAnswer(
             id=member.pk,
@@ -179,7 +212,11 @@ def detail(access: CampaignAccess, with_keys: bool = True) -> CampaignDetail:
             balance=scrap(float(member.balance or 0)),
             points=table[member.pk].points,
             troops=[troop for troop in troops if troop.member == member.pk],
+            done=is_done(member, campaign.turn),
+            walk_in=member.is_walk_in,
+            byes=[bye.turn for bye in byes if bye.member_id == member.pk],
             **asdict(table[member.pk]),
+            **(asdict(placed[member.pk]) if member.pk in placed else {}),
         )
         for number, member in enumerate(
             campaign.members.annotate(balance=Sum("ledger__amount")).order_by("created")
@@ -196,11 +233,16 @@ def detail(access: CampaignAccess, with_keys: bool = True) -> CampaignDetail:
         you=access.member.pk if access.member else None,
         invitation=campaign.invitation if with_keys and access.is_organizer else None,
         feed=f"{feed}?key={campaign.feed_key}" if has_feed_key else feed,
-        members=sorted(members, key=lambda m: (m.dropped, not m.troops, table[m.id].rank)),
+        members=sorted(members, key=lambda m: (m.dropped, not m.troops, m.place or len(members))),
         hexes=[
             HexAnswer(h.at, str(h), h.terrain, h.scenario, h.income, h.holder_id)
             for h in campaign.hexes.all()
         ],
+        goal=campaign.goal,
+        deadline=campaign.deadline,
+        every=campaign.deadline_days,
+        champions=leaders(placed, table) if campaign.is_finished else [],
+        rounds=_rounds(campaign) if campaign.is_tournament else None,
     )
 
 
@@ -218,12 +260,21 @@ def fixture(row: Fixture) -> FixtureAnswer:
         tracker=row.battle_id,
         outcome=outcome(row) if row.status in ("reported", "confirmed") else None,
         page=row.get_absolute_url(),
+        table=row.table,
+        winner=_winner(row, row.winner) if row.status in ("reported", "confirmed") else None,
+        to_confirm=awaits_confirmation(row, row.battle),
     )
 
 
 def fixture_detail(row: Fixture) -> FixtureDetail:
     answer = FixtureDetail(
-        **asdict(fixture(row)), version=None, result=None, purses={}, confirmers=[]
+        **asdict(fixture(row)),
+        version=None,
+        result=None,
+        purses={},
+        confirmers=[],
+        differences=[],
+        sharers=row.sharers,
     )
     if proposal := proposal_for(row, row.battle if row.status == "playing" else None):
         winner = (proposal.result.winner or "") if proposal.result else row.winner
@@ -235,7 +286,10 @@ def fixture_detail(row: Fixture) -> FixtureDetail:
         answer.purses = (
             row.applied["purses"] if row.applied else purses(row, winner, row.campaign.rules)
         )
-        answer.confirmers = [member.pk for member in confirmers(row, proposal)]
+        answer.confirmers = [member.pk for member in confirmers(row, proposal.proposer)]
+        answer.winner = _winner(row, winner)
+        if row.status == "reported" and proposal.result:
+            answer.differences = against_the_tracker(row, proposal.result)
     return answer
 
 
@@ -272,11 +326,21 @@ def ledger_of(campaign: Campaign) -> QuerySet[LedgerEntry]:
 
 def services_of(campaign: Campaign) -> QuerySet[Service]:
     related = ("enrollment", "fixture__first__member", "fixture__second__member")
-    bulky = "enrollment__roll", *(f"fixture__{field}" for field in Fixture.BULKY)
+    bulky = [f"enrollment__{field}" for field in Enrollment.BULKY]
+    bulky += (f"fixture__{field}" for field in Fixture.BULKY)
     return Service.objects.filter(fixture__campaign=campaign).select_related(*related).defer(*bulky)
 
 
-def _troop(row: Enrollment, rules: HouseRules, battle: str | None) -> TroopAnswer:
+def _rounds(campaign: Campaign) -> Rounds:
+    left, is_running = round(seconds_left(campaign), 1), bool(campaign.deadline)
+    return Rounds(campaign.round_minutes, campaign.round_scenario, left, is_running)
+
+
+def _winner(row: Fixture, side: str) -> str | None:
+    return row.sides[side == "second"].member_id if side and row.sides else None
+
+
+def _troop(row: Enrollment, rules: HouseRules, moves: int, battle: str | None) -> TroopAnswer:
     return TroopAnswer(
         id=row.pk,
         name=row.name,
@@ -284,7 +348,7 @@ def _troop(row: Enrollment, rules: HouseRules, battle: str | None) -> TroopAnswe
         troop=row.troop_id,
         approved=row.is_approved or not rules.approval,
         at=row.hex.at if row.hex else None,
-        moves_left=max(0, rules.moves - row.moves_made),
+        moves_left=max(0, moves - row.moves_made),
         battle=battle,
         page=row.get_absolute_url(),
     )

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from django.db.models import Q, QuerySet
+from django.http import HttpResponse
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
@@ -14,10 +15,11 @@ from accounts.authentication import caller, may_hold_keys
 from campaigns import answers, writer
 from campaigns.access import SHELVES, campaign_to_act_in, campaign_to_read, find_campaigns
 from campaigns.answers import CampaignDetail, CampaignSummary
+from campaigns.export import standings_file
 from campaigns.orders import AnyOrder
 from campaigns.records import injuries_of
 from core import rest
-from core.openapi import CURSOR, IDEMPOTENCY_KEY, in_path, operation, schema_of
+from core.openapi import BINARY, CURSOR, IDEMPOTENCY_KEY, in_path, operation, schema_of
 from core.openapi.fields import describe
 from core.shapes import Reference, Shape, field_types, parse
 from roster.answers import TroopDetail
@@ -34,7 +36,8 @@ class OrderAnswer(CampaignDetail):
 
 
 class EnrolledTroop(Struct):
-    """`injuries` are by primate. `troop` is null once it is disbanded or its player has gone."""
+    """`injuries` are by primate. `troop` is null once it is disbanded or its player has gone,
+    and for a rival's list before a tournament starts."""
 
     id: str
     name: str
@@ -152,6 +155,13 @@ class CampaignView(Reading):
         return Response(answers.detail(campaign_to_read(request.user, id), may_hold_keys(request)))
 
 
+class ExportView(Reading):
+    @operation("export_standings", answers={"text/csv": BINARY})
+    def get(self, request: Request, id: str) -> HttpResponse:
+        """For a tournament, with each player's rounds."""
+        return standings_file(campaign_to_read(request.user, id))
+
+
 class EnrolledTroopView(Reading):
     @operation(
         "get_campaign_troop",
@@ -159,8 +169,9 @@ class EnrolledTroopView(Reading):
         parameters=[in_path("troop", str, "The `id` of one of a member's `troops`.")],
     )
     def get(self, request: Request, id: str, troop: str) -> Response:
-        row = campaign_to_read(request.user, id).enrollment(troop)
-        listed = troop_detail(load(row.troop)) if row.troop else None
+        row = (access := campaign_to_read(request.user, id)).enrollment(troop)
+        is_shown = access.may_see_list(row.member_id)
+        listed = troop_detail(load(row.troop)) if row.troop and is_shown else None
         return Response(EnrolledTroop(row.pk, row.name, row.member_id, injuries_of(row), listed))
 
 

@@ -4,7 +4,7 @@ A user, a troop or a battle may be deleted with an account. The campaign's histo
 """
 
 from collections.abc import Collection
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import msgspec
 from django.conf import settings
@@ -12,8 +12,10 @@ from django.db import models
 from django.urls import reverse
 
 from battles.models import Battle
+from campaigns.rules.goals import CampaignGoal
 from campaigns.rules.hexes import At, hex_name
 from campaigns.rules.house import HouseRules
+from campaigns.rules.names import KeptName
 from core.errors import require_known_format
 from core.ids import new_id
 from core.models import Identified
@@ -25,7 +27,10 @@ from rulebooks.models import Version, rulebook
 
 
 class Campaign(Identified):
+    """A tournament is one too. Its turns are rounds, and its `deadline` is the round's clock."""
+
     name = models.CharField(max_length=NAME_LENGTH)
+    is_tournament = models.BooleanField(default=False)
     notes = models.TextField(blank=True)
     rulebook = models.ForeignKey(Version, models.PROTECT, related_name="campaigns")
     is_public = models.BooleanField(default=False)
@@ -34,6 +39,15 @@ class Campaign(Identified):
     house_rules = models.JSONField(default=dict)
     turn = models.PositiveIntegerField(default=0, help_text="0 while the tribes muster.")
     is_finished = models.BooleanField(default=False)
+    ending = models.JSONField(default=dict, help_text="Its goal.")
+    deadline = models.DateTimeField(null=True)
+    deadline_zone = models.CharField(max_length=KEY_LENGTH, default="UTC")
+    deadline_days = models.PositiveSmallIntegerField(null=True, help_text="Until the next one.")
+    round_minutes = models.PositiveSmallIntegerField(default=60)
+    round_scenario = models.CharField(max_length=10, default="battle")
+    clock_left = models.PositiveIntegerField(null=True, help_text="Seconds, while it is paused.")
+    back_pay = models.PositiveBigIntegerField(default=0, help_text="The set income paid so far.")
+    way_back = models.JSONField(null=True, help_text="What it takes to return to the last turn.")
     created = models.DateTimeField(auto_now_add=True)
     updated = models.DateTimeField(auto_now=True)
 
@@ -52,6 +66,18 @@ class Campaign(Identified):
         return msgspec.convert(self.house_rules, HouseRules)
 
     @property
+    def goal(self) -> CampaignGoal:
+        return msgspec.convert(self.ending, CampaignGoal)
+
+    @property
+    def kind(self) -> Literal["campaign", "tournament"]:
+        return "tournament" if self.is_tournament else "campaign"
+
+    @property
+    def turn_name(self) -> str:
+        return f"{'round' if self.is_tournament else 'turn'} {self.turn}"
+
+    @property
     def status(self) -> str:
         return "finished" if self.is_finished else "running" if self.turn else "mustering"
 
@@ -66,6 +92,8 @@ class Member(Identified):
     name = models.CharField(max_length=NAME_LENGTH)
     is_organizer = models.BooleanField(default=False)
     has_dropped = models.BooleanField(default=False)
+    is_walk_in = models.BooleanField(default=False, help_text="Entered with no device.")
+    done_with = models.PositiveIntegerField(null=True, help_text="The last turn they finished.")
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -100,8 +128,23 @@ class Hex(models.Model):
         return self.x, self.y
 
 
+class Layout(models.Model):
+    """A hex's battlefield, as the last battle on the tracker's map left it."""
+
+    hex = models.OneToOneField(Hex, models.CASCADE, related_name="layout")
+    rows = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"The battlefield of {self.hex}"
+
+
 class Enrollment(Identified):
-    """A troop of a tribe. `troop` is the campaign's own copy, which its player edits."""
+    """A troop of a tribe. `troop` is the campaign's own copy, which its player edits.
+
+    Each player in a tournament has just one, with no `troop` if their list is on paper.
+    """
+
+    BULKY = ("roll", "call_names")
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="enrollments")
     troop = models.OneToOneField(Troop, models.SET_NULL, null=True, related_name="enrollment")
@@ -111,6 +154,7 @@ class Enrollment(Identified):
     hex = models.ForeignKey(Hex, models.SET_NULL, null=True, related_name="troops")
     moves_made = models.PositiveSmallIntegerField(default=0)
     roll = models.JSONField(default=list, help_text="Its units' ids as the turn began.")
+    call_names = models.JSONField(default=dict, help_text="Of all who have fought for it.")
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -126,12 +170,21 @@ class Enrollment(Identified):
     def full_name(self) -> str:
         return f"{self.name} of {self.member}"
 
+    @property
+    def kept_names(self) -> dict[str, KeptName]:
+        return msgspec.convert(self.call_names, dict[str, KeptName])
+
 
 class Fixture(Identified):
     """A battle of the campaign between two troops, or with a `team` an ELITE mission."""
 
     UNFINISHED = ("offered", "playing", "reported")
-    BULKY = ("lists", "result", "applied", "first__roll", "second__roll")
+    BULKY = (
+        "lists",
+        "result",
+        "applied",
+        *(f"{side}__{field}" for side in ("first", "second") for field in Enrollment.BULKY),
+    )
     """What a list of them can do without."""
     FORMAT = 1
     """Of `lists`, `result` and `applied`."""
@@ -143,7 +196,9 @@ class Fixture(Identified):
     second = models.ForeignKey(Enrollment, models.CASCADE, null=True, related_name="+")
     team = models.ManyToManyField(Member, related_name="missions")
     hex = models.ForeignKey(Hex, models.SET_NULL, null=True, related_name="+")
+    table = models.PositiveSmallIntegerField(null=True, help_text="In a tournament.")
     scenario = models.CharField(max_length=10, blank=True)
+    sharers = models.JSONField(default=list, help_text="The members who agree to one device.")
     battle = models.OneToOneField(Battle, models.SET_NULL, null=True, related_name="fixture")
     reporter = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     winner = models.CharField(max_length=6, blank=True, help_text="A side, or “team”.")
@@ -157,6 +212,8 @@ class Fixture(Identified):
     def __str__(self) -> str:
         if not (self.first and self.second):
             return "An ELITE mission"
+        if self.table:
+            return f"{self.first.member} vs {self.second.member}"
         if self.first.name == self.second.name:
             return f"{self.first.full_name} vs {self.second.full_name}"
         return f"{self.first} vs {self.second}"
@@ -184,6 +241,25 @@ class Fixture(Identified):
     @property
     def players(self) -> list[Member]:
         return [side.member for side in self.sides] or list(self.team.all())
+
+    @property
+    def is_on_one_device(self) -> bool:
+        """A player who has no device needn't be asked."""
+        asked = {member.pk for member in self.players if member.user_id}
+        return bool(self.sharers) and asked <= set(self.sharers)
+
+
+class Bye(models.Model):
+    """A round of a tournament that a player sat out. It counts as a win."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="byes")
+    turn = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "turn"], name="one_bye_a_round")]
+
+    def __str__(self) -> str:
+        return f"{self.member} in round {self.turn}"
 
 
 class Service(models.Model):

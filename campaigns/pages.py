@@ -6,7 +6,7 @@ from itertools import groupby
 
 from django.db.models import Prefetch
 
-from campaigns.access import CampaignAccess
+from campaigns.access import CampaignAccess, for_listing
 from campaigns.answers import (
     CampaignDetail,
     HexAnswer,
@@ -15,10 +15,11 @@ from campaigns.answers import (
     TroopAnswer,
     service,
 )
-from campaigns.models import Enrollment
+from campaigns.models import Enrollment, Fixture
 from campaigns.rules.hexes import steps
 from campaigns.rules.house import FEWEST_TROOPS, IMPASSABLE, may_arrive
-from roster.rules.troop import Primate, Troop, Unit, call_names, carried
+from campaigns.rules.names import names_in
+from roster.rules.troop import Primate, Troop, Unit, carried
 from roster.wording import caption, kit, weapon_summary
 from rulebooks.catalogue import Injury
 from rulebooks.models import rulebook
@@ -41,6 +42,9 @@ class Overview:
         self.troops = [(troop, member) for member in detail.members for troop in member.troops]
         self.free = [(t, m) for t, m in self.troops if not t.battle and not m.dropped]
         self.needs_troops = self.you is not None and len(self.you.troops) < FEWEST_TROOPS
+        self.plays = self.you is not None and bool(self.you.troops or not self.you.organizer)
+        self.tribes = [member for member in detail.members if member.troops and not member.dropped]
+        self.not_done = [member.name for member in self.tribes if not member.done]
         own = (
             self.you.troops
             if self.you and not self.needs_troops and detail.status != "finished"
@@ -56,7 +60,7 @@ class Overview:
             for hex in detail.hexes
         ]
         self.rows = [list(row) for _, row in groupby(self.tiles, lambda tile: tile.hex.at[1])]
-        self.width, self.height = len(self.rows[0]) if self.rows else 0, len(self.rows)
+        self.can_move = detail.turn > 0 and any(tile.arrivals for tile in self.tiles)
         self.unplaced = [troop.name for troop in own if self.tiles and not troop.at]
 
     def _order(self, troop: TroopAnswer, hex: HexAnswer, detail: CampaignDetail) -> str | None:
@@ -86,17 +90,15 @@ class Soldier:
 
 
 def muster_roll(
-    troop: Troop, record_of: Enrollment | None = None
+    troop: Troop, enrollment: Enrollment, with_records: bool = False
 ) -> list[tuple[str, list[Soldier]]]:
-    """By squad. With `record_of`, each has how many battles it fought, and those that hurt it."""
+    """By squad. A record is how many battles one has fought, and those that hurt it."""
     book, records = rulebook(troop.rulebook), dict[str, list[ServiceAnswer]]()
-    battles = Counter(record_of.services.values_list("primate", flat=True) if record_of else ())
-    if record_of:
-        hurt = record_of.services.exclude(injuries=[]).filter(died=False).order_by("id")
-        fought = Prefetch(
-            "fixture",
-            CampaignAccess(record_of.member.campaign, None).fixtures().prefetch_related(None),
-        )
+    names = names_in(troop, enrollment.kept_names, book)
+    battles = Counter(enrollment.services.values_list("primate", flat=True) if with_records else ())
+    if with_records:
+        hurt = enrollment.services.exclude(injuries=[]).filter(died=False).order_by("id")
+        fought = Prefetch("fixture", for_listing(Fixture.objects.all()).prefetch_related(None))
         for row in hurt.prefetch_related(fought):
             records.setdefault(row.primate, []).append(service(row))
 
@@ -123,5 +125,4 @@ def muster_roll(
     return [
         (squad.name, [soldier(unit, names[unit.id]) for unit in squad.units])
         for squad in troop.squads
-        for names in [call_names(squad, book)]
     ]

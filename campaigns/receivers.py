@@ -9,20 +9,22 @@ from django.dispatch import receiver
 from accounts.archive import file_name, readable_json
 from accounts.models import User
 from accounts.quota import length_of
-from accounts.signals import exporting, leaving, measuring, merging
+from accounts.signals import clashing, exporting, leaving, measuring, merging
+from battles.models import Battle
+from battles.writer import battle_saved
 from campaigns import answers, writer
 from campaigns.access import CampaignAccess
 from campaigns.models import Campaign, Enrollment, Fixture, Happening, Hex, Member
-from campaigns.orders.organizing import drop
+from campaigns.orders.members import drop
+from campaigns.orders.tribes import set_free
 from campaigns.rules.facts import Facts
-from roster.models import Troop
 from roster.saving import ROW_BYTES
 
 
 @receiver(pre_delete, sender=Enrollment)
 def release_troop(instance: Enrollment, **kwargs: Any) -> None:
     """A troop outlasts its campaign, as an ordinary list."""
-    Troop.objects.filter(pk=instance.troop_id or "").update(has_treasury=False, budget=None)
+    set_free(instance)
 
 
 @receiver(merging)
@@ -43,7 +45,25 @@ def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
             member.is_organizer = is_organizer
         member.user = into
         member.save()
-        campaign.save()
+        writer.save(campaign)
+
+
+@receiver(clashing)
+def warn_of_two_tribes(guest: User, into: User, **kwargs: Any) -> Iterator[str]:
+    playing = Member.objects.filter(pk__in=Enrollment.objects.values("member"))
+    for own in playing.filter(user=guest).select_related("campaign"):
+        if other := playing.filter(user=into, campaign=own.campaign_id).first():
+            yield (
+                f"In {own.campaign} you play both as {own} and as {other}. You can have only one "
+                f"place there, so {own} would drop out for good."
+            )
+
+
+@receiver(battle_saved)
+def notice_an_ending(battle: Battle, was: str, **kwargs: Any) -> None:
+    if battle.is_arranged and "finished" in (was, battle.status):
+        for id in Fixture.objects.filter(battle=battle).values_list("campaign", flat=True):
+            writer.touch(id)
 
 
 @receiver(exporting)
@@ -95,7 +115,7 @@ def leave_campaigns(user: User, **kwargs: Any) -> None:
         writer.announce(
             campaign, "drop_out", f"{member} left the site.", facts=Facts(member=member.pk)
         )
-        campaign.save()
+        writer.save(campaign)
 
 
 def _cut_loose(member: Member) -> None:

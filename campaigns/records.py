@@ -1,13 +1,22 @@
 """What follows from a campaign's confirmed battles. None of it is stored as a total."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
-from campaigns.models import Campaign, Enrollment, Fixture
+from django.db.models import QuerySet
+
+from campaigns.models import Bye, Campaign, Enrollment, Fixture, Member
 from campaigns.rules.facts import Outcome
 from campaigns.rules.house import HouseRules
+from campaigns.rules.placings import Meeting, Placing, campaign_placings, tournament_placings
 from campaigns.rules.results import SIDE_NAMES
 from campaigns.rules.standings import Tally
 from core.words import listed
+
+
+def tribes(campaign: Campaign) -> QuerySet[Member]:
+    """The members who have enrolled a troop, and so were granted their scrap."""
+    return campaign.members.filter(pk__in=Enrollment.objects.values("member"))
 
 
 def tallies(campaign: Campaign) -> defaultdict[str, Tally]:
@@ -25,7 +34,32 @@ def tallies(campaign: Campaign) -> defaultdict[str, Tally]:
         table[member].missions += 1
     for member in campaign.hexes.exclude(holder=None).values_list("holder", flat=True):
         table[member].hexes += 1
+    for member in Bye.objects.filter(member__campaign=campaign).values_list("member", flat=True):
+        table[member].won += 1
     return table
+
+
+def placings(campaign: Campaign, table: Mapping[str, Tally]) -> dict[str, Placing]:
+    """Of those who play, in order. `table` is its `tallies`."""
+    have_dropped = dict(tribes(campaign).values_list("pk", "has_dropped"))
+    dropped, table = (
+        set(filter(have_dropped.get, have_dropped)),
+        {id: table[id] for id in have_dropped},
+    )
+    if not campaign.is_tournament:
+        return campaign_placings(table, dropped, by_hexes=bool(campaign.goal.hexes))
+    games = campaign.fixtures.filter(status="confirmed")
+    meetings = [
+        Meeting(first, second, {"first": first, "second": second}.get(winner))
+        for first, second, winner in games.values_list("first__member", "second__member", "winner")
+    ]
+    return tournament_placings(table, dropped, meetings)
+
+
+def leaders(placed: Mapping[str, Placing], table: Mapping[str, Tally]) -> list[str]:
+    """Those in first place, unless they have won nothing at all."""
+    first = (id for id, placing in placed.items() if placing.place == 1)
+    return [id for id in first if table[id].points or table[id].hexes]
 
 
 def injuries_of(troop: Enrollment) -> dict[str, list[str]]:
@@ -38,6 +72,8 @@ def injuries_of(troop: Enrollment) -> dict[str, list[str]]:
 
 def purses(fixture: Fixture, winner: str, rules: HouseRules) -> dict[str, int]:
     """The scrap that each member wins by it."""
+    if fixture.table:
+        return {member.pk: 0 for member in fixture.players}
     if not fixture.sides:
         return {member.pk: rules.mission * bool(winner) for member in fixture.players}
     return {
@@ -63,4 +99,6 @@ def outcome(fixture: Fixture, winner: str | None = None) -> str:
     if not winner:
         return "a draw"
     troop = fixture.sides[winner == "second"]
+    if fixture.table:
+        return f"victory for {troop.member}"
     return f"victory for {troop.full_name}" + f" on {fixture.hex}" * bool(fixture.hex)

@@ -5,17 +5,24 @@ from itertools import combinations_with_replacement
 
 from django.http import QueryDict
 
+from battles.monkeys.game import MONKEYS
 from campaigns.answers import FixtureDetail
 from campaigns.models import Enrollment, Fixture
-from campaigns.orders.settling import ReportResult
+from campaigns.orders.reporting import ReportResult
 from campaigns.pages import Soldier, muster_roll
-from campaigns.rules.results import SIDE_NAMES, Loss, Toll
+from campaigns.proposals import tracked_result
+from campaigns.rules.results import SIDE_NAMES, Loss, Result, Toll
 from core.shapes import parse
 from core.words import listed
 from roster.loading import load
 from rulebooks.catalogue import Rulebook
 
-KILLED = "!"
+KILLED, WOUNDED, ROLL = "killed", "wounded", "?"
+PILES = {
+    "ordinary": "Roll it: an ordinary wound",
+    "wounding": "Roll it: a hollow point's",
+    "burning": "Roll it: a burn",
+}
 
 
 @dataclass
@@ -26,74 +33,104 @@ class SideOfIt:
     losses: list[tuple[str, str, bool]]
     """A name, what befell it, and whether that was the end of it."""
     spares: list[str]
-    squads: list[tuple[str, list[tuple[Soldier, str, list[tuple[str, str, bool]]]]]]
-    """For the form: each with its fate as last reported, and its spares."""
-
-
-def fates(book: Rulebook) -> dict[str, str]:
-    """What the form offers for a primate: one injury, or the two of a burn."""
-    lasting = [
-        key for key, injury in book.injuries.items() if injury.is_lasting and not injury.fatal
-    ]
-    each = [*([key] for key in book.injuries), *combinations_with_replacement(lasting[:6], 2)]
-    wounds = {
-        " ".join(keys): f"Wounded: {listed(book.injuries[k].name for k in keys)}" for keys in each
-    }
-    return {"": "Unhurt", KILLED: "Killed", **wounds}
 
 
 def sides_of(fixture: Fixture, detail: FixtureDetail, book: Rulebook) -> list[SideOfIt]:
-    sides, fought = [], fixture.fought
-    for index, (key, troop) in enumerate(zip(SIDE_NAMES, fixture.sides, strict=False)):
+    sides = []
+    for key, troop in zip(SIDE_NAMES, fixture.sides, strict=False):
         toll: Toll = getattr(detail.result, key, None) or Toll()
-        tree = fought[index] if fought else troop.troop and load(troop.troop).troop
-        roll = muster_roll(tree) if tree else []
+        roll = _roll_of(fixture, troop) if toll.losses else []
         names = {s.unit.id: f"{s.name} ({squad})" for squad, soldiers in roll for s in soldiers}
         losses = [
-            (names[loss.unit], _fate(loss, book), loss.is_fatal(book)) for loss in toll.losses
-        ]
-        chosen = {
-            loss.unit: KILLED if loss.killed else " ".join(loss.injuries) for loss in toll.losses
-        }
-        used = [f"{spare.unit} {spare.slot} {spare.ammo}" for spare in toll.spares]
-        squads = [
-            (squad, [(s, chosen.get(s.unit.id, ""), _ticks(s, used)) for s in soldiers])
-            for squad, soldiers in roll
+            (names[each.unit], _fate(each, book), each.is_fatal(book)) for each in toll.losses
         ]
         spares = [spare.ammo for spare in toll.spares]
-        sides.append(
-            SideOfIt(key, troop, detail.purses.get(troop.member_id), losses, spares, squads)
-        )
+        sides.append(SideOfIt(key, troop, detail.purses.get(troop.member_id), losses, spares))
     return sides
 
 
-def report_in(form: QueryDict, battle: str) -> ReportResult:
-    def toll(side: str) -> dict[str, object]:
-        fallen = (
-            (name.partition(".")[2], form.get(name, ""))
-            for name in form
-            if name.startswith(f"{side}.")
-        )
-        losses = [
-            {"unit": unit, "killed": True}
-            if fate == KILLED
-            else {"unit": unit, "injuries": fate.split()}
-            for unit, fate in fallen
-            if fate
+@dataclass
+class Line:
+    """One primate or vehicle in the form."""
+
+    soldier: Soldier
+    fate: str
+    injury: str
+    spares: list[tuple[str, str, bool]]
+
+
+class ReportForm:
+    """It starts from the last report, or else from what the tracker has so far."""
+
+    def __init__(self, fixture: Fixture, detail: FixtureDetail, book: Rulebook) -> None:
+        result, self._piles = detail.result, dict[str, str | None]()
+        self.is_from_the_tracker = fixture.status == "playing" and fixture.battle is not None
+        self.is_decided = result is not None
+        if self.is_from_the_tracker and (battle := fixture.battle):
+            result, self.is_decided = tracked_result(fixture, battle), battle.status == "finished"
+            squads = MONKEYS.own(battle.read_state()).squads
+            self._piles = {p.origin or "": p.pile for squad in squads for p in squad.primates}
+        result = result or Result(Toll(), Toll())
+        self.winner, self.injuries = result.winner, _injuries(book)
+        self.sides = [
+            (key, troop, self._squads(fixture, troop, getattr(result, key)))
+            for key, troop in zip(SIDE_NAMES, fixture.sides, strict=True)
         ]
+
+    def _squads(
+        self, fixture: Fixture, troop: Enrollment, toll: Toll
+    ) -> list[tuple[str, list[Line]]]:
+        losses = {loss.unit: loss for loss in toll.losses}
+        used = [f"{spare.unit} {spare.slot} {spare.ammo}" for spare in toll.spares]
+
+        def line(soldier: Soldier) -> Line:
+            loss, pile = losses.get(soldier.unit.id), self._piles.get(soldier.unit.id)
+            fate = "" if loss is None else KILLED if loss.killed else WOUNDED
+            injury = " ".join(loss.injuries if loss else ()) or ROLL + (pile or "ordinary")
+            return Line(soldier, fate, injury, _ticks(soldier, used))
+
+        return [(squad, list(map(line, soldiers))) for squad, soldiers in _roll_of(fixture, troop)]
+
+
+def report_in(form: QueryDict, battle: str) -> ReportResult:
+    roll = {}
+
+    def loss(unit: str, fate: object) -> dict[str, object]:
+        injury = form.get(f"injury.{unit}", "")
+        if fate == KILLED:
+            return {"unit": unit, "killed": True}
+        if injury.startswith(ROLL):
+            roll[unit], injury = injury.removeprefix(ROLL), ""
+        return {"unit": unit, "injuries": injury.split()}
+
+    def toll(side: str) -> dict[str, object]:
+        fallen = (name for name in form if name.startswith(f"{side}.") and form[name])
         used = (
             dict(zip(("unit", "slot", "ammo"), s.split(), strict=False))
             for s in form.getlist(f"{side}-spares")
         )
+        losses = [loss(name.partition(".")[2], form[name]) for name in fallen]
         return {"losses": losses, "spares": list(used)}
 
-    result = {
-        "winner": form.get("winner") or None,
-        "first": toll("first"),
-        "second": toll("second"),
-    }
-    order: ReportResult = parse({"battle": battle, "result": result}, ReportResult, strict=False)
+    result = {"winner": form.get("winner") or None} | {side: toll(side) for side in SIDE_NAMES}
+    fields = {"battle": battle, "result": result, "roll": roll}
+    order: ReportResult = parse(fields, ReportResult, strict=False)
     return order
+
+
+def _roll_of(fixture: Fixture, side: Enrollment) -> list[tuple[str, list[Soldier]]]:
+    """As it fought, or else as it stands."""
+    if fixture.lists:
+        return muster_roll(fixture.fought[fixture.sides.index(side)], side)
+    return muster_roll(load(side.troop).troop, side) if side.troop else []
+
+
+def _injuries(book: Rulebook) -> dict[str, str]:
+    """A roll of Bandolier's, or what the table rolled: one injury, or the two of a burn."""
+    lasting = [key for key, each in book.injuries.items() if each.is_lasting and not each.fatal]
+    rolled = [*([key] for key in book.injuries), *combinations_with_replacement(lasting[:6], 2)]
+    names = {" ".join(keys): listed(book.injuries[key].name for key in keys) for keys in rolled}
+    return {ROLL + pile: words for pile, words in PILES.items()} | names
 
 
 def _fate(loss: Loss, book: Rulebook) -> str:

@@ -1,8 +1,26 @@
-"""Who holds a hex, and where those who lose it go."""
+"""The hexes: what is fought over, who holds each, and where those who lose it go."""
 
-from campaigns.models import Enrollment, Hex, Member
+from zlib import crc32
+
+from django.db.models import Max
+
+from battles.grid import Grid
+from campaigns.models import Campaign, Enrollment, Hex, Layout, Member
+from campaigns.rules.battlefields import first_layout
 from campaigns.rules.hexes import steps
 from campaigns.rules.house import IMPASSABLE
+
+
+def map_size(campaign: Campaign) -> tuple[int, int]:
+    last = campaign.hexes.aggregate(x=Max("x", default=-1), y=Max("y", default=-1))
+    return last["x"] + 1, last["y"] + 1
+
+
+def battlefield_of(hex: Hex, campaign: Campaign) -> Grid:
+    """The same for every battle there, with whatever their players have changed."""
+    if kept := Layout.objects.filter(hex=hex).first():
+        return Grid(kept.rows)
+    return first_layout(hex.terrain, crc32(f"{campaign.pk} {hex}".encode()), campaign.book)
 
 
 def hand_to(hex: Hex | None, member: Member) -> None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q, Sum
+from django.db.models import Sum
 from msgspec.structs import replace
 
-from campaigns import ledger
-from campaigns.access import unfinished
-from campaigns.models import Campaign, Enrollment, Service
+from campaigns import ledger, writer
+from campaigns.access import CampaignAccess, unfinished
+from campaigns.entries import is_locked
+from campaigns.models import Enrollment, Member, Service
 from campaigns.orders.tribes import veterans
+from campaigns.rules.names import names_in
 from campaigns.rules.results import worth
 from core.errors import Refusal
 from core.words import counted
@@ -21,8 +23,12 @@ from rulebooks.catalogue import scrap
 
 class CampaignTreasurer(Treasurer):
     def may_read(self, troop: roster_models.Troop, user_id: str | None) -> bool:
-        campaigns = Campaign.objects.filter(members__enrollments__troop=troop)
-        return campaigns.filter(Q(is_public=True) | Q(members__user=user_id or "")).exists()
+        owner = Member.objects.filter(enrollments__troop=troop).select_related("campaign").first()
+        if owner is None:
+            return False
+        reader = owner.campaign.members.filter(user=user_id or "").first()
+        may_read = reader is not None or owner.campaign.is_public
+        return may_read and CampaignAccess(owner.campaign, reader).may_see_list(owner.pk)
 
     def fund(self, rosters: list[Roster]) -> None:
         by_id = {roster.row.pk: roster for roster in rosters}
@@ -30,7 +36,9 @@ class CampaignTreasurer(Treasurer):
         for enrollment in enrolled.annotate(balance=Sum("member__ledger__amount")):
             campaign, balance = enrollment.member.campaign, scrap(float(enrollment.balance or 0))
             treasury = Treasury(campaign.name, campaign.get_absolute_url(), balance)
-            by_id[str(enrollment.troop_id)].fund(treasury)
+            (roster := by_id[str(enrollment.troop_id)]).fund(treasury)
+            if kept := enrollment.kept_names:
+                roster.call_names = names_in(roster.troop, kept, roster.book)
         wounds = (
             Service.objects.filter(enrollment__troop__in=by_id).exclude(injuries=[]).order_by("id")
         )
@@ -38,6 +46,10 @@ class CampaignTreasurer(Treasurer):
             roster = by_id[troop]
             injuries = map(roster.book.injuries.__getitem__, keys)
             roster.injuries.setdefault(primate, []).extend(i for i in injuries if i.is_lasting)
+
+    def campaigns_of(self, troops: Collection[str]) -> dict[str, str]:
+        enrolled = Enrollment.objects.filter(troop__in=troops)
+        return dict(enrolled.values_list("troop", "member__campaign__name"))
 
     def remembered(self, troop: roster_models.Troop) -> Collection[str]:
         return set(
@@ -48,6 +60,7 @@ class CampaignTreasurer(Treasurer):
         enrollment = Enrollment.objects.select_related("member__campaign").get(troop=before.row)
         _settle_edit(enrollment, before, after, summary)
         self.fund([after])
+        writer.touch(enrollment.member.campaign_id)
 
 
 def _settle_edit(enrollment: Enrollment, before: Roster, after: Roster, summary: str) -> None:
@@ -60,6 +73,8 @@ def _settle_edit(enrollment: Enrollment, before: Roster, after: Roster, summary:
         return
     if campaign.is_finished or enrollment.member.has_dropped:
         raise Refusal("in-campaign", f"Its part in {campaign} is over. Copy it to make changes.")
+    if is_locked(enrollment):
+        raise Refusal("list-locked", f"Lists are locked in {campaign}. Copy it to make changes.")
     if (fixture := unfinished(enrollment)) and fixture.status != "offered":
         raise Refusal("in-battle", f"Only names and notes can change until {fixture} is confirmed.")
     served = veterans(enrollment)

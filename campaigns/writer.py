@@ -1,19 +1,25 @@
 """The one writer of campaigns: it locks the row, checks, writes and commits."""
 
+from contextlib import suppress
 from typing import Literal
 
 import msgspec
 from django.db import transaction
+from django.dispatch import Signal
 from msgspec import field
 from msgspec.structs import replace
 
 from accounts.models import User
 from accounts.quota import LEEWAY, require_room
 from campaigns.access import CampaignAccess, campaign_inviting
-from campaigns.models import Campaign, Fixture
+from campaigns.entries import MOST_MEMBERS as MOST_MEMBERS
+from campaigns.entries import enter, require_room_for_member
+from campaigns.models import Campaign, Fixture, Member
 from campaigns.orders.base import CampaignOrder, OrderContext
-from campaigns.orders.marching import Extent, SetMap
+from campaigns.orders.marching import Extent, GenerateMap, SetMap
+from campaigns.orders.organizing import require_fitting_goal
 from campaigns.rules.facts import Facts
+from campaigns.rules.goals import CampaignGoal
 from campaigns.rules.house import HouseRules
 from core.errors import Forbidden, NotFound, Refusal
 from core.locks import Write, hold_user, lock_unless_overtaken, locked_if_writing
@@ -21,11 +27,22 @@ from core.shapes import Name, OptionalName, Reference, Shape
 from roster.saving import ROW_BYTES
 from roster.sources import rulebook_named
 
-MOST_MEMBERS = 64
+TOPIC = "campaign:"
+
+campaign_saved = Signal()
+"""Sent with `campaign`, within the transaction."""
+campaign_changed = Signal()
+"""Sent with its stream's `topic`, once the change is committed."""
+happened = Signal()
+"""Sent with each new `happening`, within the transaction."""
 
 
 class NewCampaign(Shape):
-    """`map` is its width and height in hexes; `[0, 0]` makes a league. `player` names its maker."""
+    """`map` is its width and height in hexes; `[0, 0]` makes a league. `player` names its maker.
+
+    With `features` the map has lakes, ambushes and richer hexes, and else only its terrain varies.
+    A `tournament` has no map, and its `rules` give only the `total` of scrap for a list.
+    """
 
     name: Name
     rulebook: Reference | None = None
@@ -33,11 +50,17 @@ class NewCampaign(Shape):
     map: tuple[Extent, Extent] = (6, 6)
     rules: HouseRules = field(default_factory=HouseRules)
     player: OptionalName = ""
+    kind: Literal["campaign", "tournament"] = "campaign"
+    goal: CampaignGoal = field(default_factory=CampaignGoal)
+    features: bool = False
 
 
 class Enlisting(Shape):
+    """With `member`, the caller takes the place of one whom an organizer entered with no device."""
+
     invitation: Reference
     player: OptionalName = ""
+    member: Reference | None = None
 
 
 @transaction.atomic
@@ -48,13 +71,20 @@ def create(user: User, wish: NewCampaign) -> CampaignAccess:
         name=wish.name.strip(),
         rulebook_id=rulebook_named(wish.rulebook)[0],
         is_public=wish.visibility == "public",
+        is_tournament=wish.kind == "tournament",
         house_rules=msgspec.to_builtins(wish.rules),
+        ending=msgspec.to_builtins(wish.goal),
     )
+    require_fitting_goal(campaign, wish.goal)
     member = campaign.members.create(
         user=user, name=_name(campaign, user, wish.player), is_organizer=True
     )
-    SetMap(width=wish.map[0], height=wish.map[1]).perform(OrderContext(campaign, member, user))
-    announce(campaign, "founded", f"{member} founded the campaign.", facts=Facts(by=member.pk))
+    if all(wish.map) and not campaign.is_tournament:
+        SetMap(width=wish.map[0], height=wish.map[1]).perform(OrderContext(campaign, member, user))
+        if wish.features:
+            GenerateMap().perform(OrderContext(campaign, member, user))
+    news = f"{member} founded the {campaign.kind}."
+    announce(campaign, "founded", news, facts=Facts(by=member.pk))
     return CampaignAccess(campaign, member)
 
 
@@ -65,12 +95,27 @@ def join(user: User, wish: Enlisting) -> CampaignAccess:
     campaign = lock(campaign_inviting(wish.invitation).pk)
     if (member := campaign.members.filter(user=user).first()) is None:
         if campaign.is_finished:
-            raise Refusal("finished", "This campaign is over.")
-        if campaign.members.count() >= MOST_MEMBERS:
-            raise Refusal("too-many", f"A campaign has up to {MOST_MEMBERS} members.")
-        member = campaign.members.create(user=user, name=_name(campaign, user, wish.player))
+            raise Refusal("finished", f"This {campaign.kind} is over.")
+        member = (
+            _claim(campaign, user, wish.member) if wish.member else _admit(campaign, user, wish)
+        )
         announce(campaign, "joined", f"{member} joined.", facts=Facts(by=member.pk))
+        save(campaign)
     return CampaignAccess(campaign, member)
+
+
+def _admit(campaign: Campaign, user: User, wish: Enlisting) -> Member:
+    require_room_for_member(campaign)
+    member = campaign.members.create(user=user, name=_name(campaign, user, wish.player))
+    if campaign.is_tournament:
+        enter(member)
+    return member
+
+
+def _claim(campaign: Campaign, user: User, id: str) -> Member:
+    if not campaign.members.filter(pk=id, is_walk_in=True).update(user=user, is_walk_in=False):
+        raise Refusal("place-taken", "Someone has already taken that place. Ask an organizer.")
+    return campaign.members.get(pk=id)
 
 
 @transaction.atomic
@@ -93,13 +138,18 @@ def _plan(user: User, campaign_id: str, order: CampaignOrder) -> Write[str]:
     if order.is_organizers and not context.is_organizer:
         raise Forbidden("Only an organizer can do that.")
     if campaign.is_finished and not order.outlasts_the_end:
-        raise Refusal("finished", "This campaign is over. An organizer can open it again.")
+        raise Refusal("finished", f"This {campaign.kind} is over. An organizer can open it again.")
+    if campaign.kind not in order.kinds:
+        raise Refusal(
+            "wrong-kind", f"That is done in a {order.kinds[0]}, not in a {campaign.kind}."
+        )
     carry_out = order.plan(context)
 
     def write() -> str:
-        row = lock_unless_overtaken(campaign, "updated") if order.is_dear else campaign
+        if order.is_dear:
+            lock_unless_overtaken(campaign, "updated")
         done = carry_out()
-        row.save()
+        save(campaign)
         if order.is_news:
             require_room(user.pk, 2 * (ROW_BYTES + len(done)), LEEWAY)
             announce(campaign, str(order.__struct_config__.tag), done, context.about, context.facts)
@@ -108,8 +158,25 @@ def _plan(user: User, campaign_id: str, order: CampaignOrder) -> Write[str]:
     return write
 
 
+def save(campaign: Campaign) -> None:
+    """Its row must be locked. This overtakes any order being planned, and wakes its pages."""
+    campaign.save()
+    campaign_saved.send(Campaign, campaign=campaign)
+    transaction.on_commit(lambda: campaign_changed.send(Campaign, topic=TOPIC + campaign.pk))
+
+
+def touch(campaign_id: str) -> None:
+    """For a change to its battle or its troop, under whose lock the campaign's can't be taken."""
+
+    def save_it() -> None:
+        with suppress(NotFound), transaction.atomic():
+            save(lock(campaign_id))
+
+    transaction.on_commit(save_it, robust=True)
+
+
 def lock(campaign_id: str) -> Campaign:
-    """Outside a transaction it only reads. Saving the row overtakes any order being planned."""
+    """Outside a transaction it only reads."""
     rows = Campaign.objects.filter(pk=campaign_id)
     if campaign := locked_if_writing(rows, no_key=True).first():
         return campaign
@@ -129,9 +196,10 @@ def announce(
         facts = replace(
             facts, battles=[about.pk], troops=facts.troops or [side.pk for side in about.sides]
         )
-    campaign.happenings.create(
+    happening = campaign.happenings.create(
         turn=campaign.turn, kind=kind, text=text, fixture=about, facts=msgspec.to_builtins(facts)
     )
+    happened.send(Campaign, happening=happening)
 
 
 def _name(campaign: Campaign, user: User, given: str) -> str:

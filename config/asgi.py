@@ -14,14 +14,18 @@ django_application = get_wsgi_application()
 
 from battles.live.feeds import BattleFeed  # noqa: E402 (models load only once Django is set up)
 from battles.writer import battle_changed  # noqa: E402
-from core.streams import Streams  # noqa: E402
+from campaigns.live import CampaignFeed  # noqa: E402
+from campaigns.writer import TOPIC, campaign_changed  # noqa: E402
+from core.streams import Feeds, Streams  # noqa: E402
 from hosting import database_file  # noqa: E402
 from hosting.bridge import Bridge  # noqa: E402
 from hosting.relay import Relay  # noqa: E402
 from hosting.tuning import tune  # noqa: E402
 
-application = Streams(Bridge(django_application, THREADS), BattleFeed())
+feeds = Feeds({TOPIC: CampaignFeed(), "": BattleFeed()})
+application = Streams(Bridge(django_application, THREADS), feeds)
 battle_changed.connect(application.wake)
+campaign_changed.connect(application.wake)
 
 
 def served() -> Streams:

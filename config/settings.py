@@ -27,7 +27,8 @@ DEBUG = env.bool("BANDOLIER_DEBUG", False)
 SECRET_KEY = env.str("BANDOLIER_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("BANDOLIER_HOSTS", default=[])]
 LAN_ADDRESS = env.str("BANDOLIER_LAN_ADDRESS", "")
-PROXIES = environment.proxy_networks(env.str("BANDOLIER_PROXIES", "") or "127.0.0.1,::1")
+PROXIES = environment.networks("BANDOLIER_PROXIES", "127.0.0.1,::1")
+WEBHOOK_NETWORKS = environment.networks("BANDOLIER_WEBHOOK_NETWORKS")
 
 site = environment.site_address(env.str("BANDOLIER_URL", ""))
 SITE_URL = site.geturl()
@@ -45,6 +46,8 @@ if site.scheme == "https":
 INSTALLED_APPS = [
     "home",
     "hosting",
+    "notifications",
+    "webhooks",
     "campaigns",
     "lab",
     "battles.monkeys",
@@ -114,6 +117,7 @@ TEMPLATES = [
                 "ammo.templatetags.ammo_ui",
                 "battles.templatetags.battle_ui",
                 "campaigns.templatetags.campaign_ui",
+                "notifications.templatetags.waiting_ui",
             ],
         },
     }

@@ -35,3 +35,8 @@ def link_to(request: HttpRequest, path: str) -> Link:
         port = urlsplit(link.url).port
         return Link(f"{request.scheme}://{settings.LAN_ADDRESS}{f':{port}' if port else ''}{path}")
     return link
+
+
+def site_of(request: HttpRequest) -> str:
+    """The site's own address, for links that are sent later."""
+    return settings.SITE_URL or link_to(request, "/").url.removesuffix("/")

@@ -31,6 +31,8 @@ POLL_SECONDS = 0.25
 PING_SECONDS = 15.0
 PINGS_BETWEEN_CHECKS = 8
 MAX_UNSENT = 64
+PAGE_PING = "event: ping\ndata: 1\n\n"
+"""A script sees no comments, and must know that a silent stream is alive."""
 
 logger = logging.getLogger("django.streams")
 
@@ -51,6 +53,26 @@ class Feed(Protocol):
 
     def advance(self, topic: str, listeners: Sequence[Listener]) -> list[bytes | None]:
         """What each has yet to hear, or None for one that may no longer listen."""
+
+
+class Feeds:
+    """Several as one, each with the start of its topics' names. The first that fits has a topic."""
+
+    def __init__(self, by_prefix: dict[str, Feed]) -> None:
+        self._by_prefix = by_prefix
+
+    def latest(self, topics: Sequence[str]) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for feed in self._by_prefix.values():
+            if own := [topic for topic in topics if self._of(topic) is feed]:
+                found |= feed.latest(own)
+        return found
+
+    def advance(self, topic: str, listeners: Sequence[Listener]) -> list[bytes | None]:
+        return self._of(topic).advance(topic, listeners)
+
+    def _of(self, topic: str) -> Feed:
+        return next(feed for start, feed in self._by_prefix.items() if topic.startswith(start))
 
 
 def event(seq: int, data: object) -> bytes:

@@ -15,7 +15,7 @@ MAX_ATTEMPTS = 16
 
 
 def enqueue(task: Task[Any, Any], user_id: str, *args: Any, seconds: float = 0) -> None:
-    """The task takes `user_id` first. It goes behind those of users who have fewer waiting."""
+    """The task takes `user_id` first, or a campaign's id. It goes behind those who have fewer."""
     priority = max(TASK_MIN_PRIORITY, -waiting_for(user_id, task.queue_name).count())
     run_after = timezone.now() + timedelta(seconds=seconds)
     task.using(priority=priority, run_after=run_after).enqueue(user_id, *args)
@@ -24,6 +24,10 @@ def enqueue(task: Task[Any, Any], user_id: str, *args: Any, seconds: float = 0) 
 def waiting_for(user_id: str, queue: str) -> "QuerySet[DBTaskResult[Any, Any]]":
     waiting = DBTaskResult.objects.filter(queue_name=queue, status=TaskResultStatus.READY)
     return waiting.filter(args_kwargs__args__0=user_id)
+
+
+def waiting_as(task: Task[Any, Any], user_id: str) -> "QuerySet[DBTaskResult[Any, Any]]":
+    return waiting_for(user_id, task.queue_name).filter(task_path=task.module_path)
 
 
 def sweep(queue: str, longest: timedelta) -> None:

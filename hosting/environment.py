@@ -66,11 +66,12 @@ def site_address(url: str) -> SplitResult:
     )
 
 
-def proxy_networks(addresses: str) -> list[str]:
+def networks(name: str, default: str = "") -> list[str]:
+    addresses = os.environ.get(name, "") or default
     try:
-        return [str(ip_network(address.strip())) for address in addresses.split(",")]
+        return [str(ip_network(each.strip())) for each in addresses.split(",") if addresses]
     except ValueError as error:
-        raise ImproperlyConfigured(f"BANDOLIER_PROXIES can't be read: {error}.") from error
+        raise ImproperlyConfigured(f"{name} can't be read: {error}.") from error
 
 
 def megabytes(name: str, default: float) -> float:

@@ -9,8 +9,10 @@ import msgspec
 from django.core.cache import cache
 from django.db.models import Manager, Value
 from django.utils.functional import cached_property
+from msgspec.structs import replace
 
 from core.errors import NotFound
+from core.words import number
 from roster import models, referee
 from roster.rules.appraisal import Appraisal, appraise
 from roster.rules.file import TroopFile, to_file
@@ -39,6 +41,8 @@ class Roster:
     treasury: Treasury | None = None
     injuries: dict[str, list[Injury]] = field(default_factory=dict)
     """In a campaign, each primate's lasting ones."""
+    call_names: dict[str, str] = field(default_factory=dict)
+    """In a campaign, what each is called for good."""
 
     @property
     def book(self) -> Rulebook:
@@ -74,6 +78,12 @@ class Roster:
         self.treasury, appraisal = treasury, self.appraisal
         self.troop.budget = max(0, scrap(appraisal.cost + treasury.balance))
         del self.appraisal
+        if not self.troop.budget:  # which would hide how deep the debt is
+            debt = f"Its treasury is {number(-treasury.balance)} scrap in debt."
+            self.appraisal.problems = [
+                replace(problem, message=debt) if problem.code == "over-budget" else problem
+                for problem in self.appraisal.problems
+            ]
 
 
 def load(row: models.Troop) -> Roster:

@@ -5,6 +5,7 @@ from core.models import Visibility
 from core.shapes import unknown
 from roster import models
 from roster.examples import ALL_EXAMPLES, example_file
+from roster.treasurer import treasurer
 
 SHELVES = {"mine": "Mine", "archived": "Archived", "public": "Public"}
 MAX_WORDS = 8
@@ -31,7 +32,9 @@ def find_troops(user: User | None, shelf: str = "mine", words: str = "") -> Quer
     return troops
 
 
-def troop_choices(user: User | None, **only: bool) -> dict[str, list[tuple[str, str]]]:
-    own = find_troops(user).filter(**only).values_list("id", "name")[:MAX_TROOPS_OFFERED]
+def troop_choices(user: User | None) -> dict[str, list[tuple[str, str]]]:
+    rows = list(find_troops(user).values_list("id", "name", "has_treasury")[:MAX_TROOPS_OFFERED])
+    homes = treasurer().campaigns_of([id for id, _, is_enrolled in rows if is_enrolled])
+    own = [(id, f"{name} (in {homes[id]})" if id in homes else name) for id, name, _ in rows]
     examples = [(key, example_file(key).name) for key in ALL_EXAMPLES]
-    return {"Your troops": list(own), "Examples": examples}
+    return {"Your troops": own, "Examples": examples}

@@ -26,7 +26,11 @@ class Treasurer(ABC):
 
     @abstractmethod
     def fund(self, rosters: list["Roster"]) -> None:
-        """Gives each its treasury, and so its budget, and its injuries."""
+        """Gives each its treasury, and so its budget, its injuries and its kept names."""
+
+    @abstractmethod
+    def campaigns_of(self, troops: Collection[str]) -> dict[str, str]:
+        """The name of each one's campaign, by the troop's id."""
 
     @abstractmethod
     def remembered(self, troop: models.Troop) -> Collection[str]:

@@ -15,6 +15,7 @@ from battles import writer
 from battles.setup import Library
 from hosting.management.commands.serve import SERVER_OPTIONS
 from tests.cast import Person
+from webhooks import transport
 
 settings.register_profile(
     "seeded",
@@ -40,6 +41,16 @@ def seeded_dice(request, monkeypatch):
     """A test rolls the same in every run, so that no run fails it by luck."""
     pick = random.Random(request.node.name)
     monkeypatch.setattr(writer, "roll_die", lambda: pick.randint(1, 6))
+
+
+@pytest.fixture(autouse=True)
+def no_lookups(monkeypatch):
+    """No webhook that a test makes up can reach anyone."""
+
+    def resolve(host):
+        raise socket.gaierror
+
+    monkeypatch.setattr(transport, "resolve", resolve)
 
 
 @pytest.fixture

@@ -23,7 +23,12 @@ from core.taps import Notice, tap_attempt, tapped
 def account(request: HttpRequest) -> HttpResponse:
     quota = quota_of(actor(request).pk)
     used, most = (round((size or 0) / MEGABYTE, 1) for size in (quota.used, quota.most))
-    context = {"sign_up": settings.SIGN_UP, "used": used, "most": most}
+    context = {
+        "sign_up": settings.SIGN_UP,
+        "sends_mail": settings.SENDS_MAIL,
+        "used": used,
+        "most": most,
+    }
     return render(request, "accounts/account.html", context)
 
 

@@ -12,9 +12,8 @@ from django.urls import reverse, reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
 
-from accounts import forms, handover, limits, registration, resets
+from accounts import forms, handover, limits, merging, registration, resets
 from accounts.guests import actor, visitor
-from accounts.merging import absorb
 from accounts.models import User
 from core.errors import NotFound
 from core.links import link_to
@@ -42,9 +41,23 @@ class SignInView(LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(sign_up=settings.SIGN_UP, guests=settings.GUESTS, **kwargs)
 
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if ticket := request.POST.get("ticket"):
+            return self._enter(merging.user_with_ticket(visitor(request), ticket))
+        return super().post(request, *args, **kwargs)
+
     def form_valid(self, form: Any) -> HttpResponse:
-        absorb(visitor(self.request), form.get_user())
-        return super().form_valid(form)
+        guest, user = visitor(self.request), form.get_user()
+        if guest and (losses := merging.losses(guest, user)):
+            ticket, back = merging.ticket_for(guest, user), self.get_redirect_url()
+            context = {"losses": losses, "ticket": ticket, "next": back}
+            return render(self.request, "accounts/merge.html", context)
+        return self._enter(user)
+
+    def _enter(self, user: User) -> HttpResponse:
+        merging.absorb(visitor(self.request), user)
+        login(self.request, user)
+        return redirect(self.get_success_url())
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -101,9 +114,11 @@ def carry(request: HttpRequest) -> HttpResponse:
 def arrive(request: HttpRequest, secret: str) -> HttpResponse:
     """Opening the link only asks, since scanners and chat apps open links unbidden."""
     with limits.arriving(request):
-        is_same = handover.offered(secret).pk == request.user.pk
+        user = handover.offered(secret)
     if request.method != "POST":
-        return render(request, "accounts/arrive.html", {"is_same": is_same})
+        losses = merging.losses(visitor(request), user)
+        context = {"is_same": user.pk == request.user.pk, "losses": losses}
+        return render(request, "accounts/arrive.html", context)
     login(request, handover.accept(secret, visitor(request)))
     messages.info(request, "Your troops and games are now on this device too.")
     return redirect("home")

@@ -14,7 +14,7 @@ from battles.log import LogEntry, narrated
 from battles.models import Battle
 from core.errors import Malformed
 from core.shapes import whole_number
-from core.streams import Listener, event, stream_response
+from core.streams import PAGE_PING, Listener, event, stream_response
 
 ENTRIES_AT_ONCE = 500
 API, TABLE, DISPLAY = "api", "table", "display"
@@ -48,8 +48,7 @@ def entry_stream(request: HttpRequest, sitting: Sitting) -> HttpResponse:
 
 def page_stream(sitting: Sitting, view: str) -> HttpResponse:
     battle = sitting.battle
-    # A script sees no comments, and must know that a silent stream is alive.
-    listener = Listener(battle.pk, battle.seq, sitting.user_id, view, "event: ping\ndata: 1\n\n")
+    listener = Listener(battle.pk, battle.seq, sitting.user_id, view, PAGE_PING)
     return stream_response(listener, event(battle.seq, Update(battle.seq)))
 
 
@@ -73,7 +72,7 @@ class _Reading:
         self._layouts: dict[Viewer, Layout] = {}
 
     def news_for(self, listener: Listener) -> bytes | None:
-        sitting = self._sitting.of(listener.user)
+        sitting = self._sitting.of(listener.user).as_shown()
         if not sitting.may_watch:
             return None
         if listener.view == API:
@@ -81,7 +80,8 @@ class _Reading:
                 self._entries[listener.seq] = self._read_entries(listener.seq)
             listener.seq, chunk = self._entries[listener.seq]
             return chunk
-        if listener.memory and listener.seq == self._battle.seq:
+        # Sealing changes the screen, and adds nothing to the log.
+        if listener.memory and listener.seq == self._battle.seq and not self._battle.is_sealed:
             return b""
         viewer = Viewer(tuple(sitting.seats)) if listener.view == TABLE else Viewer(is_display=True)
         layout, version = self._layout_for(viewer), self._battle.rulebook_id

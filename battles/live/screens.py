@@ -20,7 +20,7 @@ def lay_out(sitting: Sitting, state: State, viewer: Viewer, recent: list[log.Log
         "log": Part("log", "battles/parts.html#recent-entries", lines)
     }
     parts |= pages.news(sitting, recent, state)
-    frame = (state.status, state.title, viewer.seats, pages.frame(state))
+    frame = (state.status, battle.is_sealed, state.title, viewer.seats, pages.frame(state))
     return Layout(digest_of(repr(frame).encode()), parts)
 
 

@@ -1,10 +1,12 @@
 from statistics import mode
 
-from battles.monkeys.rules.state import MonkeysState
+from battles.monkeys.rules.state import MonkeysState, PrimateState
 from battles.monkeys.rules.turns import next_platoons
 from battles.monkeys.wording import result, round_of
-from battles.progress import Progress
+from battles.progress import Duty, Progress
 from core.words import number
+
+MORALE, INJURIES = Duty("morale", "Test morale"), Duty("injuries", "Roll for your wounded")
 
 
 def progress(state: MonkeysState) -> Progress:
@@ -14,9 +16,16 @@ def progress(state: MonkeysState) -> Progress:
         return Progress(faces=faces, notes=costs)
     if state.status == "finished":
         outcome = "" if state.winner else result(state, None)
-        return Progress(winner=state.winner, outcome=outcome, faces=faces)
+        unrolled = (s for s in state.squads if any(map(_has_yet_to_roll, s.primates)))
+        duties = {state.side_of(squad): INJURIES for squad in unrolled}
+        return Progress(duties=duties, winner=state.winner, outcome=outcome, faces=faces)
     stage = "Setting up" if state.is_deploying else round_of(state)
-    return Progress("Lesson" if state.lesson else stage, _side_up(state), faces=faces)
+    duties = {state.side_of(squad): MORALE for squad in state.squads if squad.morale_due}
+    return Progress("Lesson" if state.lesson else stage, _side_up(state), duties, faces=faces)
+
+
+def _has_yet_to_roll(primate: PrimateState) -> bool:
+    return primate.status == "wia" and primate.injuries is None
 
 
 def _side_up(state: MonkeysState) -> str | None:

@@ -82,7 +82,7 @@ def _refusal(problem: Problem, order: Command | None) -> Notice:
 def _battle_screen(
     request: HttpRequest, sitting: Sitting, query: QueryDict, notice: Notice | None = None
 ) -> HttpResponse:
-    battle, state = sitting.battle, sitting.state
+    battle, state = sitting.as_shown().battle, sitting.state
     context: dict[str, Any] = screens.context(sitting, Viewer(tuple(sitting.seats))) | {
         "invitations": Invitations(request, sitting),
         "undo": undo.latest_to_undo(sitting),

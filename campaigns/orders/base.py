@@ -63,7 +63,12 @@ class OrderContext(CampaignAccess):
 
     def require_running(self) -> None:
         if not self.campaign.turn:
-            raise Refusal("not-started", "The campaign has not started. An organizer starts it.")
+            message = f"The {self.campaign.kind} has not started. An organizer starts it."
+            raise Refusal("not-started", message)
+
+    def require_turn(self, turn: int | None) -> None:
+        if turn not in (None, self.campaign.turn):
+            raise Refusal("stale", f"It is now {self.campaign.turn_name}.")
 
     def require_fit(self, troop: Enrollment) -> None:
         """To move or to be paired. Being under strength is no bar."""
@@ -92,6 +97,8 @@ def require_approved(context: OrderContext, *troops: Enrollment) -> None:
 def roster_of(troop: Enrollment) -> Roster:
     """Its list. Within a transaction, no edit can change it until the order is done."""
     row = locked_if_writing(roster_models.Troop.objects.filter(pk=troop.troop_id)).first()
+    if row is None and troop.member.campaign.is_tournament:
+        raise Refusal("no-list", f"{troop.member} has no list in Bandolier.")
     if row is None:
         raise Refusal("dropped-out", f"{troop.name} went with its player's account.")
     return load(row)
@@ -103,8 +110,9 @@ class CampaignOrder(Shape, tag_field="type", kw_only=True):
     is_organizers: ClassVar[bool] = False
     is_news: ClassVar[bool] = True
     outlasts_the_end: ClassVar[bool] = False
+    kinds: ClassVar[tuple[str, ...]] = ("campaign", "tournament")
     is_dear: ClassVar[bool] = False
-    """Its work grows with a troop's size, so it has its own `plan`, which is made with no lock."""
+    """Its work grows with a troop or a field, so it has its own `plan`, made with no lock."""
 
     def plan(self, context: OrderContext) -> Write[str]:
         return partial(self.perform, context)
@@ -113,9 +121,20 @@ class CampaignOrder(Shape, tag_field="type", kw_only=True):
         """Does it, and says what was done."""
         raise NotImplementedError
 
+    def question(self, access: CampaignAccess) -> str:
+        """What a page asks first. The API doesn't, since its clients don't slip."""
+        return ""
+
+    def opposite(self, access: CampaignAccess) -> "CampaignOrder | None":
+        """The order that would take it back, for a page's Undo. It is asked for beforehand."""
+        return None
+
     def require_confirmation(self, warning: str) -> None:
         if not self.confirm:
             raise Refusal("confirm-needed", warning)
+
+
+CAMPAIGN, TOURNAMENT = ("campaign",), ("tournament",)
 
 
 class OrganizersOrder(CampaignOrder):

@@ -11,11 +11,14 @@ from battles import writer as battle_writer
 from battles.access import Invitation
 from battles.models import Battle
 from battles.monkeys.game import MONKEYS
+from battles.monkeys.rules.events.field import BattlefieldMade
 from battles.monkeys.rules.opening import opening
 from battles.monkeys.rules.setting_up import SetTable
 from battles.monkeys.rules.state import SIDES, Scenario
+from campaigns import rounds
 from campaigns.models import Enrollment, Fixture
 from campaigns.orders.base import (
+    CAMPAIGN,
     BattleOrder,
     CampaignOrder,
     OrderContext,
@@ -24,9 +27,11 @@ from campaigns.orders.base import (
     roster_of,
 )
 from campaigns.records import injuries_of, tallies
+from campaigns.rules.battlefields import KINDS
 from campaigns.rules.house import FEWEST_TROOPS
+from campaigns.rules.names import named
 from campaigns.rules.standings import paired
-from campaigns.territory import give_ground, hand_to
+from campaigns.territory import battlefield_of, give_ground, hand_to
 from core.errors import Forbidden, Refusal
 from core.locks import Write, lock_unless_overtaken
 from core.shapes import Reference, parse
@@ -43,6 +48,8 @@ class Pair(CampaignOrder, tag="pair", kw_only=True):
     first: Reference
     second: Reference
     scenario: Scenario = "battle"
+
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
 
     def perform(self, context: OrderContext) -> str:
         first, second = (
@@ -62,12 +69,15 @@ class Pair(CampaignOrder, tag="pair", kw_only=True):
 
 class PairAll(OrganizersOrder, tag="pair_all"):
     """Pairs by the standings each tribe that has no battle waiting, avoiding rematches, with its
-    troop that has fought least."""
+    troop that has fought least. In a tournament, it pairs those who have no game this round."""
 
     scenario: Scenario = "battle"
 
     def perform(self, context: OrderContext) -> str:
         campaign = context.campaign
+        if campaign.is_tournament:
+            context.require_running()
+            return rounds.pair_the_rest(campaign, context.facts)
         battles = campaign.fixtures.exclude(status="cancelled").exclude(first=None)
         met, busy, fought = set[frozenset[str]](), set[str](), Counter[str]()
         sides = "first", "second", "first__member", "second__member"
@@ -101,7 +111,7 @@ class PairAll(OrganizersOrder, tag="pair_all"):
 
 class StartBattle(BattleOrder, tag="start_battle"):
     """Closes both lists. With `tracker`, it opens there, with each player in their seat and every
-    injury counted."""
+    injury counted. With `map`, it is on the battlefield of the hex at stake, if there is one."""
 
     tracker: bool = True
     map: bool = False
@@ -111,6 +121,8 @@ class StartBattle(BattleOrder, tag="start_battle"):
     def plan(self, context: OrderContext) -> Write[str]:
         fixture = require_status(context.find_fixture(self.battle), "offered")
         context.require_voice(*fixture.players)
+        if fixture.table and not self.tracker:
+            raise Refusal("wrong-kind", "At a tournament's table, just play, and give the `score`.")
         troops, close_lists = plan_closing_lists(context, fixture)
         open_battle = self._plan_battle(context, fixture, troops) if self.tracker else lambda: None
 
@@ -127,7 +139,13 @@ class StartBattle(BattleOrder, tag="start_battle"):
     ) -> Write[Battle]:
         setting = parse({"scenario": fixture.scenario, "map": self.map}, SetTable)
         injuries = {id: keys for side in fixture.sides for id, keys in injuries_of(side).items()}
+        campaign, sides = context.campaign, zip(troops, fixture.sides, strict=True)
+        troops = [named(troop, side.kept_names, campaign.book) for troop, side in sides]
         deployed = opening(troops, setting, battle_writer.library_of(context.user), injuries)
+        if self.map and (hex := fixture.hex):
+            deployed.events.append(
+                BattlefieldMade(KINDS[hex.terrain], battlefield_of(hex, campaign))
+            )
         _, start = battle_writer.plan_start(context.user, MONKEYS, deployed, "link")
 
         def write() -> Battle:
@@ -136,15 +154,48 @@ class StartBattle(BattleOrder, tag="start_battle"):
                 if member.user:
                     seats.join(member.user, Invitation(battle), seat, member.name, None)
             battle_writer.mark_arranged(battle)
+            if fixture.is_on_one_device:
+                _share_seats(context, fixture, battle, True)
             return battle
 
         return write
+
+
+class ShareDevice(BattleOrder, tag="share_device"):
+    """Once both players have `agreed`, each can play both sides in the tracker, until either takes
+    that back. An organizer who is not playing in it answers for both."""
+
+    agreed: bool = True
+
+    def perform(self, context: OrderContext) -> str:
+        fixture = require_status(context.find_fixture(self.battle), "offered", "playing")
+        context.require_voice(*fixture.players)
+        if fixture.battle and fixture.battle.status == "finished":
+            raise Refusal("battle-over", f"{fixture} is over.")
+        ids, was_shared = [member.pk for member in fixture.players], fixture.is_on_one_device
+        own = [context.member.pk] if context.member.pk in ids else ids
+        fixture.sharers = [id for id in ids if self.agreed and id in (*fixture.sharers, *own)]
+        fixture.save(update_fields=["sharers"])
+        context.facts.on = is_shared = fixture.is_on_one_device
+        if fixture.battle and is_shared != was_shared:
+            _share_seats(context, fixture, fixture.battle, is_shared)
+        if self.agreed and not is_shared:
+            return f"{context.member} asks to play {fixture} on one device."
+        return f"{fixture} is played on {'one device' if is_shared else 'a device each'}."
+
+
+def _share_seats(context: OrderContext, fixture: Fixture, battle: Battle, is_shared: bool) -> None:
+    for seat, member in zip(reversed(SIDES), fixture.players, strict=True):
+        if member.user:
+            seats.share(context.user, battle.pk, member.user, seat, member.name, is_shared)
 
 
 class FallBack(BattleOrder, tag="fall_back", kw_only=True):
     """`troop` declines a battle that was offered, and so gives up any hex at stake."""
 
     troop: Reference
+
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
 
     def perform(self, context: OrderContext) -> str:
         fixture = require_status(context.find_fixture(self.battle), "offered")
@@ -220,7 +271,7 @@ def plan_closing_lists(context: OrderContext, fixture: Fixture) -> tuple[list[Tr
 def _fit_troops(context: OrderContext) -> list[Enrollment]:
     """Those that `require_fit` would pass, or refuse only for a battle that they have to finish."""
     enrolled = context.enrollments().filter(is_disbanded=False, member__has_dropped=False)
-    troops, units = list(enrolled.defer("roll")), unit_ids(enrolled.values("troop"))
+    troops, units = list(enrolled.defer(*Enrollment.BULKY)), unit_ids(enrolled.values("troop"))
     sizes = Counter(troop.member_id for troop in troops)
     return [t for t in troops if units[t.troop_id] and sizes[t.member_id] >= FEWEST_TROOPS]
 

@@ -4,11 +4,14 @@ from typing import Annotated, ClassVar
 
 from django.db.models import Q
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from battles.monkeys.rules.state import Scenario
 from campaigns.access import unfinished
-from campaigns.models import Enrollment, Hex
+from campaigns.chance import chance
+from campaigns.models import Campaign, Enrollment, Fixture, Hex, Layout
 from campaigns.orders.base import (
+    CAMPAIGN,
     OrderContext,
     OrganizersOrder,
     TroopOrder,
@@ -17,7 +20,8 @@ from campaigns.orders.base import (
 )
 from campaigns.rules.hexes import MOST_A_SIDE, At, hex_name, steps
 from campaigns.rules.house import IMPASSABLE, Sum, Terrain, may_arrive
-from campaigns.territory import give_ground, hand_to, release
+from campaigns.rules.maps import new_map
+from campaigns.territory import give_ground, hand_to, map_size, release
 from core.errors import Refusal
 from core.words import listed
 
@@ -30,19 +34,40 @@ class SetMap(OrganizersOrder, tag="set_map", kw_only=True):
     width: Extent
     height: Extent
 
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
+
     def perform(self, context: OrderContext) -> str:
         campaign = context.campaign
         beyond = campaign.hexes.filter(Q(x__gte=self.width) | Q(y__gte=self.height))
         if beyond.filter(Q(holder__isnull=False) | Q(troops__isnull=False)):
             self.require_confirmation("That removes hexes that are held, or have troops on them.")
         beyond.delete()
-        hexes = (
-            Hex(campaign=campaign, x=x, y=y) for y in range(self.height) for x in range(self.width)
-        )
+        hexes = _new_hexes(campaign, self.width, self.height, features=False)
         Hex.objects.bulk_create(hexes, ignore_conflicts=True)
         if not self.width * self.height:
             return "The campaign is a league, with no map."
         return f"The map is {self.width} by {self.height} hexes."
+
+
+class GenerateMap(OrganizersOrder, tag="generate_map"):
+    """A new map of the same size, with lakes, ambushes and richer hexes. Troops leave the old."""
+
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
+    is_news: ClassVar[bool] = False
+
+    def perform(self, context: OrderContext) -> str:
+        campaign = context.campaign
+        if campaign.turn:
+            raise Refusal(
+                "already-started", "Once the turns have begun, a map can only be painted."
+            )
+        if not all(size := map_size(campaign)):
+            raise Refusal("no-map", "A league has no map. Give it a size in the settings first.")
+        if campaign.hexes.filter(troops__isnull=False).exists():
+            self.require_confirmation("Every troop would have to be set down again.")
+        campaign.hexes.all().delete()
+        Hex.objects.bulk_create(_new_hexes(campaign, *size, features=True))
+        return "Here is a new map."
 
 
 class PaintHexes(OrganizersOrder, tag="paint", kw_only=True):
@@ -53,6 +78,7 @@ class PaintHexes(OrganizersOrder, tag="paint", kw_only=True):
     scenario: Scenario | None = None
     income: Sum | None = None
 
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
     is_news: ClassVar[bool] = False
 
     def perform(self, context: OrderContext) -> str:
@@ -61,7 +87,10 @@ class PaintHexes(OrganizersOrder, tag="paint", kw_only=True):
         if self.terrain == IMPASSABLE:
             if hexes.filter(troops__isnull=False).exists():
                 raise Refusal("hex-occupied", "A troop stands there, so it can't be water.")
+            Fixture.objects.filter(hex__in=ids, status__in=Fixture.UNFINISHED).update(hex=None)
             paint["holder"] = None
+        if self.terrain:
+            Layout.objects.filter(hex__in=hexes.exclude(terrain=self.terrain)).delete()
         given = {"terrain": self.terrain, "scenario": self.scenario, "income": self.income}
         hexes.update(**paint, **{name: value for name, value in given.items() if value is not None})
         return f"Painted {listed(map(hex_name, self.hexes[:12]))}{' and more' * (len(ids) > 12)}."
@@ -72,6 +101,8 @@ class PlaceTroop(TroopOrder, tag="place_troop", kw_only=True):
     An organizer can set any troop down anywhere."""
 
     at: At
+
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
 
     def perform(self, context: OrderContext) -> str:
         troop, hex = context.find_troop(self.troop), _passable(context, self.at, "/at")
@@ -99,6 +130,8 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
     """To a hex next to its own. Meeting a rival's troop there offers a battle."""
 
     to: At
+
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
 
     def perform(self, context: OrderContext) -> str:
         troop, hex = context.find_troop(self.troop), _passable(context, self.to, "/to")
@@ -134,6 +167,11 @@ class MoveTroop(TroopOrder, tag="move_troop", kw_only=True):
         context.facts.troops = [troop.pk]
         context.note_hex(hex)
         return f"{troop.full_name} {'takes' if is_taken else 'moves to'} {hex}."
+
+
+def _new_hexes(campaign: Campaign, width: int, height: int, features: bool) -> list[Hex]:
+    lands = new_map(width, height, chance().random, features)
+    return [Hex(campaign=campaign, x=x, y=y, **asdict(land)) for (x, y), land in lands.items()]
 
 
 def _passable(context: OrderContext, at: At, path: str) -> Hex:

@@ -1,23 +1,21 @@
-"""Running a campaign: its settings, its turns, its members and corrections."""
+"""Running a campaign: its settings, its links and corrections."""
 
 from typing import Annotated, ClassVar, Literal
 
 import msgspec
-from django.db.models import Count, Q, QuerySet, Sum
 from msgspec import Meta
 
 from campaigns import ledger
-from campaigns.access import active_organizers
-from campaigns.models import Campaign, Enrollment, Fixture, Member
-from campaigns.orders.base import CampaignOrder, OrderContext, OrganizersOrder
-from campaigns.orders.fighting import cancel
-from campaigns.rules.house import FEWEST_TROOPS, HouseRules
-from campaigns.territory import hand_to
-from core.errors import Malformed, Refusal
+from campaigns.models import Campaign
+from campaigns.orders.base import OrderContext, OrganizersOrder
+from campaigns.records import tribes
+from campaigns.rules.goals import CampaignGoal
+from campaigns.rules.house import HouseRules
+from campaigns.wording import ending_of
+from core.errors import Malformed
 from core.ids import new_id
 from core.shapes import Name, Notes, Reference
-from core.words import counted, listed, signed
-from roster.loading import unit_ids
+from core.words import signed
 
 
 class DescribeCampaign(OrganizersOrder, tag="describe"):
@@ -63,67 +61,6 @@ class RenewLinks(OrganizersOrder, tag="renew_links"):
         return "The old links no longer work."
 
 
-class NextTurn(OrganizersOrder, tag="next_turn"):
-    """Starts the campaign, or pays income and starts its next turn. `turn` is the one to end."""
-
-    turn: int | None = None
-
-    def perform(self, context: OrderContext) -> str:
-        campaign = context.campaign
-        if self.turn not in (None, campaign.turn):
-            raise Refusal("stale", f"Turn {campaign.turn} has already begun.")
-        if campaign.turn:
-            self._end(campaign)
-        else:
-            self._require_tribes(campaign)
-        troops = Enrollment.objects.filter(member__campaign=campaign, troop__isnull=False)
-        rolls = unit_ids(troops.values("troop"))
-        changed = [t for t in troops.only("troop", "roll") if set(t.roll) != set(rolls[t.troop_id])]
-        for troop in changed:
-            troop.roll = rolls[troop.troop_id]
-        Enrollment.objects.bulk_update(changed, ["roll"])
-        troops.update(moves_made=0)
-        campaign.turn += 1
-        return f"Turn {campaign.turn} begins."
-
-    def _end(self, campaign: Campaign) -> None:
-        waiting = campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
-        if waiting:
-            battles = counted(waiting, "unfinished battle")
-            self.require_confirmation(f"{battles} would carry over into the next turn.")
-        playing, lines = tribes(campaign).filter(has_dropped=False).order_by("created"), []
-        for member in playing.annotate(land=Sum("hexes__income", default=0)):
-            land = member.land
-            reason = f"Income for turn {campaign.turn}" + f", {land} of it from hexes" * bool(land)
-            lines.append((member, campaign.rules.income + land, reason))
-        ledger.enter_all("income", lines)
-
-    def _require_tribes(self, campaign: Campaign) -> None:
-        troops = Count("enrollments", filter=Q(enrollments__is_disbanded=False))
-        sizes = campaign.members.filter(has_dropped=False).annotate(troops=troops)
-        short = [
-            m.name for m in sizes if m.troops < FEWEST_TROOPS and (m.troops or not m.is_organizer)
-        ]
-        if short:
-            warning = f"{listed(short)} can't move or fight without a tribe of two or more troops."
-            self.require_confirmation(warning)
-
-
-class FinishCampaign(OrganizersOrder, tag="finish"):
-    """With `finished` false, it opens again."""
-
-    finished: bool = True
-
-    outlasts_the_end: ClassVar[bool] = True
-
-    def perform(self, context: OrderContext) -> str:
-        waiting = context.campaign.fixtures.filter(status__in=Fixture.UNFINISHED).count()
-        if waiting and self.finished:
-            self.require_confirmation(f"{counted(waiting, 'unfinished battle')} would not count.")
-        context.campaign.is_finished = context.facts.on = self.finished
-        return "The campaign is over." if self.finished else "The campaign is open again."
-
-
 class Correct(OrganizersOrder, tag="correct", kw_only=True):
     member: Reference
     amount: Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
@@ -139,73 +76,20 @@ class Correct(OrganizersOrder, tag="correct", kw_only=True):
         return f"{context.member} corrected the treasury of {member} by {amount}: {reason}"
 
 
-class SetOrganizer(OrganizersOrder, tag="set_organizer", kw_only=True):
-    member: Reference
-    organizer: bool = True
-
-    outlasts_the_end: ClassVar[bool] = True
+class SetGoal(OrganizersOrder, tag="set_goal", kw_only=True):
+    goal: CampaignGoal
 
     def perform(self, context: OrderContext) -> str:
-        member = context.find_member(self.member)
-        others = context.campaign.members.filter(is_organizer=True).exclude(pk=member.pk)
-        if self.organizer and member.has_dropped:
-            raise Refusal("dropped-out", f"{member} has dropped out. Bring them back first.")
-        if not self.organizer and not others.exists():
-            raise Refusal("last-organizer", "Make someone else an organizer first.")
-        if self.organizer and member.user_id is None:
-            raise Refusal("dropped-out", f"{member} has no account any more.")
-        Member.objects.filter(pk=member.pk).update(is_organizer=self.organizer)
-        context.facts.member, context.facts.on = member.pk, self.organizer
-        return f"{member} is {'now' if self.organizer else 'no longer'} an organizer."
+        campaign = context.campaign
+        if (last := self.goal.last_turn) and last < campaign.turn:
+            raise Malformed(f"It is already {campaign.turn_name}.", path="/goal/last_turn")
+        require_fitting_goal(campaign, self.goal)
+        campaign.ending = msgspec.to_builtins(self.goal)
+        return f"The {campaign.kind} ends {ending_of(campaign) or 'when an organizer ends it'}."
 
 
-class DropOut(CampaignOrder, tag="drop_out"):
-    """The caller, or for an organizer any `member`. Their record and their treasury are kept.
-
-    An organizer stops being one, unless there is no other.
-    """
-
-    member: Reference | None = None
-
-    def perform(self, context: OrderContext) -> str:
-        member = context.find_member(self.member)
-        context.require_voice(member)
-        if member.has_dropped:
-            raise Refusal("dropped-out", f"{member} has already dropped out.")
-        self.require_confirmation(
-            f"The troops of {member} leave the map, its hexes fall free, and its battles that have "
-            "no result yet are called off."
+def require_fitting_goal(campaign: Campaign, goal: CampaignGoal) -> None:
+    if campaign.is_tournament and (goal.points or goal.hexes):
+        raise Malformed(
+            "A tournament ends with its last round, and has no other goal.", path="/goal"
         )
-        drop(member)
-        context.facts.member = member.pk
-        return f"{member} dropped out."
-
-
-class Reinstate(OrganizersOrder, tag="reinstate", kw_only=True):
-    member: Reference
-
-    def perform(self, context: OrderContext) -> str:
-        member = context.find_member(self.member)
-        if member.user_id is None or not member.has_dropped:
-            raise Refusal("not-dropped", f"{member} can't be brought back.")
-        Member.objects.filter(pk=member.pk).update(has_dropped=False)
-        context.facts.member = member.pk
-        return f"{member} is back."
-
-
-def tribes(campaign: Campaign) -> QuerySet[Member]:
-    """The members who have enrolled a troop, and so were granted their scrap."""
-    return campaign.members.filter(pk__in=Enrollment.objects.values("member"))
-
-
-def drop(member: Member) -> None:
-    others = active_organizers(member.campaign).exclude(pk=member.pk)
-    is_needed = member.is_organizer and not others.exists()
-    Member.objects.filter(pk=member.pk).update(has_dropped=True, is_organizer=is_needed)
-    member.enrollments.update(hex=None)
-    member.hexes.update(holder=None)
-    own = Fixture.objects.filter(Q(first__member=member) | Q(second__member=member))
-    for fixture in own.filter(status__in=("offered", "playing")):
-        if not (fixture.battle and fixture.battle.status == "finished"):
-            hand_to(fixture.hex, next(other for other in fixture.players if other != member))
-            cancel(fixture)

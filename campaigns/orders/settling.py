@@ -1,31 +1,31 @@
-"""Reporting a result, confirming it so that it applies once, and reversing it."""
+"""Confirming a result so that it applies once, and reversing it."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 import msgspec
 from django.db.models import Q
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from battles import writer as battle_writer
 from battles.models import Battle
+from battles.monkeys.game import MONKEYS
 from campaigns import ledger
-from campaigns.models import Enrollment, Fixture, Hex, Service
-from campaigns.orders.base import BattleOrder, CampaignOrder, OrderContext, roster_of
-from campaigns.orders.fighting import plan_closing_lists, require_status
+from campaigns.models import Enrollment, Fixture, Hex, Layout, Member, Service
+from campaigns.orders.base import CAMPAIGN, BattleOrder, OrderContext, roster_of
+from campaigns.orders.fighting import require_status
 from campaigns.proposals import confirmers, proposal_for
 from campaigns.records import outcome, outcome_as_data, purses
 from campaigns.rules.house import IMPASSABLE
+from campaigns.rules.names import names_in, with_newcomers
 from campaigns.rules.results import (
-    SIDE_NAMES,
     Result,
     Taken,
     Toll,
     given_back,
     owed_for,
     paid,
-    require_possible,
 )
 from campaigns.territory import give_ground, hand_to
 from core import bulk
@@ -34,7 +34,7 @@ from core.locks import Write, lock_unless_overtaken, locked_if_writing
 from core.shapes import Reference
 from core.words import listed
 from roster import writer as roster_writer
-from roster.rules.troop import Troop, call_names
+from roster.rules.troop import Troop
 from rulebooks.catalogue import Rulebook
 
 
@@ -43,56 +43,7 @@ class Applied(Struct):
     taken: list[Taken] = []
     holder: str | None = None
     fell_back: dict[str, int | None] = {}
-
-
-class ReportResult(BattleOrder, tag="report_result", kw_only=True):
-    """For a game played without the tracker. It replaces any report that is not yet confirmed."""
-
-    result: Result
-
-    is_dear: ClassVar[bool] = True
-
-    def plan(self, context: OrderContext) -> Write[str]:
-        fixture = require_status(context.find_fixture(self.battle), *Fixture.UNFINISHED)
-        context.require_voice(*fixture.players)
-        if not fixture.sides:
-            raise Refusal("not-in-battle", "A mission has no troops. Log it again instead.")
-        troops, close_lists = plan_closing_lists(context, fixture)
-        for side, troop in zip(SIDE_NAMES, troops, strict=True):
-            toll = getattr(self.result, side)
-            require_possible(troop, toll, context.campaign.book, f"/result/{side}")
-        fixture.result, fixture.winner = msgspec.to_builtins(self.result), self.result.winner or ""
-        fixture.status, fixture.reporter = "reported", context.member
-        fixture.reports += 1
-
-        def write() -> str:
-            close_lists()
-            fixture.save(update_fields=["result", "winner", "status", "reporter", "reports"])
-            context.facts.outcome = outcome_as_data(fixture)
-            return f"{context.member} reports {fixture}: {outcome(fixture)}."
-
-        return write
-
-
-class LogMission(CampaignOrder, tag="log_mission", kw_only=True):
-    """A Project: ELITE mission of these members. A teammate or an organizer confirms it."""
-
-    team: Annotated[list[Reference], Meta(min_length=1, max_length=6)]
-    won: bool = False
-
-    def perform(self, context: OrderContext) -> str:
-        context.require_running()
-        team = [context.find_member(id, f"/team/{index}") for index, id in enumerate(self.team)]
-        context.require_voice(*team)
-        context.about = fixture = context.campaign.fixtures.create(
-            turn=context.campaign.turn,
-            status="reported",
-            reporter=context.member,
-            winner="team" * self.won,
-        )
-        fixture.team.set(team)
-        context.facts.outcome = outcome_as_data(fixture)
-        return f"{context.member} reports an ELITE mission: {outcome(fixture)}."
+    is_tracked: bool | None = None
 
 
 class ConfirmResult(BattleOrder, tag="confirm_result"):
@@ -109,7 +60,7 @@ class ConfirmResult(BattleOrder, tag="confirm_result"):
         if (proposal := proposal_for(fixture, battle)) is None:
             raise Refusal("no-result", "The battle has yet to end, or its wounded to roll.")
         if (
-            not any(context.speaks_for(m.pk) for m in confirmers(fixture, proposal))
+            not any(context.speaks_for(m.pk) for m in confirmers(fixture, proposal.proposer))
             and not context.is_organizer
         ):
             raise Forbidden("You proposed this result. Your opponent or an organizer confirms it.")
@@ -118,12 +69,17 @@ class ConfirmResult(BattleOrder, tag="confirm_result"):
         if result := proposal.result:
             fixture.result, fixture.winner = msgspec.to_builtins(result), result.winner or ""
         applied = Applied(purses(fixture, fixture.winner, context.campaign.rules))
-        take_tolls = _plan_tolls(fixture, result, applied) if result else lambda: None
+        applied.is_tracked = fixture.status == "playing"
+        costs = None if fixture.table else result
+        take_tolls = _plan_tolls(fixture, costs, applied) if costs else lambda: None
+        ground = MONKEYS.own(battle.read_state()).map if battle and fixture.hex else None
 
         def write() -> str:
             if battle:
                 battle_writer.seal(lock_unless_overtaken(battle, "seq"), True)
             take_tolls()
+            if ground:
+                Layout.objects.update_or_create(hex=fixture.hex, defaults={"rows": ground.rows})
             for member in fixture.players:
                 reason = f"{fixture}: {outcome(fixture)}"
                 ledger.enter(member, applied.purses[member.pk], "purse", reason)
@@ -144,9 +100,12 @@ class ConfirmResult(BattleOrder, tag="confirm_result"):
 
 
 class ReverseResult(BattleOrder, tag="reverse_result"):
-    """Gives back the dead, the spares and the hex, and takes back the scrap and the injuries."""
+    """Gives back the dead, the spares and the hex, and takes back the scrap and the injuries.
+
+    A troop that is no longer in the campaign gets nothing back."""
 
     is_organizers: ClassVar[bool] = True
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
     is_dear: ClassVar[bool] = True
 
     def plan(self, context: OrderContext) -> Write[str]:
@@ -161,7 +120,7 @@ class ReverseResult(BattleOrder, tag="reverse_result"):
             raise Refusal("later-battle", message)
         applied, reason = msgspec.convert(fixture.applied, Applied), f"Reversed: {fixture}"
         battle, sides = _battle_of(fixture), zip(fixture.sides, applied.taken, strict=True)
-        returns = [_plan_giving_back(side, taken, reason) for side, taken in sides]
+        returns = [_plan_giving_back(side, taken, reason) for side, taken in sides if side.troop_id]
 
         def write() -> str:
             if battle:
@@ -173,7 +132,7 @@ class ReverseResult(BattleOrder, tag="reverse_result"):
             fixture.services.all().delete()
             if fixture.hex:
                 _give_hex_back(fixture, fixture.hex, applied)
-            is_tracked = battle is not None and not fixture.reports
+            is_tracked = battle is not None and (applied.is_tracked or not fixture.reports)
             fixture.status, fixture.applied = "playing" if is_tracked else "reported", None
             fixture.save(update_fields=["hex", "status", "applied"])
             context.note_hex(fixture.hex)
@@ -192,6 +151,7 @@ def _plan_tolls(fixture: Fixture, result: Result, applied: Applied) -> Write[Non
     services, debts, losses = list[bulk.Row](), [], []
     for side, fought, toll in zip(fixture.sides, fixture.fought, tolls, strict=True):
         services += map(bulk.row_of, _services(fixture, side, fought, toll, book))
+        side.call_names = msgspec.to_builtins(with_newcomers(side.kept_names, fought, book))
         taken = Taken()
         if side.troop_id:
             troop, taken = paid((roster := roster_of(side)).troop, toll, book)
@@ -203,6 +163,7 @@ def _plan_tolls(fixture: Fixture, result: Result, applied: Applied) -> Write[Non
         for take_losses in losses:
             take_losses()
         bulk.insert(Service, services)
+        Enrollment.objects.bulk_update(fixture.sides, ["call_names"])
         ledger.enter_all("troop", debts)
         if hex := fixture.hex:
             winner, loser = fixture.players if result.winner == "first" else fixture.players[::-1]
@@ -216,9 +177,11 @@ def _plan_tolls(fixture: Fixture, result: Result, applied: Applied) -> Write[Non
 def _services(
     fixture: Fixture, side: Enrollment, troop: Troop, toll: Toll, book: Rulebook
 ) -> Iterator[Service]:
-    losses = {loss.unit: loss for loss in toll.losses}
+    losses, names = (
+        {loss.unit: loss for loss in toll.losses},
+        names_in(troop, side.kept_names, book),
+    )
     for squad in troop.squads:
-        names = call_names(squad, book)
         for primate in squad.primates:
             loss = losses.get(primate.id)
             yield Service(
@@ -233,11 +196,12 @@ def _services(
 
 
 def _plan_giving_back(side: Enrollment, taken: Taken, reason: str) -> Write[None]:
-    if side.troop_id is None or side.member.has_dropped:
-        raise Refusal("dropped-out", f"{side} has left the campaign, so this can't be reversed.")
     roster = roster_of(side)
     if not roster.troop.squads:
-        raise Refusal("empty-troop", f"{side} needs a squad for its fallen to return to.")
+        if side.member.has_dropped:
+            return lambda: None
+        message = f"{side} needs a squad for its fallen to return to. Ask {side.member} to add one."
+        raise Refusal("empty-troop", message)
     troop, owed = given_back(roster.troop, taken, roster.book)
     restore = roster_writer.plan_overwrite(roster, troop)
     returned = [p.id for *_, p in taken.primates] + [v.id for *_, v in taken.vehicles]
@@ -258,5 +222,6 @@ def _give_hex_back(fixture: Fixture, hex: Hex, applied: Applied) -> None:
     if has_moved_on or hex.terrain == IMPASSABLE:
         fixture.hex = None
     else:
-        Hex.objects.filter(pk=hex.pk).update(holder=applied.holder)
+        holder = Member.objects.filter(pk=applied.holder or "", has_dropped=False).first()
+        Hex.objects.filter(pk=hex.pk).update(holder=holder)
         Enrollment.objects.filter(pk__in=left_on).update(hex=hex)

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from accounts.models import User
 from campaigns import ledger
-from campaigns.models import Campaign, Enrollment
+from campaigns.entries import enter, is_locked
+from campaigns.models import Campaign, Enrollment, Member
 from campaigns.orders.base import (
+    CAMPAIGN,
     CampaignOrder,
     OrderContext,
     OrganizersOrder,
@@ -19,10 +21,11 @@ from campaigns.orders.base import (
 from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.rules.results import worth
 from campaigns.territory import release
-from core.errors import Refusal
+from core.errors import Forbidden, Refusal
 from core.locks import Write
 from core.shapes import Reference
 from core.words import counted, number
+from roster import models as roster_models
 from roster import sources
 from roster import writer as roster_writer
 from roster.examples import ALL_EXAMPLES
@@ -36,17 +39,27 @@ MAX_TROOPS = 20
 
 class Enroll(CampaignOrder, tag="enroll", kw_only=True):
     """Buys a copy of `troop`, which is an id, `red-fangs` or `canopy-guard`, on the campaign's
-    rulebook. One who joins late is also paid the income that every tribe has had."""
+    rulebook. One who joins late is also paid the income that every tribe has had.
+
+    In a tournament it replaces any list before it, and an organizer can name the `member`.
+    """
 
     troop: Reference
+    member: Reference | None = None
 
     is_dear: ClassVar[bool] = True
 
     def plan(self, context: OrderContext) -> Write[str]:
-        campaign, member = context.campaign, context.member
+        campaign, member = context.campaign, context.find_member(self.member)
         troop = self._copy(context.user, campaign)
         if member.has_dropped:
-            raise Refusal("dropped-out", "You have dropped out. An organizer can bring you back.")
+            raise Refusal(
+                "dropped-out", f"{member} has dropped out, until an organizer brings them back."
+            )
+        if campaign.is_tournament:
+            return _plan_list(context, member, troop)
+        if member != context.member:
+            raise Forbidden("In a campaign, each player enrolls their own troops.")
         size = member.enrollments.filter(is_disbanded=False).count()
         if size >= MAX_TROOPS:
             raise Refusal("too-many", f"A tribe has up to {MAX_TROOPS} troops.")
@@ -59,8 +72,8 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
         def write() -> str:
             if not member.enrollments.exists():
                 ledger.enter(member, campaign.rules.total, "grant", "A tribe's total")
-                missed = campaign.rules.income * max(0, campaign.turn - 1)
-                ledger.enter(member, missed, "income", "Income for the turns before joining")
+                reason = "Income for the turns before joining"
+                ledger.enter(member, campaign.back_pay, "income", reason)
             ledger.charge(member, price, f"Enrolled {troop.name}")
             row = member.enrollments.create(troop=create().row, name=troop.name, roll=roll)
             context.facts.troops, context.facts.amount = [row.pk], -price
@@ -76,6 +89,37 @@ class Enroll(CampaignOrder, tag="enroll", kw_only=True):
             price = f"On {move.after.name} it costs {number(move.after.cost)} scrap."
             self.require_confirmation(" ".join([price, *move.gone[:5]]))
         return sources.from_file(to_file(moved(source, *books, version), campaign.book))
+
+
+def _plan_list(context: OrderContext, member: Member, troop: Troop) -> Write[str]:
+    context.require_voice(member)
+    campaign, entry = context.campaign, member.enrollments.first()
+    if entry and entry.troop_id and is_locked(entry) and not context.is_organizer:
+        raise Refusal("list-locked", "Lists are locked. Only an organizer can change one now.")
+    price, total = worth(troop, (), campaign.book), campaign.rules.total
+    if price > total:
+        message = f"{troop.name} costs {number(price)} scrap, and a list here may cost {total}."
+        raise Refusal("treasury-short", message)
+    create = roster_writer.plan_create(member.user or context.user, troop, has_treasury=True)
+
+    def write() -> str:
+        own = entry or enter(member)
+        set_free(own)
+        ledger.enter(member, total - ledger.balance(member), "troop", "Took back a list")
+        ledger.charge(member, price, "Handed in a list")
+        own.troop, own.name, own.is_approved = create().row, troop.name, False
+        own.save()
+        context.facts.troops, context.facts.member = [own.pk], member.pk
+        return f"{member} has a list."
+
+    return write
+
+
+def set_free(troop: Enrollment) -> None:
+    """Its list becomes an ordinary one."""
+    roster_models.Troop.objects.filter(pk=troop.troop_id or "").update(
+        has_treasury=False, budget=None
+    )
 
 
 class Approve(OrganizersOrder, tag="approve", kw_only=True):
@@ -97,6 +141,7 @@ class Approve(OrganizersOrder, tag="approve", kw_only=True):
 class Disband(TroopOrder, tag="disband"):
     """Refunds it as if everyone in it were dismissed. Its list becomes an ordinary troop."""
 
+    kinds: ClassVar[tuple[str, ...]] = CAMPAIGN
     is_dear: ClassVar[bool] = True
 
     def plan(self, context: OrderContext) -> Write[str]:
@@ -109,11 +154,11 @@ class Disband(TroopOrder, tag="disband"):
             f"{troop} leaves the campaign for good, for a refund of {number(refund)} scrap."
         )
         roster.row.has_treasury = False
-        set_free = roster_writer.plan_overwrite(roster, replace(roster.troop, budget=None))
+        unenroll = roster_writer.plan_overwrite(roster, replace(roster.troop, budget=None))
 
         def write() -> str:
             release(troop)
-            set_free()
+            unenroll()
             ledger.enter(troop.member, refund, "troop", f"Disbanded {troop}")
             Enrollment.objects.filter(pk=troop.pk).update(is_disbanded=True, hex=None, troop=None)
             context.facts.troops, context.facts.amount = [troop.pk], refund

@@ -26,3 +26,4 @@ class Facts(Struct, omit_defaults=True):
     amount: float | None = None
     on: bool | None = None
     outcome: Outcome | None = None
+    champions: list[str] = []

@@ -17,3 +17,9 @@ def steps(a: At, b: At) -> int:
 
 def hex_name(at: At) -> str:
     return f"{chr(ord('A') + at[0])}{at[1] + 1}"
+
+
+def neighbors(at: At) -> set[At]:
+    """Some may be off the map."""
+    x, y = at
+    return {(x - 1, y), (x + 1, y)} | {(x - dx + y % 2, y + dy) for dx in (0, 1) for dy in (-1, 1)}

@@ -1,179 +1,103 @@
-from collections.abc import Callable
+"""A campaign's front page, and the sheets that a tournament's shares with it."""
+
 from typing import Any, get_args
 
-from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods
-from msgspec.structs import replace
 
-from accounts.guests import actor, visitor
-from accounts.models import User
+from accounts.guests import visitor
 from battles.monkeys.wording import SCENARIOS
-from campaigns import answers, writer
-from campaigns.access import CampaignAccess, campaign_to_act_in, campaign_to_read
-from campaigns.models import Campaign, Fixture
-from campaigns.orders import AnyOrder
-from campaigns.orders.base import CampaignOrder
-from campaigns.pages import Overview, muster_roll
-from campaigns.reporting import fates, report_in, sides_of
+from campaigns import answers, turns
+from campaigns.access import CampaignAccess
+from campaigns.answers import CampaignDetail
+from campaigns.models import Fixture
+from campaigns.offers import offers
+from campaigns.pages import Overview
 from campaigns.rules.house import Terrain
-from campaigns.settings_sheet import SaveSettings, settings_of
-from core.errors import Problem
+from campaigns.settings_sheet import settings_of
+from campaigns.views.orders import show, stays_open, takes_orders, visit
+from campaigns.views.records import HISTORIES
+from campaigns.views.tournament import tournament_context
+from campaigns.waiting import waiting_for
 from core.links import link_to
-from core.locks import Write
-from core.shapes import to_json
-from core.taps import Notice, screen, tap_attempt, tapped
-from roster.loading import load
-from roster.search import troop_choices
 
-PAGE_SIZE = 50
 ON_THE_HOME_PAGE = 6
-MEMBERS_SHEETS = ("enroll", "pair", "mission", "members")
-ORGANIZERS_SHEETS = ("settings", "invite")
-
-HISTORIES: dict[str, tuple[Callable[[CampaignAccess], QuerySet[Any]], Callable[[Any], object]]] = {
-    "battles": (lambda access: access.fixtures().order_by("-created"), answers.fixture),
-    "ledger": (lambda access: answers.ledger_of(access.campaign).order_by("-id"), answers.entry),
-    "activity": (lambda access: access.campaign.happenings.order_by("-id"), answers.happening),
-    "memorial": (
-        lambda access: answers.services_of(access.campaign).filter(died=True).order_by("-id"),
-        answers.service,
-    ),
+MEMBERS_SHEETS = {
+    "campaign": ("enroll", "members", "pair", "mission"),
+    "tournament": ("enroll", "members"),
 }
-
-takes_orders = require_http_methods(["GET", "HEAD", "POST"])
+ORGANIZERS_SHEETS = {
+    "campaign": ("settings", "invite", "deadline"),
+    "tournament": ("settings", "invite", "swap"),
+}
 
 
 @takes_orders
 def home(request: HttpRequest, id: str) -> HttpResponse:
-    access, notice = _visit(request, id)
-    detail, query = answers.detail(access), request.GET
+    access, notice = visit(request, id)
+    campaign, detail = access.campaign, answers.detail(access)
+    context: dict[str, Any] = {"detail": detail, "scenarios": SCENARIOS}
+    if campaign.is_tournament:
+        context |= tournament_context(request, access, detail)
+    else:
+        context |= _campaign_context(request, access, detail)
+    if access.is_organizer:
+        context["way_back"] = turns.way_back_of(campaign)
+        context["link"] = link_to(request, reverse("enlist", args=[campaign.invitation]))
+    if stays_open(request, notice):
+        context |= _sheet(request, access, context)
+    name = "tournament/home" if campaign.is_tournament else "home"
+    if "round" in request.GET and "sheet" not in context:
+        return show(
+            request, name, access, context, notice, query=f"round={context.get('round', 0)}"
+        )
+    return show(request, name, access, context, notice, "paint=1" * context.get("is_painting", 0))
+
+
+def _campaign_context(
+    request: HttpRequest, access: CampaignAccess, detail: CampaignDetail
+) -> dict[str, Any]:
     overview, fixtures = Overview(detail, access), access.fixtures().order_by("-created")
     context: dict[str, Any] = {
-        "detail": detail,
         "overview": overview,
+        "you": overview.you,
+        "tile": next((t for t in overview.tiles if t.hex.name == request.GET.get("hex")), None),
         "coming": [answers.fixture(row) for row in fixtures.filter(status__in=Fixture.UNFINISHED)],
         "reports": [
             answers.fixture(row) for row in fixtures.filter(status="confirmed")[:ON_THE_HOME_PAGE]
         ],
-        "is_painting": access.is_organizer and "paint" in query,
+        "is_painting": access.is_organizer
+        and "paint" in request.GET
+        and detail.status != "finished",
         "terrains": get_args(Terrain),
-        "scenarios": SCENARIOS,
     }
+    if access.member:
+        waiting = waiting_for(access.campaign.members.filter(pk=access.member.pk))
+        context["errands"] = [item for item in waiting if item.page != detail.page]
     for name in ("activity", "memorial"):
         rows, answer = HISTORIES[name]
         context[name] = list(map(answer, rows(access)[:ON_THE_HOME_PAGE]))
-    is_done = notice and not notice.is_refusal and "stay" not in request.POST
-    allowed = MEMBERS_SHEETS * bool(access.member) + ORGANIZERS_SHEETS * access.is_organizer
-    tile = next((tile for tile in overview.tiles if tile.hex.name == query.get("hex")), None)
-    if not is_done and (tile or query.get("open") in allowed):
-        context["sheet"] = {"template": f"campaigns/sheets/{'hex' if tile else query['open']}.html"}
-        context |= {"tile": tile, "troops": troop_choices(visitor(request), has_treasury=False)}
-        if access.is_organizer:
-            context["seen"] = settings_of(access.campaign)
-            context["link"] = link_to(request, reverse("enlist", args=[access.campaign.invitation]))
-    return _screen(request, "home", access, context, notice, keeps_query=context["is_painting"])
+    return context
 
 
-@takes_orders
-def troop(request: HttpRequest, id: str, troop: str) -> HttpResponse:
-    access, notice = _visit(request, id)
-    enrollment = access.enrollment(troop)
-    roster = load(enrollment.troop) if enrollment.troop else None
-    fallen = answers.services_of(access.campaign).filter(enrollment=enrollment, died=True)
-    context = {
-        "enrollment": enrollment,
-        "roster": roster,
-        "squads": muster_roll(roster.troop, enrollment) if roster else [],
-        "memorial": list(map(answers.service, fallen.order_by("-id"))),
-        "is_own": access.is_(enrollment.member_id),
-    }
-    return _screen(request, "troop", access, context, notice)
-
-
-@takes_orders
-def fixture(request: HttpRequest, id: str, battle: str) -> HttpResponse:
-    access, notice = _visit(request, id, battle)
-    row, book = access.fixture(battle), access.campaign.book
-    detail = answers.fixture_detail(row)
-    is_open = row.status in Fixture.UNFINISHED and not access.campaign.is_finished
-    context: dict[str, Any] = {
-        "fixture": row,
-        "detail": detail,
-        "sides": sides_of(row, detail, book),
-        "may_act": is_open and any(map(access.speaks_for, detail.members)),
-        "may_confirm": is_open
-        and detail.version
-        and (access.is_organizer or any(map(access.speaks_for, detail.confirmers))),
-        "scenario": SCENARIOS.get(row.scenario),  # type: ignore[call-overload]
-    }
-    if (
-        "report" in request.GET
-        and context["may_act"]
-        and row.sides
-        and (not notice or notice.is_refusal)
-    ):
-        context |= {"sheet": {"template": "campaigns/sheets/report.html"}, "fates": fates(book)}
-    return _screen(request, "fixture", access, context, notice)
-
-
-@takes_orders
-def history(request: HttpRequest, id: str, name: str) -> HttpResponse:
-    access, notice = _visit(request, id)
-    rows, answer = HISTORIES[name]
-    found, detail = rows(access), answers.detail(access)
-    member = next((m for m in detail.members if m.id == request.GET.get("member")), None)
-    if member and name == "ledger":
-        found = found.filter(member=member.id)
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {
-        "name": name,
-        "page": page,
-        "rows": list(map(answer, page)),
-        "detail": detail,
-        "member": member,
-    }
-    return _screen(request, "history", access, context, notice, keeps_query=True)
-
-
-def _visit(request: HttpRequest, id: str, battle: str = "") -> tuple[CampaignAccess, Notice | None]:
-    """The campaign after any order that the request carries, and what to say of that."""
-    if request.method != "POST":
-        return campaign_to_read(request.user, id), None
-    campaign = campaign_to_act_in(request.user, id).campaign
-    user, order = actor(request), None
-    try:
-        is_report = battle and "winner" in request.POST
-        taps = AnyOrder | SaveSettings
-        order = report_in(request.POST, battle) if is_report else tapped(request.POST, taps)
-        notice = Notice(tap_attempt(request, user.pk).planned(lambda: _plan(user, campaign, order)))
-    except Problem as problem:
-        again = order and problem.code == "confirm-needed" and replace(order, confirm=True)
-        notice = Notice.of(problem, to_json(again) if again else "")
-    return campaign_to_read(user, id), notice
-
-
-def _plan(user: User, campaign: Campaign, order: CampaignOrder | SaveSettings) -> Write[str]:
-    if isinstance(order, SaveSettings):
-        return lambda: order.perform(user, campaign.pk)
-    return writer.plan(user, campaign, order)
-
-
-def _screen(
-    request: HttpRequest,
-    name: str,
-    access: CampaignAccess,
-    context: dict[str, Any],
-    notice: Notice | None,
-    keeps_query: bool = False,
-) -> HttpResponse:
-    campaign = access.campaign
-    context |= {
-        "access": access,
-        "campaign": campaign,
-        "book": campaign.book,
-        "version": campaign.rulebook_id,
-    }
-    return screen(request, f"campaigns/{name}.html", context, notice, keeps_query=keeps_query)
+def _sheet(request: HttpRequest, access: CampaignAccess, page: dict[str, Any]) -> dict[str, Any]:
+    campaign, name = access.campaign, request.GET.get("open")
+    allowed = MEMBERS_SHEETS[campaign.kind] * bool(access.member)
+    if name not in allowed + ORGANIZERS_SHEETS[campaign.kind] * access.is_organizer:
+        name = "hex" if page.get("tile") else "score" if page.get("scoring") else None
+    if name is None:
+        return {}
+    context: dict[str, Any] = {"sheet": {"template": f"campaigns/sheets/{name}.html"}}
+    if name == "enroll":
+        whose = request.GET.get("member") if access.is_organizer else None
+        entrant = next((m for m in page["detail"].members if m.id == whose), page["you"])
+        has_grant = entrant and entrant.place and not campaign.is_tournament
+        purse = entrant.balance if has_grant else campaign.rules.total + campaign.back_pay
+        context |= {
+            "offers": offers(visitor(request), campaign),
+            "entrant": entrant,
+            "purse": purse,
+        }
+    if name == "settings":
+        context["seen"] = settings_of(campaign)
+    return context

@@ -1,5 +1,5 @@
 import html
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cache, lru_cache
 from typing import Any
 
@@ -7,6 +7,7 @@ import msgspec
 from django import template
 from django.templatetags.static import static
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
@@ -36,6 +37,15 @@ STANDINGS = {
 def ago(moment: datetime) -> str:
     is_recent = timezone.now() - moment < timedelta(minutes=1)
     return "just now" if is_recent else f"{timesince(moment, depth=1)} ago"
+
+
+@register.simple_tag
+def moment(when: datetime, is_day: bool = False) -> SafeString:
+    """`scripts/times.js` puts it in the reader's own zone."""
+    utc = date_format(when.astimezone(UTC), "j M" if is_day else r"D j M, H:i \U\T\C")
+    return format_html(
+        '<time datetime="{}"{}>{}</time>', when.isoformat(), " data-day" * is_day, utc
+    )
 
 
 @register.simple_tag

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 from accounts.guests import visitor
 from battles.listing import Card, find_battles
 from battles.monkeys.lineup import example_lineup, usual_rival
+from campaigns.access import find_campaigns
 from roster.examples import ALL_EXAMPLES
 from roster.loading import load_many
 from roster.search import find_troops
@@ -33,6 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "examples": {key: example_lineup(key) for key in ALL_EXAMPLES},
         "first_battle": [ALL_EXAMPLES[0], usual_rival(ALL_EXAMPLES[0])],
         "rosters": load_many(list(find_troops(user)[:RECENT])),
+        "campaigns": list(find_campaigns(user).order_by("is_finished", "-updated")[:RECENT]),
         "cards": [Card(battle, request.user.pk) for battle in battles],
     }
     return render(request, "home.html", context)

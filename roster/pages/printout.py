@@ -102,7 +102,7 @@ class Printout:
         )
 
     def _cards(self, platoon: Platoon, squad: Squad) -> list[Card]:
-        roster, names = self._roster, call_names(squad, self._book)
+        roster, names = self._roster, self._roster.call_names or call_names(squad, self._book)
         cost, profile = roster.appraisal.costs[squad.id], roster.profiles[squad.id]
         cards = [Card(platoon, squad, cost, profile, [])]
         for unit in squad.units:

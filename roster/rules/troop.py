@@ -126,15 +126,15 @@ def title(part: Part, book: Rulebook) -> str:
     return part.name or (type_name(part, book) if isinstance(part, Unit) else "")
 
 
+def plain_name(unit: Unit, book: Rulebook) -> str:
+    if isinstance(unit, Primate) and unit.role in LEADERS:
+        return f"{type_name(unit, book)} {ROLE_NAMES[unit.role]}"
+    return type_name(unit, book)
+
+
 def call_names(squad: Squad, book: Rulebook) -> dict[str, str]:
     """By id. Those with no name are told apart: Baboon Sergeant, Baboon 1, Baboon 2."""
-
-    def called(unit: Unit) -> str:
-        if isinstance(unit, Primate) and unit.role in LEADERS:
-            return f"{type_name(unit, book)} {ROLE_NAMES[unit.role]}"
-        return type_name(unit, book)
-
-    plain = {unit.id: called(unit) for unit in squad.units if not unit.name}
+    plain = {unit.id: plain_name(unit, book) for unit in squad.units if not unit.name}
     totals, seen = Counter(plain.values()), Counter[str]()
     names = {unit.id: unit.name for unit in squad.units}
     for id, name in plain.items():

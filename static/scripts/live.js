@@ -1,6 +1,6 @@
-// Keeps a battle's screen in step with every other device. The server sends the parts that changed
+// Keeps a screen in step with every other device. For a battle, the server sends the parts that changed
 // and a sum of all their digests. If ours then differs, we ask for the whole screen. While the stream
-// says nothing, as behind a proxy that buffers it, we ask every few seconds how far the battle is.
+// says nothing, as behind a proxy that buffers it, we ask every few seconds how far things are.
 
 import { inBackground } from "./morphing.js";
 import { sayLate, toast } from "./notices.js";
@@ -48,7 +48,7 @@ function end(why) {
   isOver = true;
   hangUp();
   show("over");
-  sayLate(why, { label: "Your games", deed: () => location.assign("/battles/") });
+  sayLate(why, { label: "Your games", deed: () => location.assign("/") });
 }
 
 function hangUp() {
@@ -88,9 +88,10 @@ function digestSum() {
 
 async function take({ seq, check, html = [], news, own }) {
   const shown = Number(screen().dataset.seq);
-  // A stream opens with the seq alone. If that is behind ours, a backup may have been restored.
-  if (seq < shown && check === undefined) return reload();
-  if (seq < shown || (seq === shown && (check ?? digestSum()) === digestSum())) return;
+  // A stream opens with the seq alone, and a campaign's never says more. If that is behind ours, a
+  // backup may have been restored.
+  if (check === undefined) return seq === shown || reload();
+  if (seq < shown || (seq === shown && check === digestSum())) return;
   change(() => {
     inBackground(() => html.forEach(replacePart));
     screen().dataset.seq = seq;

@@ -271,7 +271,7 @@ BATTLES = (
 
 PRIVATE_PAGES = ("", "troops/{enrolled}/", "battles/{offered}/", *HISTORIES)
 PUBLIC_PAGES = ("", "troops/{league_troop}/", "battles/{league_battle}/", *HISTORIES)
-CAMPAIGN_READS = ("", "battles/", "ledger/", "activity/", "service/")
+CAMPAIGN_READS = ("", "export/csv", "battles/", "ledger/", "activity/", "service/")
 CAMPAIGNS = (
     page("GET /campaigns/", anyone()),
     page("POST /campaigns/", anyone(302), name="Another"),
@@ -287,6 +287,7 @@ CAMPAIGNS = (
     page("POST /campaigns/{campaign}/battles/{offered}/", members(302), winner="first"),
     page("POST /campaigns/{league}/", (302, 403, 403, 403), do=RENEW),
     page("POST /campaigns/{league}/", (302, 302, 403, 403), do=DROP_OUT),
+    *(page("GET /campaigns/{campaign}/" + p, members()) for p in ("updates/", "export/csv")),
     page("GET /campaigns/{campaign}/feed/", members()),
     page("GET /campaigns/{campaign}/feed/?key={feed_key}", anyone()),
     page("GET /campaigns/{campaign}/feed/?key={invitation}", members()),
@@ -327,6 +328,16 @@ ORDERS = (
     order("renew_links", ORGANIZER),
     order("next_turn", ORGANIZER, confirm=True),
     order("finish", ORGANIZER, confirm=True),
+    order("set_goal", ORGANIZER, goal={"last_turn": 9}),
+    order("set_deadline", ORGANIZER),
+    order("done", MEMBERS),
+    order("rename_member", MEMBERS, member="{player}", name="Renamed"),
+    order("rename_member", ORGANIZER, member="{rival}", name="Renamed"),
+    order("generate_map", ORGANIZER, "{mustering}"),
+    order("share_device", MEMBERS, battle="{offered}"),
+    order("share_device", (200, 403, 403, 401), "{league}", battle="{league_battle}"),
+    order("withdraw_result", MEMBERS, battle="{own_report}"),
+    order("withdraw_result", ORGANIZER, battle="{reported}"),
     order("correct", ORGANIZER, member="{player}", amount=5, reason="Painted"),
     order("set_organizer", ORGANIZER, member="{player}"),
     order("drop_out", MEMBERS, member="{player}", confirm=True),
@@ -370,6 +381,41 @@ ORDERS = (
     ),
 )
 
+HOOKS = "campaigns/{tournament}/webhooks/"
+TOURNAMENTS = (
+    *(page("GET /campaigns/{tournament}/" + part, members()) for part in ("", "screen/")),
+    page("GET /campaigns/{tournament}/battles/{other_table}/", members()),
+    order("take_back_turn", ORGANIZER, "{tournament}"),
+    order("enter", ORGANIZER, "{tournament}", names=["Eve"]),
+    order("set_rounds", ORGANIZER, "{tournament}", minutes=45),
+    order("set_clock", ORGANIZER, "{tournament}", running=True),
+    order("swap", ORGANIZER, "{tournament}", first="{entrant}", second="{other_entrant}"),
+    order("score", MEMBERS, "{tournament}", battle="{own_table}", winner="{entrant}"),
+    order("score", ORGANIZER, "{tournament}", battle="{other_table}"),
+    order("enroll", ORGANIZER, "{tournament}", troop="{shared_troop}", member="{other_entrant}"),
+    page(f"GET /{HOOKS}", (200, 403, 404, 404)),
+    page(f"POST /{HOOKS}", (302, 403, 404, 404), do={"type": "remove", "webhook": "{webhook}"}),
+    api(f"GET {HOOKS}", ORGANIZER),
+    api(f"POST {HOOKS}", (201, 403, 404, 401), url="https://hooks.test/other"),
+    api("DELETE " + HOOKS + "{webhook}/", (204, 403, 404, 401)),
+    api("GET " + HOOKS + "{webhook}/deliveries/", ORGANIZER),
+    api("POST " + HOOKS + "{webhook}/deliveries/", (201, 403, 404, 401)),
+    api("GET campaigns/{campaign}/webhooks/{webhook}/deliveries/", (404, 403, 404, 401)),
+)
+
+NOTIFICATIONS = (
+    page("GET /account/waiting/", anyone()),
+    page("GET /account/reminders/", signed_in()),
+    page("POST /account/reminders/", signed_in(302), stop="1"),
+    page("GET POST /account/reminders/verify/{verify_token}/", anyone()),
+    page("GET POST /account/reminders/verify/{stop_token}/", anyone(404)),
+    page("GET POST /account/reminders/stop/{stop_token}/", anyone()),
+    page("GET POST /account/reminders/stop/{player_user}/", anyone(404)),
+    api("GET me/waiting/", with_token()),
+    api("GET me/reminders/", with_token()),
+    api("POST me/reminders/", with_token(), on=False),
+)
+
 DUEL = {"kind": "duel", "opponent": "red-fangs"}
 SIMULATIONS = (
     page("GET /troops/{troop}/duel/", private()),
@@ -391,4 +437,15 @@ SIMULATIONS = (
     api("POST simulations/{simulation}/replay/", private(200, 401)),
 )
 
-ROWS = table(*SITE, *ACCOUNTS, *RULEBOOKS, *TROOPS, *BATTLES, *SIMULATIONS, *CAMPAIGNS, *ORDERS)
+ROWS = table(
+    *SITE,
+    *ACCOUNTS,
+    *RULEBOOKS,
+    *TROOPS,
+    *BATTLES,
+    *SIMULATIONS,
+    *CAMPAIGNS,
+    *ORDERS,
+    *TOURNAMENTS,
+    *NOTIFICATIONS,
+)

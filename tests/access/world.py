@@ -3,17 +3,21 @@
 import json
 from functools import cached_property
 
+from django.core import signing
+
 from accounts import handover
-from accounts.models import Invitation
+from accounts.models import Invitation, digest
 from accounts.registration import invitation_path
 from accounts.resets import reset_path
 from battles.models import Battle, Player
 from campaigns.models import Campaign, Enrollment, Fixture
+from notifications.models import Subscription
 from rulebooks.starter import starter_id
 from tests.accounts.people import signed_up
 from tests.cast import Person
 from tests.rulebooks.club import club_file
 from tests.tasks import run_tasks
+from webhooks.models import Webhook
 
 SQUAD = {"name": "Alpha", "kind": "standard", "primates": [{"species": "baboon", "count": 2}]}
 TROOP = {"format": 1, "name": "Few", "platoons": [{"name": "First", "squads": [SQUAD]}]}
@@ -30,7 +34,7 @@ class World:
         self.dropped = Person()
         self.names = self._account() | self._rulebooks() | self._troops()
         self.names |= self._battles() | self._private_campaign() | self._public_campaign()
-        self.names |= self._simulation()
+        self.names |= self._simulation() | self._tournament()
 
     @cached_property
     def keys(self):
@@ -43,10 +47,13 @@ class World:
             "the player's seat code": (shared.players.get().code, ["player"]),
             "the rival's seat code": (seats.get(user=self.rival.user).code, []),
             "the invitation": (names["invitation"], ["organizer"]),
+            "a webhook's secret": (Webhook.objects.get().secret, ["organizer"]),
+            "a webhook's address": ("token-of-a-chat", []),
             "the feed's key": (names["feed_key"], ["organizer", "player"]),
         }
 
     def _account(self):
+        Subscription.objects.create(user=self.rival.user)
         *_, uid, token, _ = reset_path(self.rival.user).split("/")
         return {
             "token": self.player.make("tokens/")["id"],
@@ -54,6 +61,8 @@ class World:
             "site_invitation": invitation_path(Invitation()).split("/")[-2],
             "reset_uid": uid,
             "reset_token": token,
+            "verify_token": signing.dumps([self.rival.user.pk, digest("")], salt="verify-mail"),
+            "stop_token": signing.Signer(salt="stop-mail").sign(self.rival.user.pk),
             "player_user": self.player.user.pk,
         }
 
@@ -148,10 +157,33 @@ class World:
             "league_battle": battle,
         }
 
+    def _tournament(self):
+        """In its first round, with a webhook. And a campaign that has yet to start."""
+        troop = self.names["shared_troop"]
+        event = Founded(self.organizer, troop, "private", kind="tournament")
+        player, _ = event.admit(self.player, troops=1)
+        event.order(self.organizer, "enter", names=["Bo", "Cy", "Di"])
+        event.order(self.organizer, "next_turn", confirm=True)
+        own, other = sorted(
+            event.row.fixtures.all(), key=lambda game: player not in [m.pk for m in game.players]
+        )
+        hook = {"url": "https://hooks.test/token-of-a-chat"}
+        mustering = Founded(self.organizer, troop, "private")
+        mustering.admit(self.player, troops=0)
+        return {
+            "tournament": event.row.pk,
+            "entrant": player,
+            "other_entrant": other.first.member_id,
+            "own_table": own.pk,
+            "other_table": other.pk,
+            "webhook": self.organizer.make(f"campaigns/{event.row.pk}/webhooks/", hook)["id"],
+            "mustering": mustering.row.pk,
+        }
+
 
 class Founded:
-    def __init__(self, organizer, troop, visibility, map=(3, 3)):
-        body = {"name": "Canopy War", "visibility": visibility, "map": map}
+    def __init__(self, organizer, troop, visibility, map=(3, 3), **fields):
+        body = {"name": "Canopy War", "visibility": visibility, "map": map, **fields}
         self.organizer, self.troop = organizer, troop
         self.row = Campaign.objects.get(pk=organizer.make("campaigns/", body)["id"])
 

@@ -8,17 +8,20 @@ from battles.monkeys.rules.firing import Attack
 from battles.monkeys.rules.opening import NewMonkeysBattle
 from battles.monkeys.rules.terrain import ScatterTerrain
 from battles.monkeys.rules.turns import StartTurn
+from campaigns.rules.swiss import pair_round
 from core.shapes import parse
 from lab.rules.advisor import advise
 from roster import formats
 from roster.rules.appraisal import appraise
 from tests.battles.table import Game, rifles
+from tests.campaigns.test_swiss import field_of, play
 from tests.lab.armies import army
 from tests.troops import BOOK, build, gun, primate
 
 
 def cases():
     yield from lists()
+    yield "Pairing the sixth Swiss round of 64 players", sixth_round(), 5, 1000
     shooters = [rifles(ammo, count=2) for ammo in ("ap", "hi-ex", "inc", "trc", None)]
     targets = [
         primate(species, gun("smg"), armor=["helmet"] * (n % 2))
@@ -46,6 +49,13 @@ def cases():
         own.budget = appraise(own, BOOK).cost + left
         name = f"Advice for five platoons against five, with {left} scrap left"
         yield name, lambda: advise(own, enemy, BOOK), 7, 500
+
+
+def sixth_round():
+    pick, field = random.Random(1), field_of(64)
+    for _ in range(5):
+        play(field, pick, 0)
+    return partial(pair_round, list(field.values()))
 
 
 def lists():

@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.models import Hex
+
 TROOPS = ("Red Fangs", "Canopy Guard")
 
 
@@ -13,9 +15,8 @@ def tap_hex(device, name):
 
 def muster(device, *places):
     for troop in TROOPS:
-        device.tap("Enroll a troop")
-        device.sheet.get_by_role("combobox").select_option(label=troop)
-        device.tap("Enroll it")
+        device.control("Enroll a troop").or_(device.control("Play too")).click()
+        device.tap(troop, device.sheet)
     for troop, place in zip(TROOPS, places, strict=True):
         tap_hex(device, place)
         device.tap(f"Set {troop} down here")
@@ -25,7 +26,9 @@ def found(device, name="Ana"):
     device.visit("/campaigns/")
     device.type("Its name", "Banana War")
     device.type("Your name in it", name)
-    device.tap("Start the campaign")
+    device.tap("Start it")
+    Hex.objects.update(terrain="grassland", scenario="battle")
+    device.page.reload()
     return device.page.url
 
 
@@ -96,8 +99,7 @@ def test_three_players_play_two_turns_and_a_hollow_point_wound_lasts(device):
     expect(bo.card("Ringtails")).to_contain_text("Bad eye")
     march_to_battle(cy, home, "C1")
     bo.visit(cy.page.url)
-    # With one of its squad dead, it may be called by another number.
-    assert accuracy(bo, "Ringtails", "Bad eye") == fit - 1
+    assert accuracy(bo, "Ringtails", hurt) == fit - 1
     bo.visit(home)
     bo.tap("Red Fangs vs", bo.page.locator("#coming"))
     bo.tap("Report it by hand")
@@ -105,6 +107,7 @@ def test_three_players_play_two_turns_and_a_hollow_point_wound_lasts(device):
     bo.tap("Propose this result")
     cy.visit(bo.page.url)
     cy.tap("Confirm the result")
+    ana.shows("#standings", "1–0–1")
     ana.tap("End turn 2")
     ana.shows(".content > header", "Turn 3")
     standings = ana.page.locator("#standings tbody tr")

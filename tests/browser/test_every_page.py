@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.campaigns.club import Club
+from tests.campaigns.event import Event
 from tests.tasks import run_tasks
 
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, a.button, a.row, .tick, summary")]
@@ -126,16 +127,36 @@ def campaign_tour(phone):
     yield phone.visit(f"/campaigns/join/{club.olga.campaign['invitation']}/")
     phone.become(club.ana)
     yield phone.visit("/campaigns/")
-    for query in ("paint=1", "hex=B1", "open=settings", "open=members", "open=pair"):
+    for query in (
+        "paint=1",
+        "hex=B1",
+        "open=settings",
+        "open=members",
+        "open=pair",
+        "open=deadline",
+        "open=enroll",
+    ):
         yield phone.visit(f"{club.ana.page}?{query}")
     yield phone.visit(f"{club.ana.page}battles/{club.meet()}/")
     yield phone.tap("Report it by hand")
-    phone.sheet.get_by_text("Command").first.click()
-    phone.sheet.get_by_label("Smudge").first.select_option("Killed")
+    phone.sheet.get_by_role("radiogroup", name="Smudge").first.get_by_label("Killed").check()
     phone.sheet.get_by_role("radio", name="Ana").check()
     for step in ("Propose this result", "Confirm the result", "Ana's Red Fangs", "Banana War"):
         yield phone.tap(step)
     yield phone.visit(f"{club.ana.page}ledger/?member={club.ana.id}")
+    yield phone.visit("/")
+    club.olga.make(f"{club.olga.path}webhooks/", {"url": "https://hooks.test/club"})
+    yield phone.visit(f"{club.ana.page}webhooks/")
+
+    event = Event(walking_in=["Cy", "Di", "Eve"]).with_lists()
+    event.olga.order("set_organizer", member=event.players[0].id)
+    phone.become(event.players[0])
+    yield phone.visit(event.olga.page)
+    table = event.next_round().tables()[0]
+    for page in ("", f"?table={table['id']}", "screen/", f"battles/{table['id']}/"):
+        yield phone.visit(event.olga.page + page)
+    event.play_round().olga.order("finish")
+    yield phone.visit(event.olga.page)
 
 
 @pytest.mark.thorough

@@ -6,7 +6,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from campaigns import writer
 from campaigns.models import Campaign
-from tests.campaigns.club import Player
+from tests.campaigns.club import Club, Player
 from tests.cast import refusal
 
 
@@ -88,7 +88,7 @@ def test_other_orders_say_whom_and_what_they_are_about(club):
     disbanded = facts("disband", troop=enrolled["troops"][0])
     assert disbanded == enrolled | {"amount": -enrolled["amount"]}
     assert facts("drop_out", member=bo.id) == facts("reinstate", member=bo.id) == {"member": bo.id}
-    assert facts("finish") == {"on": True}
+    assert facts("finish") == {"on": True, "champions": [ana.id]}
 
 
 @pytest.mark.django_db(transaction=True)
@@ -96,9 +96,21 @@ def test_lines_from_before_there_were_facts_keep_their_ids_and_words():
     olga = Player("Olga")
     olga.enter(olga.make("campaigns/", {"name": "Banana War"}))
     (line,) = olga.listed("activity/")
-    newest = MigrationExecutor(connection).loader.graph.leaf_nodes("campaigns")
+    newest = MigrationExecutor(connection).loader.graph.leaf_nodes()
     try:
         MigrationExecutor(connection).migrate([("campaigns", "0001_initial")])
     finally:
         MigrationExecutor(connection).migrate(newest)
     assert olga.listed("activity/") == [line | {"facts": {}}]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_older_campaigns_back_pay_is_read_from_its_ledger():
+    club = Club().start()
+    for income in (10, 25):
+        club.olga.order("set_rules", rules={"income": income})
+        club.olga.order("next_turn")
+    Campaign.objects.update(back_pay=0)
+    for name in ("0003_tournaments_and_turns", "0004_back_pay_so_far"):
+        MigrationExecutor(connection).migrate([("campaigns", name)])
+    assert Campaign.objects.get().back_pay == 35

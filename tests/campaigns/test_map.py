@@ -67,6 +67,7 @@ def test_declining_a_battle_gives_up_the_hex(club):
 
 def test_shrinking_the_map_asks_first_and_keeps_the_paint(club):
     olga = club.olga
+    olga.order("paint", hexes=[[0, 0], [1, 0], [0, 1]], terrain="grassland")
     olga.order("paint", hexes=[[1, 1]], terrain="ruins")
     assert olga.refused("set_map", width=2, height=2) == (409, "confirm-needed")
     hexes = olga.order("set_map", width=2, height=2, confirm=True)["hexes"]

@@ -67,7 +67,7 @@ def test_an_address_that_is_no_origin_is_refused(url):
 
 def test_a_proxy_that_is_no_address_is_refused():
     with pytest.raises(ImproperlyConfigured, match=r"BANDOLIER_PROXIES.*nginx"):
-        environment.proxy_networks("10.0.0.0/8, nginx")
+        environment.networks("BANDOLIER_PROXIES", "10.0.0.0/8, nginx")
 
 
 @pytest.mark.parametrize(

@@ -17,12 +17,17 @@ Field = Callable[[Square], float]
 
 
 def battlefield(
-    kind: Battlefield, seed: int, size: tuple[int, int], depth: int, points: Collection[Square]
+    kind: Battlefield,
+    seed: int,
+    size: tuple[int, int],
+    depth: int,
+    points: Collection[Square],
+    least: float = LEAST_TERRAIN,
 ) -> Grid:
     """`depth` is that of the deployment zones, in which nothing blocks the way either."""
     ground = _Ground(seed, *size)
     {"jungle": _jungle, "ruins": _ruins, "plains": _plains}[kind](ground)
-    ground.fill(COVER, LEAST_TERRAIN - len(ground.letters) / len(ground.half), ground.noise(4))
+    ground.fill(COVER, least - len(ground.letters) / len(ground.half), ground.noise(4))
     for square, letter in ground.letters.items():
         twins = square, ground.opposite(square)
         is_cleared = any(distance(at, point) <= CLEARING for at in twins for point in points)

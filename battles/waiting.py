@@ -1,0 +1,23 @@
+"""The battles in which a player is holding someone up."""
+
+from collections.abc import Iterator
+
+from accounts.models import User
+from battles.listing import Card, find_battles
+from core.waiting import Waiting
+
+MAX_BATTLES = 50
+
+
+def waiting_in_battles(user: User) -> Iterator[Waiting]:
+    """Of those last played. An archived one waits for no one."""
+    for battle in find_battles(user).filter(status="playing", is_sealed=False)[:MAX_BATTLES]:
+        card = Card(battle, user.pk)
+        progress, page = card.progress, battle.get_absolute_url()
+        duties = [progress.duties[seat] for seat in card.own if seat in progress.duties]
+        deeds = [(duty.kind, duty.title) for duty in duties if card.rivals]
+        if card.is_your_turn:
+            deeds = [("turn", f"Your turn {card.company[0].lower()}{card.company[1:]}")]
+        for kind, title in deeds[:1]:
+            is_mailed = not progress.computers
+            yield Waiting(kind, title, page, str(battle), battle.seq, is_mailed=is_mailed)
