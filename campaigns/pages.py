@@ -50,6 +50,11 @@ class Overview:
             if self.you and not self.needs_troops and detail.status != "finished"
             else []
         )
+        unplaced = [troop for troop in own if detail.hexes and not troop.at]
+        self.unplaced = [troop.name for troop in unplaced]
+        if unplaced and not detail.turn:
+            # Or a tap meant for the second troop would carry off the first.
+            own = unplaced
         self.tiles = [
             Tile(
                 hex,
@@ -61,7 +66,6 @@ class Overview:
         ]
         self.rows = [list(row) for _, row in groupby(self.tiles, lambda tile: tile.hex.at[1])]
         self.can_move = detail.turn > 0 and any(tile.arrivals for tile in self.tiles)
-        self.unplaced = [troop.name for troop in own if self.tiles and not troop.at]
 
     def _order(self, troop: TroopAnswer, hex: HexAnswer, detail: CampaignDetail) -> str | None:
         if hex.terrain == IMPASSABLE or troop.battle or troop.at == hex.at:

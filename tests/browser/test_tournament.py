@@ -62,7 +62,7 @@ def test_nine_players_play_four_swiss_rounds_with_a_drop_to_a_podium(device):
         if number == 2:
             olga.tap("Players")
             olga.sheet.locator("summary", has_text="Ida").click()
-            for step in ("Drop out", "Go ahead", "Close"):
+            for step in ("Drop out", "Go ahead"):
                 olga.tap(step)
         olga.tap("Pair round" if number < 4 else "Name the champion")
 

@@ -56,7 +56,8 @@ def test_a_hex_keeps_its_layout_until_it_is_repainted(club):
 
     ana, olga = club.ana, club.olga
     olga.order("paint", hexes=[[1, 0]], terrain="ruins")
-    assert "50% or more" in ana.browser.get(f"{ana.page}battles/{(battle := club.meet())}/").text
+    battle = club.meet()
+    assert "50% or more" in ana.browser.get(f"{ana.page}battles/{battle}/").text
     tracker = ground(battle)
     painted = ana.play(tracker, "paint", terrain="rough", squares=[[0, 0], [1, 0]])
     ana.play(tracker, "concede", side="a")

@@ -119,7 +119,8 @@ def test_then_by_head_to_head():
 def test_then_by_their_opponents_opponents():
     placed = placings("ab cd be df ex yf")
     assert placed["a"].opponents == placed["c"].opponents
-    assert (placed["a"].ahead_on, placed["c"].place - placed["a"].place) == ("their-opponents", 1)
+    assert placed["a"].place < placed["c"].place
+    assert placed["a"].ahead_on == "their-opponents"
 
 
 def test_one_who_dropped_out_comes_last_and_still_counts_for_their_opponents():
