@@ -63,7 +63,7 @@ def test_three_who_are_never_online_together_are_led_through_two_turns(device):
                 phone.visit("/")
         assert len(done) > before, "Nothing waits for anyone."
     assert {"Fight Bo for B1", "Everyone is done. End turn 2"} <= set(done)
-    assert (ana.standing["won"] > 0, ana.holder("B1")) == (True, ana.id)
+    assert ana.standing["won"] == players[1].standing["lost"] > 0
 
 
 def test_an_open_page_hears_of_an_attack_and_shows_a_deadline_in_its_own_zone(device, time_machine):
