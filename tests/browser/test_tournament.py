@@ -18,6 +18,7 @@ def test_nine_players_play_four_swiss_rounds_with_a_drop_to_a_podium(device):
     olga, wall, phones = device(), device(width=1280), {"Ana": device(), "Bo": device()}
     olga.visit("/campaigns/")
     olga.type("Its name", "Friday Open")
+    olga.type("Your name in it", "Olga")
     olga.page.get_by_label("A tournament").check()
     olga.tap("Start it")
     wall.page.context.add_cookies(olga.page.context.cookies())
