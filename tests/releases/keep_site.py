@@ -44,7 +44,8 @@ def keep(version):
     asked = [route for name, route in routes.items() if name != "book"]
     asked += [route for route in exports.values() if route.endswith("/json")]
     asked += ["me/", "loadouts/", "cards/"]
-    asked += [ana.path + part for part in ("", "battles/", "ledger/", "service/")]
+    asked += [ana.path + part for part in ("", "battles/", "ledger/", "service/", "activity/")]
+    asked += [f"{routes['tournament']}{part}" for part in ("battles/", "webhooks/")]
     answers = {route: fetch(ana, route).json() for route in asked}
     kept = {"token": ana.token, "routes": routes, "answers": answers}
     write(folder / "answers.json.gz", json.dumps(kept).encode())
@@ -60,6 +61,8 @@ def fill():
     ana, fixture = club.ana, club.meet()
     fight(club, fixture)
     ana.order("confirm_result", battle=fixture)
+    club.olga.order("set_goal", goal={"last_turn": 6, "hexes": 9})
+    ana.order("done")
     ana.make("loadouts/", {"name": "Light", "loadout": {"weapons": [{"weapon": "smg"}]}})
     ana.make("cards/", {"name": "Flamer"})
 
@@ -77,9 +80,29 @@ def fill():
         "book": f"rulebooks/{book}/",
         "draft": f"rulebooks/drafts/{draft}/",
         "troop": f"troops/{troop['id']}/",
+        "tournament": tournament_of(ana),
         "monkeys": f"battles/{played(ana, monkeys, monkeys_move, 600)}/",
         "elite": f"battles/{played(ana, elite, elite_move, 600)}/",
     }
+
+
+def tournament_of(ana):
+    """In its second round. Its webhook comes last, so that no message waits to be sent."""
+    made = ana.make("campaigns/", {"name": "Friday Open", "player": "Ana", "kind": "tournament"})
+    route = f"campaigns/{made['id']}/"
+
+    def order(type, **fields):
+        ana.make(f"{route}orders/", {"type": type, **fields})
+
+    order("enroll", troop="red-fangs")
+    order("enter", names=["Bo", "Cy", "Di", "Eve"])
+    order("next_turn", confirm=True)
+    for game in fetch(ana, f"{route}battles/").json()["results"]:
+        order("score", battle=game["id"], winner=game["members"][0])
+    order("next_turn")
+    order("set_clock", add=-20)
+    ana.make(f"{route}webhooks/", {"url": "https://club.invalid/news"})
+    return route
 
 
 def fetch(person, route):
