@@ -1,14 +1,15 @@
 """Swiss pairing: who plays whom in a tournament's next round."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
-from itertools import combinations
+from itertools import combinations, count
 
 from msgspec import Struct
 
 SMALL_FIELD = 10
 """With so few, a careless round can leave a later one no way around a rematch. So every pairing
 is weighed, with the rounds that would follow it."""
+MOST_STEPS = 10_000
+"""Of looking ahead. To prove that there is no way through many rounds can take hours."""
 
 Pair = tuple[int, int]
 
@@ -76,20 +77,22 @@ def _cheapest(costs: dict[Pair, int]) -> list[Pair]:
 def _farsighted(
     places: Sequence[int], costs: dict[Pair, int], fresh: frozenset[Pair], rounds_after: int
 ) -> list[Pair]:
-    """The cheapest of those that put off a repeat for longest."""
+    """The cheapest of those that are seen to put off a repeat for longest."""
+    steps = count()
 
-    @cache
     def lasts(unused: frozenset[Pair], rounds: int) -> bool:
+        if next(steps) > MOST_STEPS:
+            return False
         ways = _pairings(places, unused)
         return not rounds or any(lasts(unused - set(way), rounds - 1) for way in ways)
 
     ways = sorted(_pairings(places, costs), key=lambda way: sum(costs[pair] for pair in way))
     fewest = min((sum(place in pair for pair in fresh) for place in places), default=0)
-    for rounds in range(min(rounds_after, fewest - 1), 0, -1):
-        for way in filter(fresh.issuperset, ways):
-            if lasts(fresh - set(way), rounds):
-                return way
-    return ways[0]
+    best = ways[0]
+    for rounds in range(1, min(rounds_after, fewest - 1) + 1):
+        lasting = (w for w in filter(fresh.issuperset, ways) if lasts(fresh - set(w), rounds))
+        best = next(lasting, best)
+    return best
 
 
 def _pairings(places: Sequence[int], allowed: Collection[Pair]) -> Iterator[list[Pair]]:

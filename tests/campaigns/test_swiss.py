@@ -68,6 +68,14 @@ def test_a_small_field_is_never_led_into_a_rematch(count):
         assert sum(play(field, pick, after) for after in reversed(range(rounds))) == 0
 
 
+def test_looking_ahead_gives_up_where_there_is_no_way_through():
+    """The late entry needs nine rounds to meet everyone, and the rest have eight games left."""
+    pick, field = random.Random(0), field_of(9)
+    play(field, pick, 8)
+    field["late"] = Entrant("late", met=set())
+    assert play(field, pick, 7) == 0
+
+
 @pytest.mark.parametrize("more", [0, 8])
 def test_equals_meet_the_leaders_have_table_1_and_the_last_has_the_bye(more):
     points = [0, 6, 3, 6, 3, *[1] * more]
