@@ -57,6 +57,10 @@ class CampaignTreasurer(Treasurer):
         )
 
     def charge(self, before: Roster, after: Roster, summary: str) -> None:
+        # An order that changes both also takes the member before the enrollment.
+        Member.objects.select_for_update(no_key=True, of=["self"]).get(
+            enrollments__troop=before.row
+        )
         enrollment = Enrollment.objects.select_related("member__campaign").get(troop=before.row)
         _settle_edit(enrollment, before, after, summary)
         self.fund([after])

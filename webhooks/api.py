@@ -66,7 +66,7 @@ class WebhooksView(APIView):
 class WebhookView(APIView):
     @operation("remove_webhook", status=204, parameters=[WEBHOOK])
     def delete(self, request: Request, id: str, webhook: str) -> Response:
-        _webhook(request, id, webhook).delete()
+        writer.remove(_webhook(request, id, webhook))
         return Response(status=204)
 
 

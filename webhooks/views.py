@@ -50,5 +50,5 @@ def _carry_out(request: HttpRequest, campaign: Campaign) -> str:
     if isinstance(tap, Try):
         writer.send_test(webhook)
         return "A test is on its way."
-    webhook.delete()
+    writer.remove(webhook)
     return f"No more news goes to {webhook}."

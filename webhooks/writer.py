@@ -58,9 +58,16 @@ def add(campaign: Campaign, new: NewWebhook, site: str) -> Webhook:
 
 
 @transaction.atomic
+def remove(webhook: Webhook) -> None:
+    """Under the campaign's lock, so that no news is being queued for it."""
+    campaign_writer.lock(webhook.campaign_id)
+    webhook.delete()
+
+
+@transaction.atomic
 def send_test(webhook: Webhook) -> Delivery:
-    campaign = webhook.campaign
-    if webhook.deliveries.filter(kind="test", attempts=0).exists():
+    campaign = campaign_writer.lock(webhook.campaign_id)
+    if webhook_of(campaign, webhook.pk).deliveries.filter(kind="test", attempts=0).exists():
         raise Refusal("test-waiting", "A test is already on its way.")
     text = "This is a test. News will come here."
     test = Happening(
