@@ -56,10 +56,14 @@ class CampaignAccess:
             return found
         raise NotFound("This campaign has no such troop.")
 
-    def may_see_list(self, member_id: str) -> bool:
+    @property
+    def may_see_every_list(self) -> bool:
         """Until a tournament starts, no one can fit their list to a rival's."""
         is_secret = self.campaign.is_tournament and not self.campaign.turn
-        return not is_secret or self.is_organizer or self.is_(member_id)
+        return not is_secret or self.is_organizer
+
+    def may_see_list(self, member_id: str) -> bool:
+        return self.may_see_every_list or self.is_(member_id)
 
 
 def for_listing(fixtures: QuerySet[Fixture]) -> QuerySet[Fixture]:

@@ -320,8 +320,10 @@ def service(row: Service) -> ServiceAnswer:
     )
 
 
-def ledger_of(campaign: Campaign) -> QuerySet[LedgerEntry]:
-    return LedgerEntry.objects.filter(member__campaign=campaign).select_related("member")
+def ledger_of(access: CampaignAccess) -> QuerySet[LedgerEntry]:
+    """It tells of each change to a list, and so is as secret as they are."""
+    rows = LedgerEntry.objects.filter(member__campaign=access.campaign).select_related("member")
+    return rows if access.may_see_every_list else rows.filter(member=access.member)
 
 
 def services_of(campaign: Campaign) -> QuerySet[Service]:

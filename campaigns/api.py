@@ -205,7 +205,7 @@ class LedgerView(Reading):
         "read_ledger", answers=rest.Page[answers.LedgerAnswer], parameters=filters(LedgerFilter)
     )
     def get(self, request: Request, id: str) -> Response:
-        found = answers.ledger_of(campaign_to_read(request.user, id).campaign)
+        found = answers.ledger_of(campaign_to_read(request.user, id))
         return paged(request, found.filter(**asked(request, LedgerFilter)), answers.entry)
 
 

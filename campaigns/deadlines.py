@@ -13,6 +13,9 @@ from campaigns.models import Campaign
 from campaigns.rules.facts import Facts
 from core import tasks
 
+MOST_IDLE_TURNS = 3
+"""Else a campaign that everyone has left would gather turns, and send news of them, for ever."""
+
 
 @receiver(writer.campaign_saved)
 def watch(campaign: Campaign, **kwargs: Any) -> None:
@@ -33,6 +36,18 @@ def end_turn(campaign_id: str) -> None:
     if campaign.deadline > timezone.now():  # it was put off
         watch(campaign)
         return
+    is_idle = _is_idle(campaign)
     news = turns.advance(campaign, facts := Facts())
+    if is_idle and campaign.deadline:
+        campaign.deadline = campaign.deadline_days = None
+        news += f" No one has played for {MOST_IDLE_TURNS} turns, so it has no deadline."
     writer.announce(campaign, "next_turn", f"Time is up. {news}", facts=facts)
     writer.save(campaign)
+
+
+def _is_idle(campaign: Campaign) -> bool:
+    before = campaign.turn - MOST_IDLE_TURNS
+    return not (
+        campaign.happenings.filter(turn__gt=before).exclude(kind="next_turn").exists()
+        or campaign.members.filter(done_with__gt=before).exists()
+    )

@@ -14,6 +14,7 @@ from battles.models import Battle
 from battles.writer import battle_saved
 from campaigns import answers, writer
 from campaigns.access import CampaignAccess
+from campaigns.entries import Stake, stake_of
 from campaigns.models import Campaign, Enrollment, Fixture, Happening, Hex, Member
 from campaigns.orders.members import drop
 from campaigns.orders.tribes import set_free
@@ -29,18 +30,18 @@ def release_troop(instance: Enrollment, **kwargs: Any) -> None:
 
 @receiver(merging)
 def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
-    """In a campaign that has both, the one with a tribe goes on, and else the account's own."""
+    """In a campaign that has both, the one with more at stake goes on, else the account's own."""
     for member in guest.memberships.order_by("campaign"):
         campaign = writer.lock(member.campaign_id)
         if other := campaign.members.filter(user=into).first():
             is_organizer = member.is_organizer or other.is_organizer
-            if other.enrollments.exists() or not member.enrollments.exists():
-                member, other = other, member
-            _cut_loose(other)
-            if other.enrollments.exists():
+            member, other = sorted((other, member), key=stake_of, reverse=True)
+            stake = stake_of(other)
+            _cut_loose(other, campaign)
+            if stake >= Stake.TROOPS and not campaign.is_finished:
                 news = f"{other} turned out to be {member}, and so dropped out."
                 writer.announce(campaign, "drop_out", news, facts=Facts(member=other.pk))
-            elif not other.missions.exists() and not other.ledger.exists():
+            elif stake <= Stake.ENTRY and (campaign.is_tournament or not _has_a_record(other)):
                 other.delete()
             member.is_organizer = is_organizer
         member.user = into
@@ -50,12 +51,12 @@ def move_memberships(guest: User, into: User, **kwargs: Any) -> None:
 
 @receiver(clashing)
 def warn_of_two_tribes(guest: User, into: User, **kwargs: Any) -> Iterator[str]:
-    playing = Member.objects.filter(pk__in=Enrollment.objects.values("member"))
-    for own in playing.filter(user=guest).select_related("campaign"):
-        if other := playing.filter(user=into, campaign=own.campaign_id).first():
+    for own in guest.memberships.filter(campaign__is_finished=False).select_related("campaign"):
+        other = into.memberships.filter(campaign=own.campaign_id).first()
+        if other and stake_of(lost := min(own, other, key=stake_of)) >= Stake.TROOPS:
             yield (
                 f"In {own.campaign} you play both as {own} and as {other}. You can have only one "
-                f"place there, so {own} would drop out for good."
+                f"place there, so {lost} would drop out for good."
             )
 
 
@@ -110,7 +111,7 @@ def leave_campaigns(user: User, **kwargs: Any) -> None:
         if (heir := others.order_by("-is_organizer", "has_dropped", "created").first()) is None:
             campaign.delete()
             continue
-        _cut_loose(member)
+        _cut_loose(member, campaign)
         Member.objects.filter(pk=heir.pk).update(is_organizer=True)
         writer.announce(
             campaign, "drop_out", f"{member} left the site.", facts=Facts(member=member.pk)
@@ -118,6 +119,12 @@ def leave_campaigns(user: User, **kwargs: Any) -> None:
         writer.save(campaign)
 
 
-def _cut_loose(member: Member) -> None:
-    drop(member)
+def _has_a_record(member: Member) -> bool:
+    return member.missions.exists() or member.ledger.exists()
+
+
+def _cut_loose(member: Member, campaign: Campaign) -> None:
+    """Final standings stay as they are."""
+    if not campaign.is_finished:
+        drop(member)
     Member.objects.filter(pk=member.pk).update(user=None, is_organizer=False)

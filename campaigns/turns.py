@@ -89,7 +89,9 @@ def go_back(campaign: Campaign) -> str:
         raise Refusal("too-late", f"Something has happened in {campaign.turn_name}, so it stands.")
     campaign.fixtures.filter(turn__gt=way.turn).delete()
     Bye.objects.filter(member__campaign=campaign, turn__gt=way.turn).delete()
-    campaign.turn, campaign.ending, campaign.back_pay = way.turn, way.ending, way.back_pay
+    if not campaign.happenings.filter(id__gt=way.happening, kind="set_goal").exists():
+        campaign.ending = way.ending
+    campaign.turn, campaign.back_pay = way.turn, way.back_pay
     campaign.is_finished, campaign.way_back, campaign.clock_left = False, None, None
     if way.deadline and way.deadline > timezone.now():
         campaign.deadline = way.deadline

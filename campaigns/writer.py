@@ -24,6 +24,7 @@ from campaigns.rules.house import HouseRules
 from core.errors import Forbidden, NotFound, Refusal
 from core.locks import Write, hold_user, lock_unless_overtaken, locked_if_writing
 from core.shapes import Name, OptionalName, Reference, Shape
+from roster.models import Troop
 from roster.saving import ROW_BYTES
 from roster.sources import rulebook_named
 
@@ -115,6 +116,7 @@ def _admit(campaign: Campaign, user: User, wish: Enlisting) -> Member:
 def _claim(campaign: Campaign, user: User, id: str) -> Member:
     if not campaign.members.filter(pk=id, is_walk_in=True).update(user=user, is_walk_in=False):
         raise Refusal("place-taken", "Someone has already taken that place. Ask an organizer.")
+    Troop.objects.filter(enrollment__member=id).update(owner=user)
     return campaign.members.get(pk=id)
 
 

@@ -100,6 +100,17 @@ def drop(member: Member) -> None:
     Member.objects.filter(pk=member.pk).update(has_dropped=True, is_organizer=is_needed)
     member.enrollments.update(hex=None)
     member.hexes.update(holder=None)
+    forfeit_battles(member)
+
+
+def drop_the_departed(campaign: Campaign) -> None:
+    """As it opens again: those whose accounts went while it was over."""
+    for member in campaign.members.filter(user=None, is_walk_in=False, has_dropped=False):
+        drop(member)
+
+
+def forfeit_battles(member: Member) -> None:
+    """Those that have no result yet."""
     own = Fixture.objects.filter(Q(first__member=member) | Q(second__member=member))
     for fixture in own.filter(status__in=("offered", "playing")):
         if not (fixture.battle and fixture.battle.status == "finished"):

@@ -12,6 +12,7 @@ from campaigns.access import CampaignAccess
 from campaigns.models import Fixture
 from campaigns.orders.base import CAMPAIGN, BattleOrder, CampaignOrder, OrderContext
 from campaigns.orders.fighting import plan_closing_lists, require_status
+from campaigns.orders.members import forfeit_battles
 from campaigns.proposals import against_the_tracker
 from campaigns.records import outcome, outcome_as_data
 from campaigns.rules.results import SIDE_NAMES, Result, require_possible
@@ -135,4 +136,7 @@ class WithdrawResult(BattleOrder, tag="withdraw_result"):
         fixture.save()
         if fixture.battle:
             battle_writer.seal(fixture.battle, False)
+        for member in fixture.players:
+            if member.has_dropped:
+                forfeit_battles(member)
         return f"{context.member} withdrew the result of {fixture}."

@@ -32,6 +32,7 @@ from roster.examples import ALL_EXAMPLES
 from roster.rules.file import to_file
 from roster.rules.moving import moved, preview_move
 from roster.rules.troop import Troop
+from roster.saving import erase
 from rulebooks.models import rulebook
 
 MAX_TROOPS = 20
@@ -104,7 +105,7 @@ def _plan_list(context: OrderContext, member: Member, troop: Troop) -> Write[str
 
     def write() -> str:
         own = entry or enter(member)
-        set_free(own)
+        _hand_back(own)
         ledger.enter(member, total - ledger.balance(member), "troop", "Took back a list")
         ledger.charge(member, price, "Handed in a list")
         own.troop, own.name, own.is_approved = create().row, troop.name, False
@@ -113,6 +114,15 @@ def _plan_list(context: OrderContext, member: Member, troop: Troop) -> Write[str
         return f"{member} has a list."
 
     return write
+
+
+def _hand_back(entry: Enrollment) -> None:
+    """A replaced list is kept, unless it is a copy, never edited, of one that its owner has."""
+    troops = roster_models.Troop.objects
+    copy = troops.filter(pk=entry.troop_id or "", revision=1).first()
+    if copy and troops.filter(owner=copy.owner_id, name=copy.name, has_treasury=False).exists():
+        erase(troops.filter(pk=copy.pk))
+    set_free(entry)
 
 
 def set_free(troop: Enrollment) -> None:

@@ -14,13 +14,14 @@ from campaigns import rounds, turns
 from campaigns.access import CampaignAccess
 from campaigns.models import Campaign, Enrollment, Fixture, Member
 from campaigns.orders.base import CAMPAIGN, CampaignOrder, OrderContext, OrganizersOrder
-from campaigns.proposals import proposal_for
-from campaigns.records import tribes
+from campaigns.orders.members import drop_the_departed
+from campaigns.proposals import against_the_tracker, proposal_for
+from campaigns.records import outcome, tribes
 from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.rules.results import SideName
 from campaigns.rules.swiss import usual_rounds
 from core.errors import Malformed, Refusal
-from core.locks import Write
+from core.locks import Write, lock_unless_overtaken
 from core.shapes import KEY_LENGTH, Reference
 from core.words import counted, listed
 from roster.loading import load_each
@@ -86,6 +87,8 @@ class NextTurn(OrganizersOrder, tag="next_turn"):
 
         def write() -> str:
             for fixture, winner in proposed:
+                if fixture.battle:
+                    lock_unless_overtaken(fixture.battle, "seq")
                 rounds.record(fixture, winner, counts=True)
             news = turns.advance(campaign, context.facts)
             campaign.ending = msgspec.to_builtins(replace(campaign.goal, last_turn=last))
@@ -101,12 +104,18 @@ class NextTurn(OrganizersOrder, tag="next_turn"):
         proposals = {game: proposal_for(game, game.battle) for game in games}
         if playing := [f"table {game.table}" for game in proposals if not proposals[game]]:
             raise Refusal("no-result", f"There is no result yet from {listed(playing)}.")
-        if proposals:
-            tables = listed(f"table {game.table}" for game in proposals)
-            self.require_confirmation(
-                f"Only one player has given the result of {tables}. Count it?"
+        results = {game: p.result for game, p in proposals.items() if p and p.result}
+        if results:
+            tables = listed(f"table {game.table}" for game in results)
+            doubts = "".join(
+                f" Table {game.table} is reported as {outcome(game)}. {difference}"
+                for game, result in results.items()
+                for difference in against_the_tracker(game, result)
             )
-        return [(game, p.result.winner) for game, p in proposals.items() if p and p.result]
+            self.require_confirmation(
+                f"Only one player has given the result of {tables}.{doubts} Count it?"
+            )
+        return [(game, result.winner) for game, result in results.items()]
 
 
 def _faults_of_lists(players: list[Enrollment]) -> list[str]:
@@ -135,7 +144,9 @@ class TakeBackTurn(OrganizersOrder, tag="take_back_turn"):
         way = context.campaign.way_back
         if way is None or self.turn not in (None, way["turn"]):
             raise Refusal("too-late", f"It is {context.campaign.turn_name}, and that stands.")
-        return turns.go_back(context.campaign)
+        news = turns.go_back(context.campaign)
+        drop_the_departed(context.campaign)
+        return news
 
 
 class MarkDone(CampaignOrder, tag="done"):
@@ -217,6 +228,7 @@ class FinishCampaign(OrganizersOrder, tag="finish"):
         campaign = context.campaign
         if not self.finished:
             campaign.is_finished = context.facts.on = False
+            drop_the_departed(campaign)
             return f"The {campaign.kind} is open again."
         if battles := _unfinished(campaign):
             self.require_confirmation(f"{battles} would not count.")

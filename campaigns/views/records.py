@@ -20,7 +20,7 @@ PAGE_SIZE = 50
 
 HISTORIES: dict[str, tuple[Callable[[CampaignAccess], QuerySet[Any]], Callable[[Any], object]]] = {
     "battles": (lambda access: access.fixtures().order_by("-created"), answers.fixture),
-    "ledger": (lambda access: answers.ledger_of(access.campaign).order_by("-id"), answers.entry),
+    "ledger": (lambda access: answers.ledger_of(access).order_by("-id"), answers.entry),
     "activity": (lambda access: access.campaign.happenings.order_by("-id"), answers.happening),
     "memorial": (
         lambda access: answers.services_of(access.campaign).filter(died=True).order_by("-id"),

@@ -5,6 +5,8 @@ from django.test import Client
 
 from accounts import handover
 from tests.accounts.people import PASSWORD
+from tests.campaigns.club import Player
+from tests.campaigns.event import Event
 from tests.cast import refusal
 
 LOSS = "so Bo would drop out for good."
@@ -55,3 +57,21 @@ def test_the_enroll_sheet_has_prices_and_an_organizer_is_not_asked_for_a_tribe(m
     assert re.search(f"disabled><b[^>]*>Ana&#x27;s Red Fangs</b>.*Too dear.*>{cost}<", sheet)
     assert "Your tribe" in sheet
     assert "Your tribe" not in olga.browser.get(olga.page).text
+
+
+def test_signing_in_keeps_the_place_in_a_tournament_that_has_a_list(db):
+    ana, bo = (event := Event(walking_in=())).players
+    ana.make("sign-up/", ANA)
+    bo.order("enroll", troop="red-fangs")
+    assert bo.post("sign-in/", ANA | {"ask": True}).status_code == 201
+    assert (set(event.members()), ana.campaign["you"]) == ({"Olga", "Bo"}, bo.id)
+
+
+def test_and_the_place_that_has_played_before_that(db):
+    (bo,) = (event := Event(joining=["Bo"], walking_in=["Cy"]).next_round()).players
+    ana = Player("Ana").join(event.olga)
+    ana.make("sign-up/", ANA)
+    ana.order("enroll", troop="red-fangs")
+    assert "so Ana would drop out" in bo.post("sign-in/", ANA | {"ask": True}).json()["detail"]
+    bo.make("sign-in/", ANA)
+    assert (ana.campaign["you"], event.members()["Ana"]["dropped"]) == (bo.id, True)

@@ -172,3 +172,65 @@ def test_the_clock_runs_pauses_and_ends_no_round(time_machine):
 def test_each_kind_refuses_the_orders_of_the_other(league):
     assert Event().olga.refused("set_map", width=3, height=3) == (409, "wrong-kind")
     assert league.olga.refused("enter", names=["Cy"]) == (409, "wrong-kind")
+
+
+def test_the_ledger_tells_nothing_of_a_rivals_secret_list():
+    event = Event().with_lists()
+    ana, bo = event.players
+    squad = ana.squads(entry := ana.standing["troops"][0]["id"])["Breakers"]["id"]
+    ana.tries_edit(entry, "remove", target=squad)
+    assert "Breakers" in event.olga.browser.get(f"{bo.page}ledger/").text
+    assert "Breakers" not in bo.browser.get(f"{bo.page}ledger/").text
+    assert {row["member"] for row in bo.listed("ledger/")} == {bo.id}
+    event.next_round()
+    assert "Breakers" in bo.browser.get(f"{bo.page}ledger/").text
+
+
+def test_a_replaced_list_is_kept_only_if_it_is_more_than_a_copy():
+    ana, _ = Event().players
+    original = ana.troop()["id"]
+    for _ in range(3):
+        ana.order("enroll", troop=original)
+    assert ana.user.troops.count() == 2
+    squad = ana.squads(entry := ana.standing["troops"][0]["id"])["Breakers"]["id"]
+    ana.tries_edit(entry, "remove", target=squad)
+    ana.order("enroll", troop=original)
+    assert ana.user.troops.count() == 3
+
+
+def test_a_list_goes_with_the_place_that_is_taken():
+    event, cy = Event(), Player("")
+    event.olga.order("enroll", troop="red-fangs", member=(id := event.members()["Cy"]["id"]))
+    body = {"invitation": event.olga.campaign["invitation"], "member": id}
+    cy.enter(cy.make("campaigns/join/", body))
+    assert (cy.user.troops.count(), event.olga.user.troops.count()) == (1, 0)
+
+
+def test_the_next_round_asks_of_a_score_that_the_tracker_denies():
+    event = Event(walking_in=(), goal={"last_turn": 2}).with_lists().next_round()
+    (ana, bo), game = event.players, event.table_of("Ana")
+    ana.order("start_battle", battle=game["id"])
+    tracker = ana.get(f"battles/{event.table_of('Ana')['tracker']}/").json()
+    bo.play(tracker, "concede", side="ab"[game["members"].index(bo.id)])
+    bo.order("score", battle=game["id"], winner=bo.id)
+    doubt = "Table 1 is reported as victory for Bo. In the tracker, Ana won."
+    assert doubt in event.olga.tries("next_turn").json()["detail"]
+
+
+def test_a_result_withdrawn_after_a_drop_becomes_a_bye():
+    event = Event(walking_in=()).next_round()
+    (ana, bo), battle = event.players, event.table_of("Ana")["id"]
+    bo.order("score", battle=battle, winner=bo.id)
+    bo.order("drop_out", confirm=True)
+    event.olga.order("withdraw_result", battle=battle)
+    assert (event.tables(), ana.standing["byes"]) == ([], [1])
+
+
+def test_a_champion_who_deletes_their_account_stays_champion_until_it_is_opened_again():
+    event = Event(walking_in=()).next_round().play_round().next_round()
+    (ana, _), olga = event.players, event.olga
+    ana.make("me/delete/", {"confirm": True})
+    assert olga.campaign["champions"] == [ana.id]
+    assert "Ana" in olga.browser.get(olga.page).text
+    olga.order("finish", finished=False)
+    assert event.members()["Ana"]["dropped"]

@@ -68,6 +68,24 @@ def test_a_deadline_ends_the_turn_and_keeps_its_hour_as_the_clocks_change(club, 
     assert after(days=30) == (2, None)
 
 
+def test_a_deadline_stops_repeating_when_no_one_plays(club, time_machine):
+    time_machine.move_to(NOON, tick=False)
+    club.olga.order("set_deadline", at="2031-03-25T14:00Z", every=1)
+    for day in range(9):
+        if day == 1:
+            club.ana.order("done")
+        time_machine.shift(timedelta(days=1))
+        run_tasks()
+    assert (club.olga.campaign["turn"], club.olga.campaign["deadline"]) == (6, None)
+    assert "No one has played for 3 turns" in club.olga.listed("activity/")[0]["text"]
+
+
+def test_a_goal_that_was_set_since_outlasts_taking_a_turn_back(club):
+    club.olga.order("next_turn")
+    club.olga.order("set_goal", goal={"last_turn": 5})
+    assert club.olga.order("take_back_turn")["goal"]["last_turn"] == 5
+
+
 def test_a_deadline_goes_with_the_turn_that_an_organizer_ends(club, time_machine):
     time_machine.move_to(NOON, tick=False)
     club.olga.order("set_deadline", at="2031-03-25T14:00Z")
