@@ -1,7 +1,7 @@
 from accounts.models import User
 from tests.accounts.people import PASSWORD
 
-NAV_ROWS = """() => new Set([...document.querySelectorAll(".masthead nav a")]
+NAV_ROWS = """() => new Set([...document.querySelectorAll(".masthead nav a:not([hidden])")]
     .map((link) => link.offsetTop)).size"""
 
 
