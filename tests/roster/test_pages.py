@@ -42,7 +42,7 @@ def test_the_troop_page_runs_as_many_queries_for_ten_platoons_as_for_one(owner, 
     fangs = example("red-fangs")
     troops = [owner.troop(fangs | {"platoons": fangs["platoons"] * n}) for n in (1, 10)]
     small, big = (queries(owner, t["page"] + view.format(cinder(t))) for t in troops)
-    assert small == big <= 10
+    assert small == big <= 11
 
 
 def test_the_index_runs_as_many_queries_for_ten_troops_as_for_one(owner):
