@@ -5,6 +5,7 @@ differ just in whom they are for.
 """
 
 import os
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
@@ -130,9 +131,13 @@ class Thumb:
         self.device.visit(fresh_page())
         kinds = self.page.evaluate(KINDS)
         assert kinds
-        for index, kind in enumerate(kinds):
-            if os.environ.get("EXHAUSTIVE") or kinds.index(kind) == index:
-                yield from self.slips_at(index)
+        for kind, count in Counter(kinds).items():
+            for nth in range(count if os.environ.get("EXHAUSTIVE") else 1):
+                # A campaign's page is not made anew, so an earlier tap may have moved a control.
+                places = [i for i, each in enumerate(self.page.evaluate(KINDS)) if each == kind]
+                if nth >= len(places):
+                    break
+                yield from self.slips_at(places[nth])
                 self.page.goto("about:blank")
                 self.device.visit(fresh_page())
 
@@ -149,7 +154,8 @@ def test_nor_in_a_campaign(device):
     club = Club().start()
     thumb = Thumb(device(guarded=True), club.olga)
     assert list(thumb.slips(lambda: campaign(club))) == []
-    assert club.olga.campaign["turn"] == 2
+    kinds = [line["kind"] for line in club.olga.listed("activity/?after=0")]
+    assert [kind for kind in kinds if "turn" in kind] == ["next_turn"] * 2 + ["take_back_turn"]
 
 
 @pytest.mark.thorough

@@ -24,7 +24,8 @@ def test_a_battle_is_set_up_renamed_archived_and_brought_back(phone):
     expect(game).to_be_visible()
 
     phone.visit("/")
-    phone.shows("main h2 >> nth=0", "Your games")
+    phone.shows("main h2 >> nth=0", "Waiting for you")
+    phone.shows("main h2 >> nth=1", "Your games")
     expect(phone.page.locator(".hero")).to_have_count(0)
     phone.tap("Play a friend")
     expect(phone.page.get_by_label("Your name")).to_have_value("Ana")
