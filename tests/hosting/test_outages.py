@@ -14,6 +14,8 @@ from tests.needs import program
 from tests.servers import MANAGE, Server, complaint, free_port
 
 pytestmark = pytest.mark.thorough
+# Under a limit on file size, Python would leave half a .pyc, and break every later import.
+NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 
 
 @contextmanager
@@ -37,7 +39,7 @@ def failure_to_serve(data, **options):
 
 
 def test_a_full_disk_refuses_changes_until_there_is_room(data):
-    with Server(data) as server:
+    with Server(data, **NO_BYTECODE) as server:
         guest = Guest(server.ready().port)
         kept = guest.make("battles/", game="monkeys")["id"]
         with full_disk(server):
@@ -89,7 +91,7 @@ def test_sqlites_own_word_for_a_full_disk_is_an_outage_and_a_bad_query_is_not():
 
 def test_starting_on_a_full_disk(tmp_path):
     limited = [program("prlimit"), "--fsize=16384", *MANAGE]
-    assert "disk is full" in failure_to_serve(tmp_path, entry=limited)
+    assert "disk is full" in failure_to_serve(tmp_path, entry=limited, **NO_BYTECODE)
 
 
 def test_starting_with_a_database_that_cant_be_reached(tmp_path):
