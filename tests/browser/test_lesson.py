@@ -1,18 +1,18 @@
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.tasks import workers
 
 MAX_GESTURES, MAX_WORDS = 30, 450
-
-
-def tap_the_mark(phone):
-    """As a thumb does, so that whatever lies over the mark would take the tap."""
-    mark = phone.page.locator(".coached")
-    box = mark.locator(".name").or_(mark).last.bounding_box()
-    phone.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    phone.taps += 1
-    phone.settle()
+# In one look, since the tutor's moves change the page between any two.
+COACHING = """() => {
+    const coach = document.querySelector(".coach"), marks = document.querySelectorAll(".coached");
+    if (coach.matches(".over")) return { over: true };
+    if (marks.length !== 1) return null;
+    const mark = marks[0].querySelector(".name") ?? marks[0];
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    const [topic, text] = ["h2", "p"].map((part) => coach.querySelector(part).innerText);
+    return width && { topic, text, at: [x + width / 2, y + height / 2] };
+}"""
 
 
 def test_a_newcomer_wins_the_lesson_by_tapping_what_the_coach_marks(device):
@@ -24,11 +24,13 @@ def test_a_newcomer_wins_the_lesson_by_tapping_what_the_coach_marks(device):
         found = Axe().run(page, ".coach", {"resultTypes": ["violations"]})
         assert found.violations_count == 0, found.generate_report()
         while phone.taps <= MAX_GESTURES:
-            expect(page.locator(".coached, .coach.over")).to_have_count(1)
-            if page.locator(".coach.over").count():
+            if (now := page.wait_for_function(COACHING).json_value()).get("over"):
                 break
-            said[page.inner_text(".coach p")] = page.inner_text(".coach h2")
-            tap_the_mark(phone)
+            said[now["text"]] = now["topic"]
+            # As a thumb does, so that whatever lies over the mark would take the tap.
+            page.mouse.click(*now["at"])
+            phone.taps += 1
+            phone.settle()
         phone.shows("h1", "Victory for Cadets")
     assert len(set(said.values())) == 10
     assert phone.taps <= MAX_GESTURES

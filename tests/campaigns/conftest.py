@@ -1,18 +1,27 @@
 import pytest
 
 from tests.campaigns.club import Club
+from tests.reuse import reused
+
+
+def started_club():
+    return Club().start()
+
+
+def started_league():
+    return Club(map=(0, 0)).start()
 
 
 @pytest.fixture
 def mustering(db):
-    return Club()
+    return reused(Club)
 
 
 @pytest.fixture
-def club(mustering):
-    return mustering.start()
+def club(db):
+    return reused(started_club)
 
 
 @pytest.fixture
 def league(db):
-    return Club(map=(0, 0)).start()
+    return reused(started_league)
