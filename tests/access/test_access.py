@@ -59,6 +59,7 @@ def reason(response):
     return response.content.decode() if "problem" in response.get("Content-Type", "") else ""
 
 
+@pytest.mark.thorough
 def test_every_route_answers_each_person_as_stated(db, settings):
     settings.SENDS_MAIL = True
     world, wrong = World(), gaps(ROWS, AnyOrder)
@@ -79,6 +80,7 @@ def test_every_route_answers_each_person_as_stated(db, settings):
     assert not wrong, "\n".join(wrong)
 
 
+@pytest.mark.thorough
 def test_no_answer_or_stream_holds_a_key_that_is_not_its_readers(db):
     world = World()
     readers = {

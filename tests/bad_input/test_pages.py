@@ -107,6 +107,7 @@ def reports(stage):
     return [(stage.player, page, form), (stage.player, page, form[:2])] * 5
 
 
+@pytest.mark.thorough
 def test_no_form_gets_a_server_error(browser):
     stage, pick = browser.stage, browser.pick
     sound = [*taps(stage), *forms(stage), *reports(stage)]
@@ -121,6 +122,7 @@ def test_no_form_gets_a_server_error(browser):
     assert not browser.faults, "\n".join(browser.faults)
 
 
+@pytest.mark.thorough
 def test_no_address_gets_a_server_error(browser):
     """It follows each page's own links, spoiling them on the way."""
     stage, pick = browser.stage, browser.pick

@@ -1,5 +1,6 @@
 import io
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -37,6 +38,7 @@ def publish_club_rules(phone):
     phone.shows("#ammo-ap", "house cost")
 
 
+@pytest.mark.thorough
 def test_a_group_makes_its_own_rules_and_plays_by_them(phone):
     phone.copy_example()
     older = phone.page.url

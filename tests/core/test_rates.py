@@ -55,6 +55,7 @@ def is_too_fast(response):
     return "Too many " in response.text
 
 
+@pytest.mark.thorough
 def test_a_club_arrives_at_once_and_each_of_them_slips(owner):
     code = owner.mission()["code"]
     for name in (f"player{number}" for number in range(60)):

@@ -44,7 +44,7 @@ def test_a_field_that_is_gone_or_changed_is_noticed():
     assert sorted(lost(then, now)) == ["/a/1/b", "/c", "/d"]
 
 
-@pytest.mark.parametrize("source", ["database", "backup"])
+@pytest.mark.parametrize("source", ["database", pytest.param("backup", marks=pytest.mark.thorough)])
 def test_a_site_answers_as_it_did_and_can_be_played_on(release, source, tmp_path):
     if source == "database":
         (tmp_path / "bandolier.sqlite3").write_bytes(release.file("bandolier.sqlite3"))
