@@ -2,15 +2,28 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Q, QuerySet
+
 from accounts.models import User
 from battles.listing import Card, find_battles
+from battles.models import Battle, Player
+from core.prepared import prepared
 from core.waiting import Waiting
 
 MAX_BATTLES = 50
 
 
+@prepared
+def _any_battle(owner_id: str, player_id: str, status: str) -> QuerySet[Battle]:
+    joined = Player.objects.filter(user=player_id).values("battle")
+    found = Battle.objects.filter(Q(owner=owner_id) | Q(pk__in=joined)).filter(status=status)
+    return found.only("pk")[:1]
+
+
 def waiting_in_battles(user: User) -> Iterator[Waiting]:
     """Of those last played. An archived one waits for no one."""
+    if not _any_battle(user.pk, user.pk, "playing"):
+        return
     for battle in find_battles(user).filter(status="playing", is_sealed=False)[:MAX_BATTLES]:
         card = Card(battle, user.pk)
         progress, page = card.progress, battle.get_absolute_url()

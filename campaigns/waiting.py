@@ -12,14 +12,21 @@ from campaigns.models import Enrollment, Fixture, Hex, Member
 from campaigns.proposals import awaits_confirmation, confirmers, proposer_of
 from campaigns.rules.house import FEWEST_TROOPS
 from campaigns.turns import is_done, not_done
+from core.prepared import prepared
 from core.waiting import Waiting
 from core.words import listed
 
 MAX_CAMPAIGNS = 20
 
 
+@prepared
+def _any_membership(user_id: str) -> QuerySet[Member]:
+    return Member.objects.filter(user=user_id, campaign__is_finished=False).only("pk")[:1]
+
+
 def waiting_in_campaigns(user: User) -> Iterator[Waiting]:
-    return waiting_for(Member.objects.filter(user=user))
+    if _any_membership(user.pk):
+        yield from waiting_for(Member.objects.filter(user=user))
 
 
 def waiting_for(memberships: QuerySet[Member]) -> Iterator[Waiting]:

@@ -1,4 +1,4 @@
-"""Queries that every tap runs. The ORM takes longer to build one than the database to answer it."""
+"""Queries for every tap or page. The ORM takes longer to build one than the database to run it."""
 
 from collections.abc import Callable
 from functools import wraps
