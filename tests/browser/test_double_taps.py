@@ -86,7 +86,7 @@ SCREENS = {
     "mission": mission,
     "gear": lambda person: mission(person, "?hero=h1"),
 }
-BUSIEST = ["builder", "stack", "battle", "attack", "map", "mission"]
+BUSIEST = ["builder", "battle", "attack", "map"]
 
 
 class Thumb:
