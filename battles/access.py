@@ -258,11 +258,15 @@ def invitation_with(code: str) -> Invitation:
     raise NotFound("No game has that code. Check it with whoever set the game up.")
 
 
+def owned_or_joined(owner_id: str, player_id: str) -> QuerySet[Battle]:
+    joined = Player.objects.filter(user=player_id).values("battle")
+    return Battle.objects.filter(Q(owner=owner_id) | Q(pk__in=joined))
+
+
 def battles_of(user: User | None) -> QuerySet[Battle]:
     if user is None:
         return Battle.objects.none()
-    joined = Player.objects.filter(user=user).values("battle")
-    return Battle.objects.filter(Q(owner=user) | Q(pk__in=joined)).defer("state_json")
+    return owned_or_joined(user.pk, user.pk).defer("state_json")
 
 
 def usual_name(user: User | None) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import User
+from battles.access import owned_or_joined
 from battles.listing import Card, find_battles
-from battles.models import Battle, Player
+from battles.models import Battle
 from core.prepared import prepared
 from core.waiting import Waiting
 
@@ -15,9 +16,7 @@ MAX_BATTLES = 50
 
 @prepared
 def _any_battle(owner_id: str, player_id: str, status: str) -> QuerySet[Battle]:
-    joined = Player.objects.filter(user=player_id).values("battle")
-    found = Battle.objects.filter(Q(owner=owner_id) | Q(pk__in=joined)).filter(status=status)
-    return found.only("pk")[:1]
+    return owned_or_joined(owner_id, player_id).filter(status=status).only("pk")[:1]
 
 
 def waiting_in_battles(user: User) -> Iterator[Waiting]:

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.campaigns.club import Club
+from tests.campaigns.event import Event
 from tests.cast import Person
 
 # The page's time moves only as it is pressed: 120, 280 and 450 ms after the first tap.
@@ -86,7 +87,7 @@ SCREENS = {
     "mission": mission,
     "gear": lambda person: mission(person, "?hero=h1"),
 }
-BUSIEST = ["builder", "battle", "attack", "map"]
+BUSIEST = ["builder", "stack", "battle", "attack", "map", "mission"]
 
 
 class Thumb:
@@ -156,6 +157,14 @@ def test_nor_in_a_campaign(device):
     assert list(thumb.slips(lambda: campaign(club))) == []
     kinds = [line["kind"] for line in club.olga.listed("activity/?after=0")]
     assert [kind for kind in kinds if "turn" in kind] == ["next_turn"] * 2 + ["take_back_turn"]
+
+
+@pytest.mark.thorough
+def test_nor_in_a_tournament(device):
+    event = Event().with_lists().next_round()
+    for person in (event.players[0], event.olga):
+        thumb = Thumb(device(guarded=True), person)
+        assert list(thumb.slips(lambda: event.olga.page)) == []
 
 
 @pytest.mark.thorough

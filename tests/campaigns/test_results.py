@@ -1,4 +1,3 @@
-import os
 import random
 
 import pytest
@@ -155,7 +154,7 @@ def test_an_elite_mission_is_a_team_result(club, won, purse):
     assert (ana.balance, bo.standing["missions"]) == (before, 0)
 
 
-@pytest.mark.parametrize("seed", range(3 if os.environ.get("EXHAUSTIVE") else 1))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.thorough
 def test_whatever_is_tried_the_ledger_sums_to_the_balance(club, seed):
     pick, olga, players = random.Random(seed).choice, club.olga, (club.ana, club.bo)
