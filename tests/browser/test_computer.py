@@ -5,10 +5,13 @@ from math import dist
 from statistics import mean
 
 import pytest
+from django_tasks_db.models import DBTaskResult
 from playwright.sync_api import expect
 
 from battles import writer
+from battles.models import Battle
 from tests.browser.battlefield import Map
+from tests.servers import wait_until
 from tests.tasks import workers
 
 
@@ -16,6 +19,15 @@ from tests.tasks import workers
 def _workers(site):
     with workers():
         yield
+
+
+def let_the_computer_finish(phone):
+    """Start turn can show just before it declares its win."""
+    unfinished = DBTaskResult.objects.filter(queue_name="live", status__in=["READY", "RUNNING"])
+    wait_until(lambda: not unfinished.exists())
+    expect(phone.page.locator("#latest")).to_have_attribute(
+        "data-seq", str(Battle.objects.get().seq)
+    )
 
 
 def test_a_player_fights_the_computer_to_the_report(phone, roll_off):
@@ -43,7 +55,7 @@ def test_a_player_fights_the_computer_to_the_report(phone, roll_off):
     while True:
         phone.tap("End turn", phone.dock)
         expect(phone.control("Start turn", phone.dock).or_(report)).to_be_visible()
-        phone.page.wait_for_timeout(300)  # The computer may be about to declare its win.
+        let_the_computer_finish(phone)
         if "Victory" in phone.page.inner_text("h1"):
             break
         phone.tap("Start turn", phone.dock)
@@ -91,6 +103,7 @@ def test_a_whole_game_takes_under_twelve_gestures_a_turn(
     turns = []
     while True:
         expect(start.or_(end).or_(phone.control("End the battle")).first).to_be_visible()
+        let_the_computer_finish(phone)
         if not start.is_visible() or phone.page.locator(".verdict").count():
             break
         before = phone.taps
